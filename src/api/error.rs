@@ -1,0 +1,31 @@
+//! Why a request has no answer.
+
+use std::fmt;
+
+use crate::text::{MAX_BYTES, Source};
+
+/// A refusal, in words for the user: a bad query, a text past a limit, a file that is not text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error(message.into())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The way in for every text that is searched, read or drawn.
+pub(crate) fn admit(text: &str) -> Result<Source<'_>, Error> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::new(format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(Source::new(text))
+}

@@ -1,0 +1,20 @@
+//! Requests in, plain data out: all that the command, the page and the npm package call.
+//!
+//! Each result serialises to what the command prints with `--json`.
+
+mod cfg;
+mod check;
+mod error;
+mod explain;
+mod lint;
+mod search;
+
+pub use cfg::*;
+pub use check::*;
+pub use error::Error;
+pub use explain::*;
+pub use lint::*;
+pub use search::*;
+
+/// The size in bytes of the largest text that is read.
+pub const MAX_BYTES: usize = crate::text::MAX_BYTES;

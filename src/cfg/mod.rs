@@ -1,0 +1,1 @@
+//! What follows from a graph: dominators, loops, relations and differences.

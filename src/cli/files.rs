@@ -1,0 +1,51 @@
+//! Reading the user's files and writing to standard output.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::path::Path;
+
+use phiscope::api::MAX_BYTES;
+
+/// Reads a file, or standard input for `-`. One past the size limit is refused before it is read whole.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let bytes = if path == Path::new("-") {
+        read_within_limit(io::stdin().lock(), 0)
+    } else {
+        File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len()))
+    };
+    bytes.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+fn read_within_limit(reader: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {
+    let limit = MAX_BYTES as u64;
+    let mut bytes = Vec::new();
+    if stated_size <= limit {
+        bytes.reserve_exact(stated_size as usize);
+        if reader.take(limit + 1).read_to_end(&mut bytes)? <= MAX_BYTES {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {} MiB", limit >> 20)))
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}

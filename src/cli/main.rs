@@ -1,0 +1,46 @@
+//! The `phiscope` command. It parses arguments, reads files and prints; `phiscope::api` does the rest.
+
+mod cfg;
+mod check;
+mod explain;
+mod files;
+mod lint;
+mod search;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An exit status, or the message of a failure that exits with 2.
+type Outcome = Result<u8, Box<dyn std::error::Error>>;
+
+/// Search, match and draw LLVM and MLIR test files.
+#[derive(Parser)]
+#[command(name = "phiscope", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Explain(explain::Arguments),
+    Lint(lint::Arguments),
+    Cfg(cfg::Arguments),
+    Search(search::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Lint(arguments) => lint::run(arguments),
+        Command::Cfg(arguments) => cfg::run(arguments),
+        Command::Search(arguments) => search::run(arguments),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        eprintln!("phiscope: error: {error}");
+        2
+    }))
+}

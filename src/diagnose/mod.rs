@@ -1,0 +1,1 @@
+//! Explanations of failures, and warnings about tests.

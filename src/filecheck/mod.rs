@@ -1,0 +1,1 @@
+//! FileCheck: directives, what matched where, and the verdict.

@@ -1,0 +1,1 @@
+//! Coordinates for a graph, and its SVG and DOT.

@@ -1,0 +1,1 @@
+//! RUN lines and failure logs, as lit writes them.
