@@ -23,4 +23,6 @@ mod layout;
 
 mod diagnose;
 
+mod work;
+
 pub mod api;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{MAX_BYTES, Source};
+use crate::text::{MAX_BYTES, Source, foreign};
 
 /// A refusal, in words for the user: a bad query, a text past a limit, a file that is not text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,5 +27,5 @@ pub(crate) fn admit(text: &str) -> Result<Source<'_>, Error> {
     if text.len() > MAX_BYTES {
         return Err(Error::new(format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    Ok(Source::new(text))
+    foreign(text).map_or_else(|| Ok(Source::new(text)), |advice| Err(Error::new(advice)))
 }

@@ -5,6 +5,7 @@ mod dominators;
 mod loops;
 #[cfg(test)]
 pub mod random;
+pub mod relations;
 mod walk;
 
 pub use analysis::Analysis;

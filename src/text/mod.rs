@@ -4,12 +4,16 @@
 //! that text itself, but a cleaned copy of the same length, so a span is valid in both.
 
 mod clean;
+mod foreign;
 mod listing;
 mod source;
 mod span;
+mod units;
 
+pub use foreign::foreign;
 pub use source::{Line, Source};
 pub use span::{Problem, Span};
+pub use units::Units;
 
 /// The size of the largest file that is read. Spans rely on it being below 4 GiB.
 pub const MAX_BYTES: usize = 64 << 20;

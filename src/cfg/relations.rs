@@ -1,0 +1,176 @@
+//! What a place in the IR is, and what it relates to: which branch feeds which phi.
+//!
+//! There is no index. Each question scans the model once, which costs less than keeping an index
+//! up to date under typing.
+
+use crate::ir::{BlockId, EdgeId, Function, FunctionId, Module, ValueId};
+use crate::text::Span;
+
+/// Something in one function's graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    Block(BlockId),
+    Edge(EdgeId),
+    Instruction(BlockId, usize),
+    /// A block's phi, and one of that phi's operands.
+    Incoming(BlockId, usize, usize),
+    Value(ValueId),
+}
+
+/// How a thing stands to what was asked about. The strongest is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bond {
+    Focus,
+    Definition,
+    Related,
+}
+
+/// One thing to light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relative {
+    Element(Element),
+    /// A name or an operand in the text.
+    Name(Span),
+}
+
+/// The narrowest element at `offset`. Directives of a shared prefix belong to several functions;
+/// `preferred` are tried first.
+pub fn element_at(module: &Module, offset: u32, preferred: &[FunctionId]) -> Option<(FunctionId, Element)> {
+    // A nested region comes after the operation that holds it, and is the narrower.
+    let mut functions = preferred.iter().copied().chain((0..module.functions.len()).rev());
+    let found = functions.find_map(|id| Some((id, structure_at(&module.functions[id], offset)?)));
+    if found.is_some_and(|(_, element)| !matches!(element, Element::Instruction(..))) {
+        return found;
+    }
+    let holds = |id: &FunctionId| module.functions[*id].span.contains(offset);
+    let function = found.map(|(id, _)| id).or_else(|| (0..module.functions.len()).rev().find(holds))?;
+    value_at(module, offset).map(|value| (function, Element::Value(value))).or(found)
+}
+
+pub fn value_at(module: &Module, offset: u32) -> Option<ValueId> {
+    module.values.iter().position(|value| value.definition.iter().chain(&value.uses).any(|span| span.contains(offset)))
+}
+
+fn structure_at(function: &Function, offset: u32) -> Option<Element> {
+    let here = |span: &Span| span.contains(offset);
+    let blocks = || function.blocks.iter().enumerate();
+    let incoming = || {
+        incomings(function)
+            .find(|&(block, phi, operand)| here(&function.blocks[block].phis[phi].incoming[operand].span))
+    };
+    let label = || blocks().find(|(_, block)| block.label.iter().chain(&block.mentions).any(here));
+    let instruction = || {
+        blocks().find_map(|(id, block)| {
+            let index = block.instructions.iter().position(|it| here(&it.span) || it.continued.iter().any(here))?;
+            Some(Element::Instruction(id, index))
+        })
+    };
+    (incoming().map(|(block, phi, operand)| Element::Incoming(block, phi, operand)))
+        .or_else(|| function.edges.iter().position(|edge| edge.target.iter().any(here)).map(Element::Edge))
+        .or_else(|| label().map(|(id, _)| Element::Block(id)))
+        .or_else(instruction)
+}
+
+fn incomings(function: &Function) -> impl Iterator<Item = (BlockId, usize, usize)> {
+    function.blocks.iter().enumerate().flat_map(|(id, block)| {
+        let phis = block.phis.iter().enumerate();
+        phis.flat_map(move |(index, phi)| (0..phi.incoming.len()).map(move |operand| (id, index, operand)))
+    })
+}
+
+/// The operand that `edge` selects in each phi of its target, as (phi, operand).
+pub fn selected_by(function: &Function, edge: EdgeId) -> impl Iterator<Item = (usize, usize)> {
+    let phis = function.blocks[function.edges[edge].to].phis.iter().enumerate();
+    phis.filter_map(move |(index, phi)| Some((index, phi.incoming.iter().position(|it| it.edge == Some(edge))?)))
+}
+
+/// The edges that an instruction takes.
+pub fn taken_by(function: &Function, block: BlockId, instruction: usize) -> impl Iterator<Item = EdgeId> {
+    let successors = function.blocks[block].successors.iter().copied();
+    successors.filter(move |&edge| function.edges[edge].branch == Some(instruction))
+}
+
+/// `element` itself, and all that it relates to. A thing may come twice.
+pub fn relatives(module: &Module, function: FunctionId, element: Element) -> Vec<(Relative, Bond)> {
+    let mut found = Relatives { module, function: &module.functions[function], list: Vec::new() };
+    found.element(element, Bond::Focus);
+    match element {
+        Element::Block(block) => found.of_block(block),
+        Element::Edge(edge) => found.of_edge(edge),
+        Element::Instruction(block, instruction) => found.of_instruction(block, instruction),
+        Element::Incoming(block, phi, operand) => found.of_incoming(block, phi, operand),
+        Element::Value(value) => found.of_value(value),
+    }
+    found.list
+}
+
+struct Relatives<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    list: Vec<(Relative, Bond)>,
+}
+
+impl Relatives<'_> {
+    fn element(&mut self, element: Element, bond: Bond) {
+        self.list.push((Relative::Element(element), bond));
+    }
+
+    fn names(&mut self, spans: impl IntoIterator<Item = Span>, bond: Bond) {
+        self.list.extend(spans.into_iter().map(|span| (Relative::Name(span), bond)));
+    }
+
+    fn of_block(&mut self, block: BlockId) {
+        self.names(self.function.blocks[block].mentions.iter().copied(), Bond::Related);
+        for (id, edge) in self.function.edges.iter().enumerate().filter(|(_, edge)| edge.to == block) {
+            self.element(Element::Edge(id), Bond::Related);
+            self.element(Element::Block(edge.from), Bond::Related);
+        }
+    }
+
+    fn of_edge(&mut self, id: EdgeId) {
+        let to = self.function.edges[id].to;
+        self.edge_with_branch(id);
+        self.element(Element::Block(to), Bond::Related);
+        for (phi, operand) in selected_by(self.function, id) {
+            self.element(Element::Incoming(to, phi, operand), Bond::Related);
+        }
+    }
+
+    fn edge_with_branch(&mut self, id: EdgeId) {
+        let edge = &self.function.edges[id];
+        self.element(Element::Edge(id), Bond::Related);
+        // Where the text does not show the branch, its block stands in for it.
+        let branch = edge.branch.map_or(Element::Block(edge.from), |index| Element::Instruction(edge.from, index));
+        self.element(branch, Bond::Related);
+    }
+
+    fn of_instruction(&mut self, block: BlockId, instruction: usize) {
+        for edge in taken_by(self.function, block, instruction) {
+            self.of_edge(edge);
+        }
+        if let Some(phi) = self.function.blocks[block].phis.iter().position(|it| it.instruction == Some(instruction)) {
+            self.operands(block, phi);
+        }
+    }
+
+    fn operands(&mut self, block: BlockId, phi: usize) {
+        for operand in 0..self.function.blocks[block].phis[phi].incoming.len() {
+            self.element(Element::Incoming(block, phi, operand), Bond::Related);
+            self.of_incoming(block, phi, operand);
+        }
+    }
+
+    fn of_incoming(&mut self, block: BlockId, phi: usize, operand: usize) {
+        let incoming = &self.function.blocks[block].phis[phi].incoming[operand];
+        if let Some(edge) = incoming.edge {
+            self.edge_with_branch(edge);
+        }
+        self.names(incoming.value.and_then(|value| self.module.values[value].definition), Bond::Definition);
+    }
+
+    fn of_value(&mut self, id: ValueId) {
+        let value = &self.module.values[id];
+        self.names(value.definition, Bond::Definition);
+        self.names(value.uses.iter().copied(), Bond::Related);
+    }
+}

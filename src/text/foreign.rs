@@ -1,0 +1,76 @@
+//! Files that people bring in place of a test, and what to tell them.
+
+/// How much of a file's start is looked at.
+const SAMPLE_BYTES: usize = 4096;
+
+/// Signatures as they read once decoded, where a byte that is not UTF-8 has become U+FFFD.
+const SIGNATURES: &[(&str, &str)] = &[
+    ("BC\u{fffd}\u{fffd}", BITCODE),
+    ("\u{fffd}\u{fffd}\u{17}\u{b}", BITCODE),
+    ("ML\u{fffd}R", "This is MLIR bytecode, not text. Run `mlir-opt FILE` and open what it prints."),
+    ("\u{7f}ELF", "This is an ELF object file, not text. Open the assembly that `llc` prints instead."),
+    ("PK\u{3}\u{4}", ARCHIVE),
+    ("\u{1f}\u{fffd}\u{8}", ARCHIVE),
+];
+const BITCODE: &str = "This is LLVM bitcode, not text. Run `llvm-dis FILE` and open the `.ll` file that it writes.";
+const ARCHIVE: &str = "This is a compressed archive, not text. Unpack it and open the test inside.";
+const UTF16: &str = "This looks like UTF-16 with no byte-order mark. Save it as UTF-8 and open it again.";
+const BINARY: &str = "This is a binary file, not text. Open a test, or a tool's text output.";
+const DIFF: &str =
+    "This is a diff of a test, not the test. Apply it, or run `git show COMMIT:PATH`, and open the whole file.";
+
+/// What a decoded file is and what to do about it, if it cannot be read as a test or an output.
+pub fn foreign(text: &str) -> Option<&'static str> {
+    let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let signed = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature));
+    signed.map(|&(_, advice)| advice).or_else(|| binary(start)).or_else(|| is_diff(start).then_some(DIFF))
+}
+
+/// A few tests hold a NUL on purpose, so it takes many control characters to make a binary file.
+fn binary(start: &str) -> Option<&'static str> {
+    let nuls = start.matches('\0').count();
+    let unreadable = start.matches(|c: char| c == '\u{fffd}' || (c < '\t')).count();
+    if nuls == 0 || unreadable * 10 < start.chars().count() {
+        return None;
+    }
+    Some(if nuls == unreadable && (start.len() * 2 / 5..=start.len() / 2).contains(&nuls) { UTF16 } else { BINARY })
+}
+
+/// Whether a hunk starts before any line that only a test or a log would have.
+fn is_diff(start: &str) -> bool {
+    let lines = start.lines().map(str::trim_start);
+    let mut before_test =
+        lines.take_while(|line| line.starts_with("@@") || !(line.contains("RUN:") || line.starts_with("define ")));
+    before_test.any(|line| line.strip_prefix("@@ -").is_some_and(|rest| rest.contains(" +") && rest.contains(" @@")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn advice(bytes: &[u8]) -> Option<&'static str> {
+        foreign(&String::from_utf8_lossy(bytes))
+    }
+
+    #[test]
+    fn names_binary_formats() {
+        assert_eq!(advice(b"BC\xc0\xde5\x14\0\0"), Some(BITCODE));
+        assert_eq!(advice(b"\xde\xc0\x17\x0b\0\0\0\0"), Some(BITCODE));
+        assert_eq!(advice(b"r\0e\0t\0 \0v\0o\0i\0d\0"), Some(UTF16));
+        assert_eq!(advice(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Some(BINARY));
+    }
+
+    #[test]
+    fn names_a_diff() {
+        assert_eq!(
+            advice(b"diff --git a/t.ll b/t.ll\n--- a/t.ll\n+++ b/t.ll\n@@ -1,2 +1,2 @@\n-; RUN: a\n"),
+            Some(DIFF)
+        );
+    }
+
+    #[test]
+    fn leaves_tests_alone() {
+        assert_eq!(advice(b"; RUN: tool | FileCheck %s\n@@ -1,2 +1,2 @@\n"), None);
+        assert_eq!(advice(b"@text = constant [1 x i8] c\"\0\" ; a NUL on purpose\n"), None);
+    }
+}

@@ -1,0 +1,38 @@
+//! Work in a URL's fragment, which a browser never sends: `work=`, then its stored bytes, compressed
+//! with zlib and written in URL-safe base64. zlib's checksum is what catches a damaged link.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::TINFLStatus;
+
+use super::{Unreadable, Work};
+use crate::text::MAX_BYTES;
+
+const KEY: &str = "work=";
+const COMPRESSION_LEVEL: u8 = 7;
+
+/// The fragment, without its `#`.
+pub fn to_fragment(work: &Work) -> Result<String, Unreadable> {
+    let bytes = super::to_bytes(work);
+    if bytes.len() > MAX_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(&bytes, COMPRESSION_LEVEL);
+    Ok(format!("{KEY}{}", URL_SAFE_NO_PAD.encode(compressed)))
+}
+
+/// `None` for a fragment that is not one of ours.
+pub fn from_fragment(fragment: &str) -> Option<Result<Work, Unreadable>> {
+    fragment.trim_start_matches('#').strip_prefix(KEY).map(decode)
+}
+
+fn decode(payload: &str) -> Result<Work, Unreadable> {
+    // A link at the end of a sentence or in brackets often takes the punctuation with it.
+    let payload = payload.trim_end_matches(['.', ',', ')', '>']);
+    let compressed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| Unreadable::Damaged)?;
+    match miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&compressed, MAX_BYTES) {
+        Ok(bytes) => super::from_bytes(&bytes),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(Unreadable::TooLarge),
+        Err(_) => Err(Unreadable::Damaged),
+    }
+}
