@@ -1,0 +1,89 @@
+//! What a run found. Every span is of the bytes as they were given.
+
+use serde::Serialize;
+
+use super::head::Kind;
+use crate::text::Span;
+
+/// FileCheck's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every directive holds.
+    Pass,
+    /// A directive does not hold. FileCheck also says this of a flag that it does not know.
+    Fail,
+    /// The test or the input cannot be used, or is past a limit.
+    Error,
+}
+
+impl Verdict {
+    /// FileCheck's exit status: 0, 1 or 2.
+    pub fn exit_status(self) -> u8 {
+        self as u8
+    }
+}
+
+/// What became of a directive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It was found where it should be.
+    Matched,
+    /// It is a `-NOT` that holds.
+    Absent,
+    /// FileCheck reports an error for it.
+    Failed,
+    /// FileCheck never settles it.
+    Skipped,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// In the test's order, without the `--implicit-check-not` patterns.
+    pub directives: Vec<Checked>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked {
+    pub head: Span,
+    pub pattern: Span,
+    pub kind: Kind,
+    pub status: Status,
+    /// Of the input. A failed directive has its excluded or misplaced match, or those that a `-COUNT` did find.
+    pub matches: Vec<Span>,
+    /// Of the input: the range that a `-NOT` guards, or that a failed directive searched.
+    pub searched: Option<Span>,
+    /// The place of its match within its `-DAG` group, counted from 1.
+    pub dag_order: Option<u32>,
+    pub bindings: Vec<Binding>,
+}
+
+/// What a mention of a variable captured or stood for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    /// Of the test.
+    pub name: Span,
+    pub defines: bool,
+    /// The text that this mention matched, if the directive matched at all.
+    pub input: Option<Span>,
+    pub value: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub message: String,
+    pub place: Place,
+    pub notes: Vec<(Place, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Test(Span),
+    Input(Span),
+    Flags,
+}
