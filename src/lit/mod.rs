@@ -1,1 +1,22 @@
-//! RUN lines and failure logs, as lit writes them.
+//! What lit reads and writes: a test's RUN lines, and the log of a failed run.
+//!
+//! Nothing is run and no file is opened. What only a suite's configuration knows is named, never
+//! guessed. Knows no IR.
+
+mod budget;
+mod calls;
+mod conditional;
+mod directives;
+mod invocation;
+mod parts;
+mod paths;
+mod pipeline;
+mod producer;
+mod substitutions;
+mod words;
+
+pub use calls::{Call, CheckFile, Script, prefixes};
+pub use words::{join_words, split_words};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! Tells whether a command's words run FileCheck, and sorts its arguments.
+
+use super::words::split_words;
+use crate::filecheck::Options;
+
+/// The flags whose value may be the next word.
+const FLAGS_WITH_VALUES: [&str; 9] = [
+    "check-prefix",
+    "check-prefixes",
+    "comment-prefixes",
+    "dump-input",
+    "dump-input-context",
+    "dump-input-filter",
+    "implicit-check-not",
+    "input-file",
+    "D",
+];
+
+#[derive(Debug, Default)]
+pub struct Invocation {
+    pub negated: bool,
+    pub flags: Vec<String>,
+    pub check_file: Option<String>,
+    pub input_file: Option<String>,
+    /// Whether the suite's substitution for the program may add arguments of its own.
+    pub is_substituted: bool,
+}
+
+impl Invocation {
+    pub fn parse(words: &[String]) -> Option<Invocation> {
+        let leading = words.iter().take_while(|word| is_wrapper(word)).count();
+        let program = words.iter().take(leading + 1).rposition(|word| is_filecheck(word))?;
+        let wrappers = &words[..program];
+        let mut invocation = Invocation {
+            negated: wrappers.iter().filter(|word| is_negation(word)).count() % 2 == 1,
+            is_substituted: words[program].starts_with('%'),
+            ..Invocation::default()
+        };
+        for options in wrappers.iter().filter_map(|word| word.strip_prefix("FILECHECK_OPTS=")) {
+            invocation.flags = split_words(options).unwrap_or_default();
+        }
+        invocation.sort_arguments(&words[program + 1..]);
+        Some(invocation)
+    }
+
+    fn sort_arguments(&mut self, arguments: &[String]) {
+        let mut arguments = arguments.iter().take_while(|word| !word.starts_with('#')).cloned();
+        while let Some(word) = arguments.next() {
+            let name = word.strip_prefix("--").or(word.strip_prefix('-')).unwrap_or_default();
+            if name == "input-file" {
+                self.input_file = arguments.next();
+            } else if let Some(file) = name.strip_prefix("input-file=") {
+                self.input_file = Some(file.into());
+            } else if FLAGS_WITH_VALUES.contains(&name) {
+                self.flags.push(word);
+                self.flags.extend(arguments.next());
+            } else if name.is_empty() && self.check_file.is_none() && !may_be_flags(&word) {
+                self.check_file = Some(word);
+            } else {
+                self.flags.push(word);
+            }
+        }
+        self.input_file.take_if(|file| file == "-");
+    }
+}
+
+/// The check prefixes that `flags` name, whatever else is wrong with them.
+pub fn prefixes_of(flags: &[String]) -> Vec<String> {
+    let mut prefix_flags = Vec::new();
+    for (index, flag) in flags.iter().enumerate() {
+        if flag.starts_with('-') && flag.trim_start_matches('-').starts_with("check-prefix") {
+            prefix_flags.extend(flags[index..].iter().take(if flag.contains('=') { 1 } else { 2 }).cloned());
+        }
+    }
+    Options::parse(&prefix_flags).map(|options| options.prefixes()).unwrap_or_default()
+}
+
+/// A substitution that is a whole word; one that starts a path is a file.
+fn may_be_flags(word: &str) -> bool {
+    word.starts_with('%') && !word.contains(['/', '.'])
+}
+
+/// The program's name without its folder, in lower case.
+pub fn program_name(word: &str) -> String {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word).to_ascii_lowercase();
+    name.strip_suffix(".exe").map(String::from).unwrap_or(name)
+}
+
+fn is_negation(word: &str) -> bool {
+    matches!(program_name(word).as_str(), "not" | "!" | "%not")
+}
+
+/// What may stand before a program: `not`, `env` and their arguments, or a suite's own wrapper.
+fn is_wrapper(word: &str) -> bool {
+    let is_assignment = word.split_once('=').is_some_and(|(name, _)| !name.starts_with('-'));
+    is_negation(word) || is_assignment || word.starts_with('%') || matches!(word, "env" | "-i" | "--crash")
+}
+
+fn is_filecheck(word: &str) -> bool {
+    let name = program_name(word);
+    if name.starts_with('%') {
+        // LLVM's `%ProtectFileCheckOutput` only clears a variable.
+        return name.contains("filecheck") && !name.contains("protect");
+    }
+    let version = name.strip_prefix("filecheck").filter(|_| !word.contains('='));
+    version.is_some_and(|version| version.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte)))
+}
