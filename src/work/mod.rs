@@ -82,7 +82,7 @@ pub struct Settings {
     pub selection: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Pane {
     #[default]
     Test,
@@ -97,7 +97,7 @@ pub struct Run {
 }
 
 /// Names a graph in a way that survives edits.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GraphKey {
     pub name: String,
     /// How many functions of this name and version come before it.
@@ -108,7 +108,7 @@ pub struct GraphKey {
 }
 
 /// A function exists up to three times.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Version {
     /// The test's own IR.
     Input,

@@ -1,0 +1,150 @@
+//! Which function, which of its versions and how much of it is shown.
+
+use super::{Address, block_name};
+use crate::ir::BlockId;
+use crate::viewer::Viewer;
+use crate::viewer::update::GraphMenu;
+use crate::work::{GraphKey, Version};
+
+impl Viewer {
+    /// Makes the first graph the chosen one, so that typing elsewhere does not change what is shown.
+    pub(in crate::viewer) fn settle_graph(&mut self) {
+        if self.settings.graph.is_none() {
+            self.settings.graph = self.catalog().first().map(|entry| entry.key.clone());
+        }
+    }
+
+    fn chosen_key(&self) -> Option<GraphKey> {
+        self.chosen(&self.catalog()).map(|entry| entry.key.clone())
+    }
+
+    fn show(&mut self, key: GraphKey) {
+        let Some(old) = self.chosen_key() else { return };
+        if key != (GraphKey { version: key.version.clone(), ..old.clone() }) {
+            (self.settings.folded, self.settings.around) = (Vec::new(), None);
+        }
+        if key != old {
+            self.graphs.windows = [None; 2];
+        }
+        if self.settings.beside.as_ref() == Some(&key.version) {
+            self.settings.beside = Some(old.version);
+        }
+        self.settings.graph = Some(key);
+    }
+
+    pub(in crate::viewer) fn show_function(&mut self, address: Address) {
+        if let Some(entry) = self.catalog().at(address) {
+            self.show(entry.key.clone());
+        }
+    }
+
+    /// Keeps to the version that is shown, where the function has it.
+    pub(in crate::viewer) fn choose_graph(&mut self, row: usize) {
+        let catalog = self.catalog();
+        let (Some(entry), Some(old)) = (catalog.row(row), self.chosen_key()) else { return };
+        self.show(catalog.version(&entry.key, &old.version).unwrap_or(entry).key.clone());
+    }
+
+    pub(in crate::viewer) fn choose_function(&mut self, name: &str) {
+        if let Some(row) = self.catalog().row_named(name.trim_start_matches('@')) {
+            self.choose_graph(row);
+        }
+    }
+
+    /// `Expected` with no prefix means that of the chosen call.
+    fn resolved(&self, key: &GraphKey, version: Version) -> Option<Version> {
+        let versions: Vec<Version> = self.catalog().versions(key).iter().map(|it| it.key.version.clone()).collect();
+        if version != Version::Expected(String::new()) {
+            return versions.contains(&version).then_some(version);
+        }
+        let mut active = self.active_prefixes().into_iter().rev().map(Version::Expected);
+        let any = versions.iter().find(|version| matches!(version, Version::Expected(_))).cloned();
+        active.find(|version| versions.contains(version)).or(any)
+    }
+
+    pub(in crate::viewer) fn choose_version(&mut self, version: Version) {
+        let Some(key) = self.chosen_key() else { return };
+        if let Some(version) = self.resolved(&key, version) {
+            self.show(GraphKey { version, ..key });
+        }
+    }
+
+    pub(in crate::viewer) fn compare_with(&mut self, version: Option<Version>) {
+        self.settings.beside = self.chosen_key().zip(version).and_then(|(key, version)| self.resolved(&key, version));
+    }
+
+    /// Where the directives of another call are shown, turns to those of the chosen one.
+    pub(in crate::viewer) fn follow_prefixes(&mut self) {
+        let active = self.active_prefixes();
+        let is_stale = |version: &Version| matches!(version, Version::Expected(prefix) if !active.contains(prefix));
+        if self.settings.graph.as_ref().is_some_and(|key| is_stale(&key.version)) {
+            self.choose_version(Version::Expected(String::new()));
+        } else if self.settings.beside.as_ref().is_some_and(is_stale) {
+            self.compare_with(Some(Version::Expected(String::new())));
+        }
+    }
+
+    fn outer(&self) -> Option<Address> {
+        let (pane, function) = self.chosen(&self.catalog())?.address;
+        Some((pane, self.document(pane).module().functions[function].parent?.function))
+    }
+
+    pub(in crate::viewer) fn leave_region(&mut self) {
+        if let Some(outer) = self.outer() {
+            self.show_function(outer);
+        }
+    }
+
+    pub(in crate::viewer) fn toggle_neighbourhood(&mut self) {
+        if self.settings.around.take().is_none() {
+            let (side, block) = self.selected_block().unwrap_or_default();
+            self.settings.around = self.shown().get(side).map(|shown| block_name(shown.function(), block));
+        }
+        self.reveal_selection();
+    }
+
+    pub(in crate::viewer) fn toggle_loop(&mut self, side: usize, header: BlockId) {
+        let name = block_name(self.shown()[side].function(), header);
+        match self.settings.folded.iter().position(|folded| *folded == name) {
+            Some(at) => drop(self.settings.folded.remove(at)),
+            None => self.settings.folded.push(name),
+        }
+    }
+
+    pub(in crate::viewer) fn toggle_loops(&mut self) {
+        let shown = self.shown();
+        let selected = self.selected_block().and_then(|(side, block)| {
+            let analysis = &shown[side].analysis;
+            Some((side, analysis.loops()[analysis.loop_of(block)?].header))
+        });
+        if shown.iter().any(|shown| !shown.focus.folded.is_empty()) {
+            self.settings.folded.clear();
+        } else if let Some((side, header)) = selected {
+            self.toggle_loop(side, header);
+        } else {
+            for shown in &shown {
+                let outermost = shown.analysis.loops().iter().filter(|it| it.parent.is_none());
+                self.settings.folded.extend(outermost.map(|it| block_name(shown.function(), it.header)));
+            }
+        }
+        self.reveal_selection();
+    }
+
+    pub(in crate::viewer) fn menu(&self) -> GraphMenu {
+        let (catalog, shown) = (self.catalog(), self.shown());
+        let Some(key) = self.chosen_key() else { return GraphMenu::default() };
+        let mut versions: Vec<Version> = catalog.versions(&key).iter().map(|it| it.key.version.clone()).collect();
+        versions.sort_unstable();
+        GraphMenu {
+            functions: catalog.labels(),
+            chosen: catalog.row_of(&key).unwrap_or_default(),
+            versions,
+            beside: shown.iter().map(|shown| &shown.key.version).find(|&version| *version != key.version).cloned(),
+            outer: self.outer().filter(|_| key.region > 0).and_then(|outer| catalog.at(outer)).map(|it| it.title()),
+            version: Some(key.version),
+            has_loops: shown.iter().any(|shown| !shown.analysis.loops().is_empty()),
+            folded: shown.iter().any(|shown| !shown.focus.folded.is_empty()),
+            around: self.settings.around.clone(),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A sentence on what is selected in the IR. It is also what a screen reader announces.
+
+use crate::cfg::Analysis;
+use crate::cfg::relations::{self, Element};
+use crate::ir::{BlockId, EdgeId, Evidence, Function, ValueId};
+use crate::viewer::document::Document;
+use crate::viewer::graphs::Address;
+use crate::viewer::{Viewer, counted};
+
+/// How many things a sentence lists before it only counts.
+const MAX_LISTED: usize = 4;
+
+fn listed(items: Vec<String>) -> String {
+    match items.len().saturating_sub(MAX_LISTED) {
+        0 => items.join(", "),
+        rest => format!("{} and {rest} more", items[..MAX_LISTED].join(", ")),
+    }
+}
+
+struct Speaker<'a> {
+    document: &'a Document,
+    function: &'a Function,
+    /// Only a graph that is on screen has been analysed.
+    analysis: Option<&'a Analysis>,
+}
+
+impl Viewer {
+    pub(super) fn element_caption(&self, address: Address, element: Element) -> String {
+        let shown = self.shown();
+        let analysis = shown.iter().find(|shown| shown.address == address).map(|shown| &shown.analysis);
+        let speaker = Speaker { document: self.document(address.0), function: self.function(address), analysis };
+        match element {
+            Element::Block(block) => speaker.block(block),
+            Element::Edge(edge) => speaker.edge(edge),
+            Element::Instruction(block, row) => speaker.instruction(block, row),
+            Element::Incoming(block, phi, operand) => speaker.incoming(block, phi, operand),
+            Element::Value(value) => speaker.value(value),
+        }
+    }
+}
+
+impl Speaker<'_> {
+    fn name(&self, block: BlockId) -> String {
+        let name = &self.function.blocks[block].name;
+        if name.is_empty() { "an unnamed block".to_owned() } else { format!("`{name}`") }
+    }
+
+    fn block(&self, block: BlockId) -> String {
+        let edges = self.function.edges.iter().filter(|edge| edge.to == block);
+        let mut facts = vec![match listed(edges.map(|edge| self.name(edge.from)).collect()) {
+            names if !names.is_empty() => format!("reached from {names}"),
+            _ if block == 0 => "the entry".to_owned(),
+            _ => "no predecessors".to_owned(),
+        }];
+        if let Some(analysis) = self.analysis {
+            if let Some(it) = analysis.loop_of(block).map(|id| &analysis.loops()[id]) {
+                let role = if it.header == block { "heads a loop".into() } else { format!("in the loop of {}", self.name(it.header)) };
+                facts.push(format!("{role} at depth {}", it.depth));
+            }
+            facts.extend(analysis.idom(block).map(|idom| format!("immediate dominator {}", self.name(idom))));
+            let dominated = (0..self.function.blocks.len()).filter(|&other| other != block && analysis.dominates(block, other));
+            let reach = || format!("dominates {}", counted(dominated.count(), "other block"));
+            facts.push(if analysis.is_reachable(block) { reach() } else { "unreachable".to_owned() });
+        }
+        format!("{}: {}", self.name(block), facts.join("; "))
+    }
+
+    fn edge(&self, id: EdgeId) -> String {
+        let edge = &self.function.edges[id];
+        let kinds = [
+            (!edge.label.is_empty(), edge.label.as_str()),
+            (self.analysis.is_some_and(|analysis| analysis.is_back_edge(edge)), "back edge"),
+            (edge.evidence == Evidence::Inferred, "inferred"),
+        ];
+        let kinds: Vec<&str> = kinds.into_iter().filter_map(|(holds, kind)| holds.then_some(kind)).collect();
+        let mut caption = format!("{} → {}", self.name(edge.from), self.name(edge.to));
+        if !kinds.is_empty() {
+            caption += &format!(" ({})", kinds.join(", "));
+        }
+        let source = &self.document.source;
+        let selected = relations::selected_by(self.function, id).map(|(phi, operand)| {
+            let phi = &self.function.blocks[edge.to].phis[phi];
+            format!("`{} = {}`", source.slice(phi.name), source.slice(phi.incoming[operand].written))
+        });
+        match listed(selected.collect()) {
+            nothing if nothing.is_empty() => caption,
+            selected => format!("{caption} sets {selected}"),
+        }
+    }
+
+    fn instruction(&self, block: BlockId, row: usize) -> String {
+        let edges: Vec<EdgeId> = relations::taken_by(self.function, block, row).collect();
+        let phi = self.function.blocks[block].phis.iter().find(|phi| phi.instruction == Some(row));
+        match (&edges[..], phi) {
+            ([], None) => String::new(),
+            ([], Some(phi)) => {
+                format!("`{}` takes one of {}", self.document.source.slice(phi.name), counted(phi.incoming.len(), "operand"))
+            }
+            ([_] | [_, _], _) => edges.iter().map(|&edge| self.edge(edge)).collect::<Vec<_>>().join("; "),
+            _ => format!("Branches to {}", listed(edges.iter().map(|&it| self.name(self.function.edges[it].to)).collect())),
+        }
+    }
+
+    fn incoming(&self, block: BlockId, phi: usize, operand: usize) -> String {
+        let phi = &self.function.blocks[block].phis[phi];
+        let (incoming, source) = (&phi.incoming[operand], &self.document.source);
+        let choice = format!("`{}` is `{}`", source.slice(phi.name), source.slice(incoming.written));
+        match (incoming.block, incoming.edge) {
+            (Some(from), Some(_)) => format!("{choice} when control comes from {}", self.name(from)),
+            (Some(from), None) => format!("{choice} after {}, which does not branch here", self.name(from)),
+            (None, _) => format!("{choice} after a block that is not in the text"),
+        }
+    }
+
+    fn value(&self, id: ValueId) -> String {
+        let value = &self.document.module().values[id];
+        let name = value.definition.or(value.uses.first().copied()).map_or("", |span| self.document.source.slice(span));
+        let defined = value.definition.map(|span| format!("defined on line {}", self.document.line_number(span.start)));
+        let defined = defined.unwrap_or_else(|| "its definition is not in the text".to_owned());
+        format!("`{name}`: {defined}, {}", counted(value.uses.len(), "use"))
+    }
+}

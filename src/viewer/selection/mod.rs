@@ -1,0 +1,217 @@
+//! The one selection: what is pinned, what is pointed at, and where the caret is.
+//!
+//! A [`Spot`] is a place. [`glow`] finds all that it relates to, in no pane's terms, and [`lights`]
+//! turns that into what each pane shows.
+
+mod captions;
+mod directives;
+mod glow;
+mod lights;
+mod spelling;
+mod walk;
+
+use super::Viewer;
+use super::action::Target;
+use super::cached::Cached;
+use super::document::Revision;
+use super::graphs::Address;
+use crate::cfg::relations::Element;
+use crate::filecheck::Variable;
+use crate::ir::BlockId;
+use crate::layout::Part;
+use crate::work::Pane;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Spot {
+    Text(Pane, u32),
+    Element(Address, Element),
+}
+
+/// The part of the page that the user is acting in, which must not be scrolled under them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Origin {
+    Editor(Pane),
+    Picture(usize),
+    Elsewhere,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    pinned: Option<Spot>,
+    pointed: Option<(Spot, Origin)>,
+    /// Shows while nothing is pinned or pointed at.
+    caret: Option<Spot>,
+    /// Set while the selection waits to be brought into view.
+    unrevealed: Option<Origin>,
+    /// Whether the last step along an edge went against it.
+    walked_up: bool,
+    variables: Cached<(Revision, Vec<String>), Vec<Variable>>,
+}
+
+impl Selection {
+    fn settled(&self) -> Option<Spot> {
+        self.pinned.or(self.caret)
+    }
+}
+
+fn origin(target: &Target) -> Origin {
+    match *target {
+        Target::Text(pane, _) => Origin::Editor(pane),
+        Target::Part(side, _) => Origin::Picture(side),
+        Target::Hit(_) | Target::Quoted(..) => Origin::Elsewhere,
+    }
+}
+
+impl Viewer {
+    fn spot(&self, target: &Target) -> Option<Spot> {
+        match target {
+            Target::Text(pane, unit) | Target::Quoted(pane, unit) => Some(Spot::Text(*pane, self.document(*pane).offset(*unit))),
+            Target::Hit(index) => Some(Spot::Text(self.settings.searched, self.hit_offset(*index)?)),
+            Target::Part(side, part) => self.spot_of_part(*side, part.parse().ok()?),
+        }
+    }
+
+    /// A part may name something that an edit has since removed, so each id is checked.
+    fn spot_of_part(&self, side: usize, part: Part) -> Option<Spot> {
+        let shown = self.shown().into_iter().nth(side)?;
+        let blocks = &shown.function().blocks;
+        let element = match part {
+            Part::Block(block) | Part::Fold(block) => blocks.get(block).map(|_| Element::Block(block)),
+            Part::Edge(edge) => shown.function().edges.get(edge).map(|_| Element::Edge(edge)),
+            Part::Row(block, row) => blocks.get(block)?.instructions.get(row).map(|_| Element::Instruction(block, row)),
+            Part::Incoming(block, phi, operand) => {
+                blocks.get(block)?.phis.get(phi)?.incoming.get(operand).map(|_| Element::Incoming(block, phi, operand))
+            }
+            Part::Token(block, ..) => {
+                blocks.get(block)?;
+                return Some(Spot::Text(shown.address.0, shown.picture.as_ref().ok()?.token_span(shown.side(), part)?.start));
+            }
+            Part::Region(_) => None,
+        };
+        Some(Spot::Element(shown.address, element?))
+    }
+
+    pub(super) fn point(&mut self, target: Option<Target>) {
+        self.selection.pointed = target.and_then(|target| Some((self.spot(&target)?, origin(&target))));
+    }
+
+    pub(super) fn click(&mut self, target: Option<Target>) {
+        let spot = target.as_ref().and_then(|target| self.spot(target));
+        if let Some(Target::Part(side, part)) = &target {
+            match (part.parse(), spot) {
+                (Ok(Part::Fold(header)), Some(_)) => return self.toggle_loop(*side, header),
+                (Ok(Part::Region(function)), _) => {
+                    let pane = self.shown().get(*side).map_or(Pane::Test, |shown| shown.address.0);
+                    self.clear_selection();
+                    return self.show_function((pane, function));
+                }
+                _ => {}
+            }
+        }
+        match target {
+            Some(target) if spot != self.selection.pinned => self.pin(spot, origin(&target)),
+            _ => self.clear_selection(),
+        }
+    }
+
+    pub(super) fn go_to(&mut self, target: &Target) {
+        self.pin(self.spot(target), Origin::Elsewhere);
+        if let Target::Hit(index) = *target {
+            self.search.current = Some(index);
+        }
+    }
+
+    pub(super) fn move_caret(&mut self, pane: Pane, unit: u32) {
+        let document = self.document(pane);
+        let offset = document.offset(unit);
+        // A caret just after a word is still on that word.
+        let is_past_word = document.text().as_bytes().get(offset as usize).is_none_or(|byte| b" \n,)".contains(byte));
+        let spot = Spot::Text(pane, offset.saturating_sub(u32::from(is_past_word)).max(document.row(offset).start));
+        self.clear_selection();
+        self.selection.caret = Some(spot);
+        self.follow(spot);
+        self.selection.unrevealed = (!self.edited).then_some(Origin::Editor(pane));
+    }
+
+    pub(super) fn select(&mut self, spelled: &str) {
+        self.pin(self.parse_spot(spelled), Origin::Elsewhere);
+    }
+
+    pub(super) fn clear_selection(&mut self) {
+        let selection = &mut self.selection;
+        (selection.pinned, selection.pointed, selection.caret, self.settings.selection) = (None, None, None, None);
+    }
+
+    pub(super) fn reveal_selection(&mut self) {
+        self.selection.unrevealed = Some(Origin::Elsewhere);
+    }
+
+    fn pin(&mut self, spot: Option<Spot>, origin: Origin) {
+        self.clear_selection();
+        let Some(spot) = spot else { return };
+        self.follow(spot);
+        if !self.glow(spot).is_empty() || origin == Origin::Elsewhere {
+            (self.selection.pinned, self.selection.unrevealed) = (Some(spot), Some(origin));
+            self.settings.selection = Some(self.spell(spot));
+        }
+    }
+
+    /// Turns to the graph that holds `spot`, unless it already shows in those on screen.
+    fn follow(&mut self, spot: Spot) {
+        let (glow, shown) = (self.glow(spot), self.shown());
+        if shown.iter().any(|shown| !glow.parts_in(shown).is_empty()) {
+            // What is lit may lie outside the neighbourhood that is shown.
+            let is_drawn = |shown: &super::graphs::Shown| glow.anchor_in(shown).is_some();
+            self.settings.around.take_if(|_| !shown.iter().any(|shown| is_drawn(shown)));
+            return;
+        }
+        // Someone who reads the output's graph stays with it when they pick a directive.
+        let panes: Vec<Pane> = shown.iter().map(|shown| shown.address.0).collect();
+        let mut homes = glow.homes.iter();
+        let Some(&(pane, mut function)) = homes.clone().find(|home| panes.contains(&home.0)).or(homes.next()) else { return };
+        let functions = &self.document(pane).module().functions;
+        // A nested region of one block says less than the graph around it.
+        while let Some(parent) = functions[function].parent.filter(|_| functions[function].blocks.len() == 1)
+            && functions[parent.function].name == functions[function].name
+        {
+            function = parent.function;
+        }
+        let is_module = functions[function].blocks.len() == 1 && functions.iter().any(|inner| {
+            inner.parent.is_some_and(|parent| parent.function == function) && inner.name != functions[function].name
+        });
+        if !is_module {
+            self.show_function((pane, function));
+        }
+    }
+
+    /// Where in a text the pinned thing, or else the caret, is.
+    pub(super) fn selected_position(&self) -> Option<(Pane, u32)> {
+        self.selection.settled().map(|spot| self.position(spot))
+    }
+
+    fn position(&self, spot: Spot) -> (Pane, u32) {
+        match spot {
+            Spot::Text(pane, offset) => (pane, offset),
+            Spot::Element(address, element) => (address.0, self.span_of(address, element).map_or(0, |span| span.start)),
+        }
+    }
+
+    /// The picture and the element in it that the selection is, or stands for there.
+    fn selected_element(&self) -> Option<(usize, Element)> {
+        let glow = self.glow(self.selection.settled()?);
+        let shown = self.shown();
+        glow.elements.iter().find_map(|&(address, element, _)| {
+            let side = shown.iter().position(|shown| shown.address == address)?;
+            (!matches!(element, Element::Value(_))).then_some((side, element))
+        })
+    }
+
+    pub(super) fn selected_block(&self) -> Option<(usize, BlockId)> {
+        let (side, element) = self.selected_element()?;
+        match element {
+            Element::Block(block) | Element::Instruction(block, _) | Element::Incoming(block, ..) => Some((side, block)),
+            Element::Edge(edge) => Some((side, self.shown()[side].function().edges[edge].from)),
+            Element::Value(_) => None,
+        }
+    }
+}

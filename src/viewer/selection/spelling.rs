@@ -1,0 +1,80 @@
+//! A selection as text, for links, saved work and the element's `select` attribute: `test:LINE:COLUMN`
+//! or `output:LINE:COLUMN`, or what `data-block`, `data-edge` or `data-incoming` holds. A column
+//! counts characters from 1, and may be left out.
+
+use super::Spot;
+use crate::cfg::relations::Element;
+use crate::viewer::graphs::{Shown, block_name, block_named};
+use crate::viewer::{PANES, Viewer};
+
+const PANE_NAMES: [&str; 2] = ["test:", "output:"];
+
+impl Viewer {
+    pub(super) fn spell(&self, spot: Spot) -> String {
+        // Of two compared graphs a name means the first; the selection then crosses to the second.
+        self.spell_by_name(spot).filter(|name| self.parse_spot(name).is_some()).unwrap_or_else(|| {
+            let (pane, offset) = self.position(spot);
+            let document = self.document(pane);
+            let line = document.source.line_at(offset);
+            let before = document.text().get(line.span.start as usize..offset as usize).unwrap_or_default();
+            format!("{}{}:{}", PANE_NAMES[pane as usize], line.number, before.chars().count() + 1)
+        })
+    }
+
+    fn spell_by_name(&self, spot: Spot) -> Option<String> {
+        let Spot::Element(address, element) = spot else { return None };
+        let function = self.function(address);
+        let name = |block| block_name(function, block);
+        match element {
+            Element::Block(block) => Some(name(block)),
+            Element::Edge(edge) => {
+                let (from, to) = (function.edges[edge].from, function.edges[edge].to);
+                let is_repeat = function.edges[..edge].iter().any(|earlier| (earlier.from, earlier.to) == (from, to));
+                (!is_repeat).then(|| format!("{} -> {}", name(from), name(to)))
+            }
+            Element::Incoming(block, phi, operand) => {
+                let phi = &function.blocks[block].phis[phi];
+                Some(format!("{} {}", self.document(address.0).source.slice(phi.name), name(phi.incoming[operand].block?)))
+            }
+            Element::Instruction(..) | Element::Value(_) => None,
+        }
+    }
+
+    pub(super) fn parse_spot(&self, spelled: &str) -> Option<Spot> {
+        let by_name = |shown: &Shown| Some(Spot::Element(shown.address, named_element(shown, spelled)?));
+        self.parse_position(spelled).or_else(|| self.shown().iter().find_map(|shown| by_name(shown)))
+    }
+
+    fn parse_position(&self, spelled: &str) -> Option<Spot> {
+        let (pane, rest) = PANES.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
+        let (number, column) = rest.split_once(':').map_or((rest, None), |(line, column)| (line, Some(column)));
+        let (number, source) = (number.parse::<u32>().ok()?, &self.document(pane).source);
+        let span = source.lines().iter().find(|line| line.number == number)?.span;
+        let line = &source.given()[span.range()];
+        let within = match column {
+            Some(column) => line.char_indices().nth(column.parse::<usize>().ok()?.checked_sub(1)?).map(|(at, _)| at),
+            None => line.find(|character: char| !character.is_whitespace()),
+        };
+        Some(Spot::Text(pane, span.start + within.unwrap_or(line.len()) as u32))
+    }
+}
+
+fn named_element(shown: &Shown, spelled: &str) -> Option<Element> {
+    let function = shown.function();
+    let edge = || {
+        let (from, to) = spelled.split_once(" -> ")?;
+        let ends = (block_named(function, from)?, block_named(function, to)?);
+        function.edges.iter().position(|edge| (edge.from, edge.to) == ends).map(Element::Edge)
+    };
+    let incoming = || {
+        function.blocks.iter().enumerate().find_map(|(block, it)| {
+            it.phis.iter().enumerate().find_map(|(index, phi)| {
+                let from = spelled.strip_prefix(shown.document.source.slice(phi.name))?.strip_prefix(' ')?;
+                let from = block_named(function, from)?;
+                let operand = phi.incoming.iter().position(|incoming| incoming.block == Some(from))?;
+                Some(Element::Incoming(block, index, operand))
+            })
+        })
+    };
+    block_named(function, spelled).map(Element::Block).or_else(edge).or_else(incoming)
+}
