@@ -8,6 +8,7 @@ mod error;
 mod explain;
 mod lint;
 mod search;
+mod span;
 
 pub use cfg::*;
 pub use check::*;
@@ -15,6 +16,7 @@ pub use error::Error;
 pub use explain::*;
 pub use lint::*;
 pub use search::*;
+pub use span::Span;
 
 /// The size in bytes of the largest text that is read.
 pub const MAX_BYTES: usize = crate::text::MAX_BYTES;

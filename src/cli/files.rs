@@ -49,3 +49,21 @@ pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
         writeln!(out)
     })
 }
+
+/// Spells out each control character but tabs and line feeds, so that no text can drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    // Has no early exit, so that it compiles to vector code. The controls past ASCII start with 0xc2.
+    let is_suspect = |byte: u8| (byte < b' ' && byte != b'\t' && byte != b'\n') | (byte == 0x7f) | (byte == 0xc2);
+    if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
+        return text.into();
+    }
+    let mut printable = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !matches!(character, '\t' | '\n') {
+            printable.extend(character.escape_default());
+        } else {
+            printable.push(character);
+        }
+    }
+    printable.into()
+}

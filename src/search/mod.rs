@@ -1,1 +1,17 @@
-//! The query language, applied to lines.
+//! OpenGrok's query language, applied to lines.
+//!
+//! A query is a Boolean expression over terms, and is evaluated on one line at a time. A scan for
+//! the literals that any matching line must hold picks the lines to try; it never decides a match.
+
+mod candidates;
+mod definitions;
+mod lexer;
+mod lines;
+mod parser;
+mod query;
+mod shape;
+mod term;
+mod tokens;
+
+pub use lines::{listing, marks, search, shown};
+pub use query::Query;

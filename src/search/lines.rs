@@ -1,0 +1,90 @@
+//! Runs a query over a text's lines, and lists those that match.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::ops::ControlFlow;
+
+use super::candidates;
+use super::definitions::{Definition, definitions};
+use super::lexer::is_blank;
+use super::query::Query;
+use super::term::Subject;
+use crate::ir::Module;
+use crate::text::{Line, Source, Span};
+
+/// The matching lines, in order. Without a `module`, `defs:` finds nothing.
+pub fn search(query: &Query, source: &Source, module: Option<&Module>) -> Vec<Line> {
+    let searched = Searched::new(query, source, module);
+    let mut lines = Vec::new();
+    let mut try_line = |line| {
+        if query.root.holds(searched.subject(line, &shown(source, line))) {
+            lines.push(line);
+        }
+    };
+    match query.root.literals().filter(|_| !source.is_listing()) {
+        Some(literals) => candidates::scan(source, &literals, &mut try_line),
+        None => source.lines().iter().copied().for_each(try_line),
+    }
+    lines
+}
+
+/// What the terms that are not excluded match on `lines`: sorted, apart from each other, and not empty.
+pub fn marks(query: &Query, source: &Source, module: Option<&Module>, lines: &[Line]) -> Vec<Span> {
+    let searched = Searched::new(query, source, module);
+    let terms = query.terms();
+    let mut marks: Vec<Span> = Vec::new();
+    for &line in lines {
+        let shown = shown(source, line);
+        for (term, _) in terms.iter().filter(|(_, is_sought)| *is_sought) {
+            let _ = term.find(searched.subject(line, &shown), &mut |found| {
+                marks.extend(Some(Span::of(found, source.text())).filter(|span| !span.is_empty()));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+    marks.sort_unstable();
+    marks.dedup_by(|next, kept| {
+        let overlaps = kept.overlaps(*next);
+        *kept = if overlaps { kept.join(*next) } else { *kept };
+        overlaps
+    });
+    marks
+}
+
+/// The "Lines Matching" text, which can itself be opened and searched.
+pub fn listing(query: &str, source: &Source, lines: &[Line]) -> String {
+    let mut listing = format!("Lines Matching {}\n\n", query.replace(['\r', '\n'], " "));
+    for &line in lines {
+        let _ = write!(listing, "{} ", line.number);
+        listing.push_str(&shown(source, line));
+        listing.push('\n');
+    }
+    listing
+}
+
+/// A line as a clean file would have it: a no-break space is one space, and what has no width is gone.
+pub fn shown<'a>(source: &'a Source, line: Line) -> Cow<'a, str> {
+    let (given, cleaned) = (&source.given()[line.span.range()], source.slice(line.span));
+    if std::ptr::eq(given, cleaned) || given == cleaned {
+        return given.into();
+    }
+    given.replace('\u{a0}', " ").replace(|character: char| is_blank(character) && !character.is_ascii(), "").into()
+}
+
+struct Searched<'a> {
+    source: &'a Source<'a>,
+    definitions: Vec<Definition<'a>>,
+}
+
+impl<'a> Searched<'a> {
+    fn new(query: &Query, source: &'a Source<'a>, module: Option<&Module>) -> Searched<'a> {
+        let module = module.filter(|_| query.needs_module());
+        Searched { source, definitions: module.map(|module| definitions(source, module)).unwrap_or_default() }
+    }
+
+    fn subject<'b>(&'b self, line: Line, shown: &'b str) -> Subject<'b> {
+        let before = |offset| self.definitions.partition_point(|definition| definition.start < offset);
+        let definitions = &self.definitions[before(line.span.start)..before(line.span.end)];
+        Subject { text: self.source.slice(line.span), shown, definitions }
+    }
+}

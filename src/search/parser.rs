@@ -1,0 +1,113 @@
+//! Builds a query's expression by recursive descent, to a bounded depth.
+//!
+//! `NOT` binds tightest, then `AND`, which may be left out, then `OR`. As in OpenGrok, a `+` or `-`
+//! clause holds for its whole group, unless an operator beside it says where it belongs.
+
+use super::lexer::{Field, Lexeme, lexemes};
+use super::query::Expression;
+use super::term::Term;
+use crate::text::{Problem, Span};
+
+const MAX_QUERY_BYTES: usize = 4096;
+const MAX_TERMS: usize = 256;
+const MAX_DEPTH: usize = 100;
+
+struct Parser<'a> {
+    query: &'a str,
+    /// What is left to read, last first.
+    pending: Vec<(Lexeme, Span)>,
+    /// The span of the lexeme that was read last.
+    latest: Span,
+}
+
+pub fn parse(query: &str) -> Result<Expression, Problem> {
+    if query.len() > MAX_QUERY_BYTES {
+        let excess = Span::new(query.floor_char_boundary(MAX_QUERY_BYTES), query.len());
+        return Err(Problem::new(excess, format!("the query is longer than the limit of {MAX_QUERY_BYTES} bytes")));
+    }
+    let mut pending = lexemes(query)?;
+    if let Some((_, span)) = pending.iter().filter(|(lexeme, _)| matches!(lexeme, Lexeme::Term(_))).nth(MAX_TERMS) {
+        return Err(Problem::new(*span, format!("the query has more than the limit of {MAX_TERMS} terms")));
+    }
+    if pending.is_empty() {
+        return Err(Problem::new(Span::default(), "the query is empty"));
+    }
+    pending.reverse();
+    let mut parser = Parser { query, pending, latest: Span::default() };
+    let root = parser.group(Field::Full, 0)?;
+    parser.take().map_or(Ok(root), |_| Err(parser.stray_parenthesis()))
+}
+
+impl Parser<'_> {
+    fn peek(&self) -> Option<&Lexeme> {
+        self.pending.last().map(|(lexeme, _)| lexeme)
+    }
+
+    fn take(&mut self) -> Option<Lexeme> {
+        let (lexeme, span) = self.pending.pop()?;
+        self.latest = span;
+        Some(lexeme)
+    }
+
+    fn stray_parenthesis(&self) -> Problem {
+        Problem::new(self.latest, "this `)` closes nothing; to search for it, put it in quotes")
+    }
+
+    /// Reads up to a `)` or the end.
+    fn group(&mut self, field: Field, depth: usize) -> Result<Expression, Problem> {
+        let (mut throughout, mut alternatives, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
+        let mut follows_operator = false;
+        loop {
+            let is_signed = matches!(self.peek(), Some(Lexeme::Plus | Lexeme::Minus));
+            let clause = self.clause(field, depth)?;
+            let operator = self.peek().filter(|next| matches!(next, Lexeme::And | Lexeme::Or)).cloned();
+            let stands_alone = is_signed && !follows_operator && operator.is_none();
+            if stands_alone { &mut throughout } else { &mut clauses }.push(clause);
+            follows_operator = operator.is_some();
+            let is_last = matches!(self.peek(), None | Some(Lexeme::Close));
+            if (is_last || operator == Some(Lexeme::Or)) && !clauses.is_empty() {
+                alternatives.push(joined(std::mem::take(&mut clauses), Expression::All));
+            }
+            if is_last {
+                throughout.extend((!alternatives.is_empty()).then(|| joined(alternatives, Expression::Any)));
+                return Ok(joined(throughout, Expression::All));
+            }
+            if follows_operator {
+                self.take();
+            }
+        }
+    }
+
+    fn clause(&mut self, field: Field, depth: usize) -> Result<Expression, Problem> {
+        let before = self.latest;
+        if depth > MAX_DEPTH {
+            return Err(Problem::new(before, format!("the query is nested deeper than the limit of {MAX_DEPTH}")));
+        }
+        match self.take() {
+            Some(Lexeme::Term(spelling)) => {
+                let terms = Term::readings(field, &spelling).map_err(|message| Problem::new(self.latest, message))?;
+                Ok(joined(terms.into_iter().map(Expression::Term).collect(), Expression::Any))
+            }
+            Some(Lexeme::Field(field)) => self.clause(field, depth + 1),
+            Some(Lexeme::Plus) => self.clause(field, depth + 1),
+            Some(Lexeme::Not | Lexeme::Minus) => Ok(Expression::Not(Box::new(self.clause(field, depth + 1)?))),
+            Some(Lexeme::Open) => {
+                let opening = self.latest;
+                let inside = self.group(field, depth + 1)?;
+                self.take().map(|_| inside).ok_or_else(|| Problem::new(opening, "this `(` is never closed"))
+            }
+            Some(Lexeme::Close) if before.is_empty() => Err(self.stray_parenthesis()),
+            Some(Lexeme::And | Lexeme::Or) if before.is_empty() => Err(self.lacks_term(self.latest, "before")),
+            _ => Err(self.lacks_term(before, "after")),
+        }
+    }
+
+    fn lacks_term(&self, operator: Span, side: &str) -> Problem {
+        let written = &self.query[operator.range()];
+        Problem::new(operator, format!("`{written}` needs a term {side} it; to search for it, put it in quotes"))
+    }
+}
+
+fn joined(mut parts: Vec<Expression>, join: fn(Vec<Expression>) -> Expression) -> Expression {
+    if parts.len() == 1 { parts.remove(0) } else { join(parts) }
+}
