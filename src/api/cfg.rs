@@ -1,1 +1,150 @@
-//! The `cfg` request.
+//! The `cfg` request: the control-flow graphs in a text.
+
+use serde::Serialize;
+
+use super::Error;
+use super::error::admit;
+use crate::cfg::Analysis;
+use crate::ir;
+use crate::text::Source;
+
+/// What `phiscope cfg --json` prints.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Graphs {
+    /// In the order in which they open in the text.
+    pub graphs: Vec<Graph>,
+    /// What was not understood.
+    pub problems: Vec<ReadingProblem>,
+}
+
+/// A function's body, or an MLIR region.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Graph {
+    /// Without `@` or quotes. A nested region has the name of the nearest enclosing symbol.
+    pub name: String,
+    /// Whether the file holds this IR or its directives spell it out.
+    pub origin: GraphOrigin,
+    /// The check prefix of those directives.
+    pub prefix: Option<String>,
+    /// Where it opens, counted from 1.
+    pub line: u32,
+    /// In the text's order, the entry first. Blocks are referred to by their index here.
+    pub blocks: Vec<Block>,
+}
+
+/// Where a graph comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GraphOrigin {
+    /// Written in the file, or quoted by a listing.
+    Code,
+    /// Spelled out by directives.
+    Checks,
+}
+
+/// A basic block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Block {
+    /// The label without `%`, quotes or colon; MLIR keeps the `^`. Empty where nothing names it.
+    pub name: String,
+    /// Where it starts or, if the text only names it, where it is first named.
+    pub line: u32,
+    /// In the terminator's order, with repeats kept.
+    pub successors: Vec<usize>,
+    /// The immediate dominator; `None` for the entry and for unreachable blocks.
+    pub idom: Option<usize>,
+    /// How many natural loops hold the block.
+    pub loop_depth: u32,
+    /// Its phis or, in MLIR, its arguments.
+    pub phis: Vec<Phi>,
+}
+
+/// A value that depends on the edge by which its block was entered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Phi {
+    /// As it is written.
+    pub name: String,
+    /// In the phi's order; in MLIR, in the order of the branches.
+    pub incoming: Vec<Incoming>,
+}
+
+/// One operand of a phi.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Incoming {
+    /// `None` where the operand names no block of the graph.
+    pub block: Option<usize>,
+    /// As it is written.
+    pub value: String,
+}
+
+/// A place in the code that was not understood.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ReadingProblem {
+    /// Counted from 1.
+    pub line: u32,
+    /// A sentence for the user.
+    pub message: String,
+}
+
+/// Finds the graphs of LLVM IR, MLIR, MIR or assembly, of the directives that spell such code, or
+/// of a "Lines Matching" listing. Only a text that is past a limit, or is no text, is an error.
+///
+/// ```
+/// let found = phiscope::api::cfg("define void @spin() {\nentry:\n  br label %top\ntop:\n  br label %top\n}")?;
+/// assert_eq!(found.graphs[0].blocks[1].loop_depth, 1);
+/// # Ok::<(), phiscope::api::Error>(())
+/// ```
+pub fn cfg(text: &str) -> Result<Graphs, Error> {
+    let source = admit(text)?;
+    let module = read_within_limits(&source)?;
+    let problem = |problem: crate::text::Problem| ReadingProblem {
+        line: source.line_at(problem.span.start).number,
+        message: problem.message,
+    };
+    Ok(Graphs {
+        graphs: module.functions.into_iter().map(|function| graph(&source, function)).collect(),
+        problems: module.problems.into_iter().map(problem).collect(),
+    })
+}
+
+pub(crate) fn read_within_limits(source: &Source) -> Result<ir::Module, Error> {
+    let mut module = ir::read(source);
+    module.refusal.take().map_or(Ok(module), |refusal| Err(Error::new(refusal)))
+}
+
+fn graph(source: &Source, function: ir::Function) -> Graph {
+    let analysis = Analysis::new(&function);
+    let incoming =
+        |operand: &ir::Incoming| Incoming { block: operand.block, value: source.slice(operand.written).into() };
+    let phi = |phi: &ir::Phi| Phi {
+        name: source.slice(phi.name).into(),
+        incoming: phi.incoming.iter().map(incoming).collect(),
+    };
+    let block = |(id, block): (usize, ir::Block)| Block {
+        name: block.name,
+        line: source.line_at(block.span.start).number,
+        successors: block.successors.into_iter().map(|edge| function.edges[edge].to).collect(),
+        idom: analysis.idom(id),
+        loop_depth: analysis.loop_depth(id),
+        phis: block.phis.iter().map(phi).collect(),
+    };
+    let (origin, prefix) = match function.origin {
+        ir::Origin::Code => (GraphOrigin::Code, None),
+        ir::Origin::Checks { prefix } => (GraphOrigin::Checks, Some(prefix)),
+    };
+    let line = source.line_at(function.span.start).number;
+    Graph {
+        name: function.name,
+        origin,
+        prefix,
+        line,
+        blocks: function.blocks.into_iter().enumerate().map(block).collect(),
+    }
+}

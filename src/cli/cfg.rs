@@ -1,8 +1,62 @@
 //! `phiscope cfg`.
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-pub fn run(_: Arguments) -> crate::Outcome {
-    Err("`cfg` is not built yet".into())
+use phiscope::api::{self, Graph};
+
+use crate::files;
+
+/// Print the control-flow graphs of a file's code and of its directives.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// LLVM IR, MLIR, MIR, assembly, a test or a listing; `-` reads standard input
+    file: PathBuf,
+    /// Print the graphs as JSON
+    #[arg(long)]
+    json: bool,
+    /// Only this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+}
+
+pub fn run(arguments: Arguments) -> crate::Outcome {
+    let bytes = files::read(&arguments.file)?;
+    let text = files::decode(&bytes);
+    let mut found = api::cfg(&text)?;
+    if let Some(name) = &arguments.function {
+        let name = name.strip_prefix('@').unwrap_or(name);
+        found.graphs.retain(|graph| graph.name == name);
+        if found.graphs.is_empty() {
+            return Err(format!("no function is named `{}`", name.escape_debug()).into());
+        }
+    }
+    if arguments.json {
+        files::print_json(&found)?;
+        return Ok(0);
+    }
+    files::print(|out| found.graphs.iter().try_for_each(|graph| describe(out, graph)))?;
+    for problem in &found.problems {
+        eprintln!("{}:{}: warning: {}", arguments.file.display(), problem.line, problem.message);
+    }
+    if found.graphs.is_empty() {
+        eprintln!("phiscope: {} has no function with a body", arguments.file.display());
+    }
+    Ok(0)
+}
+
+/// A line for the graph, then one for each block with its successors.
+fn describe(out: &mut impl Write, graph: &Graph) -> io::Result<()> {
+    let origin = graph.prefix.as_deref().unwrap_or("code");
+    writeln!(out, "@{} ({origin}, line {})", graph.name.escape_debug(), graph.line)?;
+    let name = |index: usize| match &graph.blocks[index] {
+        block if block.name.is_empty() => format!("(line {})", block.line),
+        block => block.name.escape_debug().to_string(),
+    };
+    for (index, block) in graph.blocks.iter().enumerate() {
+        let successors: Vec<_> = block.successors.iter().map(|&to| name(to)).collect();
+        let arrow = if successors.is_empty() { "" } else { " -> " };
+        writeln!(out, "  {}{arrow}{}", name(index), successors.join(", "))?;
+    }
+    Ok(())
 }

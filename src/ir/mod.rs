@@ -1,6 +1,59 @@
 //! Reads LLVM IR, MLIR, MIR and assembly, as code or as directives spell it, into one model.
+//!
+//! There is one reader for each language. `input` makes a pattern look like IR with holes and a
+//! listing like IR with gaps; `graph` turns what any reader saw into the model. Reading never
+//! fails: it gives what was understood, and problems for the rest.
 
 pub mod colour;
+mod graph;
+mod input;
+mod llvm;
 mod model;
 
 pub use model::*;
+
+use crate::text::{Problem, Source, Span};
+use graph::{Builder, Output};
+use input::Passage;
+
+/// The functions of the text's code, and those that each check prefix spells out.
+pub fn read(source: &Source) -> Module {
+    let mut output = Output::default();
+    read_passage(&Passage::of_code(source), &mut output);
+    input::for_each_prefix(source, &mut |passage| read_passage(passage, &mut output));
+    finish(output.module)
+}
+
+/// The first graph with several blocks, else the first.
+pub fn first_shown(module: &Module) -> Option<FunctionId> {
+    let functions = &module.functions;
+    functions.iter().position(|function| function.blocks.len() > 1).or((!functions.is_empty()).then_some(0))
+}
+
+fn read_passage(passage: &Passage, output: &mut Output) {
+    for (language, lines) in input::sections(passage) {
+        let builder = Builder::new(passage, language, output);
+        match language {
+            Language::Llvm => llvm::read(builder, lines),
+            Language::Mlir | Language::Mir | Language::Assembly => {}
+        }
+    }
+}
+
+/// Puts the functions of all passages in the text's order.
+fn finish(mut module: Module) -> Module {
+    if let Some(refusal) = module.refusal {
+        let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
+        return Module { problems, refusal: Some(refusal), ..Module::default() };
+    }
+    let mut order: Vec<_> = module.functions.iter().zip(0..).map(|(function, id)| (function.span.start, id)).collect();
+    order.sort_unstable();
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &(_, id)): (_, &(u32, u32))| places[id as usize] = place);
+    for parent in module.functions.iter_mut().flat_map(|function| &mut function.parent) {
+        parent.function = places[parent.function];
+    }
+    let mut functions: Vec<_> = module.functions.into_iter().map(Some).collect();
+    module.functions = order.iter().filter_map(|&(_, id)| functions[id as usize].take()).collect();
+    module
+}

@@ -22,6 +22,8 @@ pub struct Module {
     /// The names of functions, globals, types and other symbols, where they are defined.
     pub symbols: Vec<Span>,
     pub problems: Vec<Problem>,
+    /// Which limit the text is past. It then has no functions, and this is its one problem too.
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,18 @@
+//! Turns what a reader saw into the model. Knows no language's syntax.
+//!
+//! A reader fills [`Draft`]s through a [`Builder`], with every name left as a span. When a function
+//! ends, `excerpt` puts a listing's pieces in their places, `labels` and `values` look the names up,
+//! and `link` makes the edges and ties the phis to them.
+
+mod builder;
+mod draft;
+mod excerpt;
+mod labels;
+mod link;
+mod unit;
+mod values;
+
+pub use builder::Builder;
+pub use draft::{Draft, DraftBlock, Reference, Target};
+pub use unit::Output;
+pub use values::Role;

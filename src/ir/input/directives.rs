@@ -1,0 +1,152 @@
+//! The passage that each check prefix spells.
+//!
+//! With `--check-prefixes=CHECK,ARM`, a function's label is often `CHECK`'s and its body `ARM`'s.
+//! So a prefix's passage also holds the directives of the prefixes that always run with it, and the
+//! labels of those that run with it the first time.
+
+use rustc_hash::FxHashMap;
+
+use super::holes::{Hole, Shape};
+use super::{Joint, Line, Passage};
+use crate::filecheck::{self, Kind, Outline, PieceKind};
+use crate::ir::Origin;
+use crate::lit;
+use crate::text::{Source, Span};
+
+/// How many bytes of other prefixes' directives all passages together may hold. Past that a prefix
+/// is read alone, which keeps the work linear where thousands of prefixes share one.
+const SHARED_BYTES: usize = 32 << 20;
+
+/// Calls `read` for each prefix that has directives.
+pub fn for_each_prefix<'a>(source: &'a Source, read: &mut dyn FnMut(&Passage<'a>)) {
+    let calls = lit::Script::read(source, "").calls;
+    let runs: Vec<Vec<String>> = calls.iter().map(lit::Call::prefixes).collect();
+    let prefixes = lit::prefixes(source);
+    let outlines = filecheck::outline(source, &prefixes);
+    let numbers: FxHashMap<&str, usize> = prefixes.iter().map(String::as_str).zip(0..).collect();
+    let mut groups = vec![Group::default(); prefixes.len()];
+    for (index, outline) in outlines.iter().enumerate() {
+        let Some(&number) = numbers.get(source.slice(outline.prefix)) else { continue };
+        groups[number].directives.push(index as u32);
+        groups[number].bytes += outline.head.len() + outline.pattern.len();
+        groups[number].has_labels |= outline.kind == Kind::Label;
+    }
+    let runs: Vec<Vec<usize>> = runs
+        .iter()
+        .map(|run| run.iter().filter_map(|prefix| numbers.get(prefix.as_str()).copied()).collect())
+        .collect();
+    for (index, run) in runs.iter().enumerate() {
+        run.iter().for_each(|&number| groups[number].runs.push(index));
+    }
+    let everyone: Vec<usize> = (0..prefixes.len()).collect();
+    let mut budget = SHARED_BYTES;
+    for (number, group) in groups.iter().enumerate().filter(|(_, group)| !group.directives.is_empty()) {
+        let unrun = if group.has_labels { &[][..] } else { &everyone };
+        let mut chosen: Vec<(u32, u32)> = group.directives.iter().map(|&index| (index, Share::Own as u32)).collect();
+        for other in group.runs.first().map_or(unrun, |&run| &runs[run]).iter().filter(|&&other| other != number) {
+            let other = &groups[*other];
+            budget = budget.saturating_sub(1 + other.bytes + group.runs.len());
+            if budget == 0 {
+                break;
+            }
+            let always = !group.runs.is_empty() && group.runs.iter().all(|run| other.runs.binary_search(run).is_ok());
+            let share = if always { Share::All } else { Share::Labels };
+            chosen.extend(other.directives.iter().map(|&index| (index, share as u32)));
+        }
+        chosen.sort_unstable();
+        chosen.dedup();
+        read(&passage(source, &prefixes[number], &outlines, &chosen));
+    }
+}
+
+/// What is known of one prefix.
+#[derive(Clone, Default)]
+struct Group {
+    /// Indices of outlines.
+    directives: Vec<u32>,
+    bytes: usize,
+    has_labels: bool,
+    /// The FileCheck calls that it is in, ascending.
+    runs: Vec<usize>,
+}
+
+/// Which of a prefix's directives a passage takes.
+#[derive(Clone, Copy)]
+enum Share {
+    Own,
+    All,
+    Labels,
+}
+
+fn passage<'a>(source: &'a Source, prefix: &str, outlines: &[Outline], chosen: &[(u32, u32)]) -> Passage<'a> {
+    let (text, is_listing) = (source.text(), source.is_listing());
+    let origin = Origin::Checks { prefix: prefix.into() };
+    let mut passage = Passage { text, origin, is_listing, lines: Vec::new(), holes: Vec::new() };
+    let mut variables = Variables::default();
+    let mut previous_number = 0;
+    let mut after_omission = false;
+    for &(index, share) in chosen {
+        let outline = &outlines[index as usize];
+        let is_omitted = share == Share::Labels as u32 && outline.kind != Kind::Label;
+        let mut joint = match outline.kind {
+            Kind::Not => continue,
+            _ if is_omitted => {
+                after_omission = true;
+                continue;
+            }
+            Kind::Label => Joint::Label,
+            Kind::Same => Joint::Same,
+            Kind::Next | Kind::Empty => Joint::Next,
+            Kind::Plain | Kind::Dag | Kind::Count(_) => Joint::Gap,
+        };
+        if is_listing {
+            // What a listing leaves out is unknown, but it shows that adjacent directives are adjacent.
+            let number = source.line_at(outline.head.start).number;
+            let skips = number.wrapping_sub(std::mem::replace(&mut previous_number, number)) != 1;
+            joint = if joint == Joint::Gap && !skips { Joint::Next } else { joint };
+            after_omission = skips;
+        }
+        if std::mem::take(&mut after_omission) && (is_listing || joint != Joint::Same) {
+            joint = joint.max(Joint::Gap);
+        }
+        passage.lines.push(Line { span: outline.pattern, joint, is_own: share == Share::Own as u32 });
+        let pieces = filecheck::pieces(text, outline);
+        passage.holes.extend(pieces.iter().filter_map(|piece| variables.hole(text, piece.span, &piece.kind)));
+    }
+    passage
+}
+
+/// The latest definition of each variable.
+#[derive(Default)]
+struct Variables<'a> {
+    numbers: FxHashMap<&'a str, usize>,
+    definitions: Vec<Hole>,
+}
+
+impl<'a> Variables<'a> {
+    fn hole(&mut self, text: &'a str, span: Span, kind: &PieceKind) -> Option<Hole> {
+        let number = Hole::of_regex(span, "[0-9]+");
+        Some(match kind {
+            PieceKind::Text => return None,
+            PieceKind::Regex { regex } => Hole::of_regex(span, &text[regex.range()]),
+            PieceKind::Define { name, regex } => self.define(text, *name, Hole::of_regex(span, &text[regex.range()])),
+            PieceKind::Use { name } => self.used(text, *name, span),
+            PieceKind::Numeric { defines: Some(name), .. } => self.define(text, *name, number),
+            PieceKind::Numeric { uses, .. } => match uses[..] {
+                [name] if !text[span.range()].contains(['+', '-', '(']) => self.used(text, name, span),
+                _ => number,
+            },
+        })
+    }
+
+    fn define(&mut self, text: &'a str, name: Span, regex: Hole) -> Hole {
+        self.numbers.insert(&text[name.range()], self.definitions.len());
+        let shape = Shape::Variable { name, definition: self.definitions.len() as u32 + 1 };
+        *self.definitions.push_mut(Hole { shape, ..regex })
+    }
+
+    fn used(&self, text: &str, name: Span, span: Span) -> Hole {
+        let undefined = Hole { span, shape: Shape::Variable { name, definition: 0 }, sigil: None, takes_colon: false };
+        self.numbers.get(&text[name.range()]).map_or(undefined, |&number| Hole { span, ..self.definitions[number] })
+    }
+}

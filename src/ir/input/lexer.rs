@@ -1,0 +1,196 @@
+//! Cuts one line into tokens. A hole becomes a part of the name that it touches, or a token of its
+//! own, so no reader has to know FileCheck's syntax.
+
+use super::holes::{Hole, Shape};
+use super::{Kind, Passage, Token};
+use crate::ir::Language;
+use crate::text::Span;
+
+/// The bytes of names. Those of non-ASCII characters are among them, so no token splits a character.
+const IN_NAME: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+/// Replaces `tokens` with those of `line`, and returns its comment, marker included.
+pub fn lex(passage: &Passage, line: Span, language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
+    tokens.clear();
+    let bytes = &passage.text.as_bytes()[..line.end as usize];
+    let mut lexer = Lexer { bytes, at: line.start as usize, holes: passage.holes_from(line.start), language, tokens };
+    lexer.run()
+}
+
+struct Lexer<'a> {
+    /// The text up to the end of the line.
+    bytes: &'a [u8],
+    at: usize,
+    /// Those that have not been passed.
+    holes: &'a [Hole],
+    language: Language,
+    tokens: &'a mut Vec<Token>,
+}
+
+impl Lexer<'_> {
+    fn run(&mut self) -> Option<Span> {
+        while let Some(&byte) = self.bytes.get(self.at) {
+            let start = self.at;
+            if byte <= b' ' {
+                self.at += 1;
+            } else if let Some(hole) = self.hole_here() {
+                self.hole(hole);
+            } else if self.opens_comment(byte) {
+                return Some(Span::new(start, start + self.bytes[start..].trim_ascii_end().len()));
+            } else {
+                self.token(byte);
+            }
+        }
+        None
+    }
+
+    fn token(&mut self, byte: u8) {
+        let start = self.at;
+        self.at += 1;
+        let next = self.bytes.get(self.at).copied();
+        match byte {
+            b'"' => {
+                self.skip_quoted();
+                self.push(Kind::Quoted, start);
+            }
+            b'%' | b'@' | b'^' | b'!' | b'#' if next == Some(b'"') => {
+                self.at += 1;
+                self.skip_quoted();
+                self.push(kind_of_sigil(byte), start);
+            }
+            b'%' | b'@' | b'^' | b'!' | b'#' => self.name(kind_of_sigil(byte), start),
+            b'-' if next == Some(b'>') => {
+                self.at += 1;
+                self.push(Kind::Arrow, start);
+            }
+            // The comparisons of an affine set are no brackets.
+            b'<' | b'>' if next == Some(b'=') && self.bytes[..start].ends_with(b" ") => {
+                self.at += 1;
+                self.push(Kind::Word, start);
+            }
+            _ if IN_NAME[byte as usize] => self.name(Kind::Word, start),
+            _ => self.push(Kind::Mark(byte), start),
+        }
+    }
+
+    fn push(&mut self, kind: Kind, start: usize) {
+        self.tokens.push(Token { kind, span: Span::new(start, self.at), starts_line: self.tokens.is_empty() });
+    }
+
+    fn opens_comment(&self, byte: u8) -> bool {
+        let next = || self.bytes.get(self.at + 1).copied().unwrap_or(b' ');
+        match (byte, self.language) {
+            (b';', language) => language != Language::Mlir,
+            (b'/', Language::Mlir | Language::Assembly) => next() == b'/',
+            // Before anything but a blank, these mark an immediate or a relocation.
+            (b'#' | b'@' | b'!', Language::Assembly) => {
+                self.tokens.is_empty() && byte == b'#' || byte != b'!' && next() == byte || self.stands_alone(next())
+            }
+            _ => false,
+        }
+    }
+
+    fn stands_alone(&self, next: u8) -> bool {
+        next <= b' ' && (self.tokens.is_empty() || self.bytes[self.at - 1] <= b' ')
+    }
+
+    fn hole_here(&self) -> Option<Hole> {
+        self.holes.first().filter(|hole| hole.span.start as usize == self.at && self.at < self.bytes.len()).copied()
+    }
+
+    fn pass(&mut self, hole: Hole) {
+        self.at = hole.span.end as usize;
+        self.holes = &self.holes[1..];
+    }
+
+    fn hole(&mut self, hole: Hole) {
+        let start = self.at;
+        self.pass(hole);
+        match (hole.shape, hole.sigil) {
+            (Shape::Blank, _) => {}
+            (Shape::Marks(mark, count), _) => (0..count).for_each(|_| self.push(Kind::Mark(mark), start)),
+            (Shape::Variable { .. }, _) if hole.takes_colon => self.push_with_colon(Kind::Variable, start),
+            (_, Some(sigil)) => self.name(kind_of_sigil(sigil), start),
+            (Shape::Variable { .. }, None) => self.name(Kind::Variable, start),
+            (Shape::Narrow, None) => self.name(Kind::Word, start),
+            (Shape::Broad | Shape::Apart, None) => self.push(Kind::Wild, start),
+        }
+    }
+
+    fn push_with_colon(&mut self, kind: Kind, start: usize) {
+        self.push(kind, start);
+        self.push(Kind::Mark(b':'), self.at);
+    }
+
+    /// Takes the rest of a name that began at `start`.
+    fn name(&mut self, kind: Kind, start: usize) {
+        loop {
+            // A hole begins with a bracket or a brace, so this stops at one.
+            self.at += self.bytes[self.at..].iter().take_while(|&&byte| IN_NAME[byte as usize]).count();
+            if self.bytes.get(self.at) == Some(&b'>') && self.bytes[self.at - 1] == b'-' && self.at > start + 1 {
+                self.at -= 1;
+            }
+            let Some(hole) = self.hole_here().filter(|hole| self.continues_name(hole, kind, start)) else { break };
+            self.pass(hole);
+            if hole.takes_colon && hole.is_variable() {
+                return self.push_with_colon(kind, start);
+            }
+            if hole.shape == Shape::Broad && kind == Kind::Local && self.bytes[self.at..].starts_with(b"label") {
+                break;
+            }
+        }
+        self.push(kind, start);
+    }
+
+    fn continues_name(&self, hole: &Hole, kind: Kind, start: usize) -> bool {
+        let so_far = &self.bytes[start..self.at];
+        match hole.shape {
+            _ if hole.sigil.is_some() => false,
+            Shape::Narrow | Shape::Variable { .. } => true,
+            Shape::Broad if so_far.ends_with(b"]]") => false,
+            // `for.body{{.*}}:` is one label, but `br{{.*}}label` is three tokens.
+            Shape::Broad if kind == Kind::Word => {
+                so_far.ends_with(b"_")
+                    || so_far.ends_with(b"BB")
+                    || so_far.starts_with(b"bb.")
+                    || self.tokens.is_empty() && self.bytes.get(hole.span.end as usize) == Some(&b':')
+            }
+            Shape::Broad => true,
+            Shape::Blank | Shape::Marks(..) | Shape::Apart => false,
+        }
+    }
+
+    /// Moves past the closing quote, or to the end of the line.
+    fn skip_quoted(&mut self) {
+        while let Some(&byte) = self.bytes.get(self.at) {
+            if let Some(hole) = self.hole_here() {
+                self.pass(hole);
+                continue;
+            }
+            self.at += 1;
+            let escapes = self.language == Language::Mlir && matches!(self.bytes.get(self.at), Some(b'"' | b'\\'));
+            match byte {
+                b'"' => return,
+                b'\\' if escapes => self.at += 1,
+                _ => {}
+            }
+        }
+    }
+}
+
+fn kind_of_sigil(sigil: u8) -> Kind {
+    match sigil {
+        b'%' => Kind::Local,
+        b'@' => Kind::Global,
+        b'^' => Kind::Caret,
+        _ => Kind::Attribute,
+    }
+}

@@ -1,0 +1,71 @@
+//! A run of lines that spell one program: a file's code, or the patterns of one check prefix.
+
+use super::holes::Hole;
+use crate::ir::Origin;
+use crate::text::{Source, Span};
+
+/// How a line follows the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Joint {
+    /// It is more of the same line, as a `-SAME` pattern is.
+    Same,
+    Next,
+    /// Lines may be missing before it.
+    Gap,
+    /// A gap, and then a `-LABEL` pattern.
+    Label,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub span: Span,
+    pub joint: Joint,
+    /// False for a directive of another prefix, which runs together with this passage's.
+    pub is_own: bool,
+}
+
+pub struct Passage<'a> {
+    /// The whole file, into which all spans point.
+    pub text: &'a str,
+    pub origin: Origin,
+    pub is_listing: bool,
+    pub lines: Vec<Line>,
+    /// The regexes and variables of the patterns, in order.
+    pub holes: Vec<Hole>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn of_code(source: &'a Source) -> Passage<'a> {
+        let is_listing = source.is_listing();
+        let mut previous = 0;
+        let lines = source.lines().iter().map(|line| {
+            let skips = line.number.wrapping_sub(std::mem::replace(&mut previous, line.number)) != 1;
+            Line { span: line.span, joint: if is_listing && skips { Joint::Gap } else { Joint::Next }, is_own: true }
+        });
+        Passage { text: source.text(), origin: Origin::Code, is_listing, lines: lines.collect(), holes: Vec::new() }
+    }
+
+    pub fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    pub fn is_patterns(&self) -> bool {
+        self.origin != Origin::Code
+    }
+
+    /// Whether nothing is left out, so that what is missing is a mistake.
+    pub fn is_whole(&self) -> bool {
+        !self.is_patterns() && !self.is_listing
+    }
+
+    /// The holes that start at or after `offset`.
+    pub fn holes_from(&self, offset: u32) -> &[Hole] {
+        &self.holes[self.holes.partition_point(|hole| hole.span.start < offset)..]
+    }
+
+    /// Whether any line in `span` is this passage's own.
+    pub fn owns(&self, span: Span) -> bool {
+        let first = self.lines.partition_point(|line| line.span.end <= span.start);
+        self.lines[first..].iter().take_while(|line| line.span.start < span.end).any(|line| line.is_own)
+    }
+}
