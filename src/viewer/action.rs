@@ -24,7 +24,10 @@ pub enum Action {
     Search(Pane),
     StepHit(Step),
     StepFailure(Step),
+    /// An index into the test's FileCheck calls.
     ChooseRun(usize),
+    /// Chooses the first call of a RUN command, counted from 1.
+    ChooseRunLine(usize),
     /// Replaces the chosen call's flags, or goes back to those of its RUN line.
     Flags(Option<String>),
 
@@ -66,9 +69,9 @@ impl Action {
         matches!(self, Action::Open(..) | Action::OpenLogged(_) | Action::LeaveLog)
     }
 
-    /// Whether it only looks at what is there, and changes nothing that is saved.
-    pub fn is_passive(&self) -> bool {
-        matches!(self, Action::Point(_)) || self.is_window()
+    /// Whether it changes what there is to read, search or match.
+    pub fn changes_work(&self) -> bool {
+        self.opens() || matches!(self, Action::Edit(..) | Action::Query(_) | Action::Flags(_) | Action::ChooseRun(_))
     }
 
     pub fn is_window(&self) -> bool {
@@ -114,6 +117,8 @@ pub enum Role {
     Test,
     /// The first is a test, and the others are its outputs. Nothing that is open is kept.
     Whole,
+    /// The same, from the Examples menu.
+    Example,
     Output,
 }
 

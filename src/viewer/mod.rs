@@ -27,7 +27,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::MAX_BYTES;
 use crate::work::{FileId, Pane, Settings, TEST, Work};
 use action::{Action, Edit, Export};
 use document::Document;
@@ -78,6 +77,7 @@ impl Viewer {
             Action::StepHit(step) => self.step_hit(step),
             Action::StepFailure(step) => self.step_failure(step),
             Action::ChooseRun(index) => self.choose_run(index),
+            Action::ChooseRunLine(number) => self.choose_run_line(number),
             Action::Flags(flags) => self.set_flags(flags),
             Action::ChooseGraph(index) => self.choose_graph(index),
             Action::ChooseFunction(name) => self.choose_function(&name),
@@ -159,7 +159,6 @@ impl Viewer {
     fn edit(&mut self, id: FileId, edit: &Edit) {
         let (script, old) = (self.script(), self.file(id));
         let file = edit.applied(&old.name, old.text());
-        debug_assert!(file.text.len() <= 3 * MAX_BYTES, "the editor refuses what is past the limit");
         self.documents.insert(id, Rc::new(Document::new(file)));
         if id == TEST {
             self.align_runs(Some(&script));

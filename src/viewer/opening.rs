@@ -52,13 +52,12 @@ fn fitness(outcome: &Outcome) -> (bool, usize) {
 impl Viewer {
     pub(super) fn open(&mut self, mut files: Vec<File>, role: Role) {
         files.retain(|file| self.accepts(file, role));
-        if let Some(at) = files.iter().position(|file| is_log(&file.text)).filter(|_| role != Role::Whole) {
+        if let Some(at) = files.iter().position(|file| is_log(&file.text)) {
             let log = files.remove(at);
             self.open_log(log.text, files);
-        } else if let [test] = &files[..]
-            && self.join_log(test)
-        {
-        } else if !files.is_empty() {
+        } else if files.is_empty() {
+            return;
+        } else if !(matches!(role, Role::Unknown | Role::Test) && files.len() == 1 && self.join_log(&files[0])) {
             self.open_documents(files.into_iter().map(Document::new).collect(), role);
         }
         if self.log.is_some() {
@@ -80,7 +79,7 @@ impl Viewer {
         match test {
             Some(test) => {
                 let alike = || test.name == self.test().name || test.name.is_empty();
-                continues = role != Role::Whole && self.log.is_none() && alike() && share_a_function(&test, self.test());
+                continues = matches!(role, Role::Unknown | Role::Test) && self.log.is_none() && alike() && share_a_function(&test, self.test());
                 self.put_test(test, continues);
             }
             None if self.log.is_some() => return self.leave_log(documents.iter().map(Document::file).collect()),
@@ -102,12 +101,12 @@ impl Viewer {
         self.choose_run(taken.first().copied().unwrap_or(self.settings.run));
         self.windows[Pane::Output as usize] = None;
         self.sent.clear();
-        self.answers.push(Update::Opened(Opened { work: self.work(), continues }));
+        self.answers.push(Update::Opened(Opened { work: self.work(), continues, is_example: role == Role::Example }));
     }
 
     fn test_among(&self, documents: &[Document], role: Role) -> Option<usize> {
         match role {
-            Role::Test | Role::Whole => Some(0),
+            Role::Test | Role::Whole | Role::Example => Some(0),
             Role::Output => None,
             Role::Unknown => {
                 let (at, best) = documents.iter().map(likeness).enumerate().rev().max_by_key(|&(_, it)| it)?;
@@ -162,6 +161,6 @@ impl Viewer {
     pub(super) fn begin(&mut self, mut work: Work, continues: bool) {
         work.settings.query = self.kept_settings().query;
         self.load(work);
-        self.answers.push(Update::Opened(Opened { work: self.work(), continues }));
+        self.answers.push(Update::Opened(Opened { work: self.work(), continues, is_example: false }));
     }
 }

@@ -15,6 +15,8 @@ impl Viewer {
         let failures = self.log.iter().flat_map(|open| &open.failures);
         Summary {
             kind: self.kind().to_owned(),
+            is_listing: self.test().source.is_listing(),
+            is_excerpt: self.is_excerpt(Pane::Test),
             has_directives: !self.outlines().is_empty() && !self.test().source.is_listing(),
             runs: calls.iter().enumerate().map(|(index, call)| self.run_label(index, call)).collect(),
             run: self.run_summary(),

@@ -31,12 +31,16 @@ pub struct Opened {
     pub work: Work,
     /// Whether it adds to what was open, rather than taking its place.
     pub continues: bool,
+    pub is_example: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// What the test's text is, such as "LLVM IR".
     pub kind: String,
+    pub is_listing: bool,
+    /// Whether the test is only the lines that a log quotes.
+    pub is_excerpt: bool,
     pub has_directives: bool,
     /// A label for each FileCheck call.
     pub runs: Vec<String>,
@@ -207,6 +211,8 @@ pub struct Lights {
     pub parts: [Vec<(String, String)>; 2],
     /// For each picture: `data-part` and `data-dominance`.
     pub dominance: [Vec<(String, String)>; 2],
+    /// Where the selection is in each picture.
+    pub areas: [Option<Rect>; 2],
     /// The lit rows of the listing, of those in view.
     pub hits: Vec<usize>,
     /// What is lit within those rows.

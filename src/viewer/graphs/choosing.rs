@@ -23,9 +23,6 @@ impl Viewer {
         if key != (GraphKey { version: key.version.clone(), ..old.clone() }) {
             (self.settings.folded, self.settings.around) = (Vec::new(), None);
         }
-        if key != old {
-            self.graphs.windows = [None; 2];
-        }
         if self.settings.beside.as_ref() == Some(&key.version) {
             self.settings.beside = Some(old.version);
         }

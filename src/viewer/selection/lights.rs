@@ -46,6 +46,7 @@ impl Viewer {
         };
         for (side, shown) in self.shown().iter().enumerate() {
             lights.parts[side] = lit_parts(shown, &main, &preview);
+            lights.areas[side] = main.anchor_in(shown);
             lights.dominance[side] = dominance(shown, &main);
         }
         self.light_rows(&main, &mut lights);

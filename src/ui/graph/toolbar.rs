@@ -1,0 +1,102 @@
+//! The choices above the graph: which function, which version of it, and how much of it.
+
+use leptos::prelude::*;
+
+use crate::ui::app::enlarger;
+use crate::ui::layout::Region;
+use crate::ui::page::Page;
+use crate::ui::widgets::{Icon, all, button, group, live, menu, nothing, picker, span, when};
+use crate::viewer::action::{Action, Export};
+use crate::viewer::update::GraphMenu;
+use crate::work::Version;
+
+fn name(version: &Version) -> &'static str {
+    match version {
+        Version::Input => "Input",
+        Version::Expected(_) => "Expected",
+        Version::Actual => "Actual",
+    }
+}
+
+fn prefix(version: &Version) -> Option<&String> {
+    if let Version::Expected(prefix) = version { Some(prefix) } else { None }
+}
+
+pub fn toolbar(page: Page) -> AnyView {
+    let act = move |action: Action| move || page.send(action.clone());
+    let functions = live(move || {
+        let menu = page.menu.read();
+        match &menu.functions[..] {
+            [] => span("heading", "Graph"),
+            [only] => span("heading function", only.clone()),
+            all => picker("Function", all.to_vec(), menu.chosen, move |row| page.send(Action::ChooseGraph(row))),
+        }
+    });
+    let back = live(move || {
+        let back = |outer| button(format!("Back to {outer}")).icon(Icon::BACK).does(act(Action::LeaveRegion));
+        page.menu.read().outer.as_ref().map_or_else(nothing, back)
+    });
+    let loops = move || {
+        let is_folded = move || page.menu.read().folded;
+        button("Collapse loops (l)").icon(Icon::LOOP).pressed(is_folded).does(act(Action::ToggleLoops))
+    };
+    let tools = move || {
+        let is_narrowed = move || page.menu.read().around.is_some();
+        let neighbourhood = button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS).pressed(is_narrowed);
+        all(vec![
+            when(move || page.menu.read().has_loops, loops),
+            neighbourhood.does(act(Action::ToggleNeighbourhood)),
+            menu("Export", Some(Icon::EXPORT), live(move || exports(page))),
+        ])
+    };
+    let tools = vec![when(move || page.is_page && page.menu.read().version.is_some(), tools), enlarger(page, Region::Graph)];
+    group("title graph-tools", vec![back, functions, live(move || versions(page, &page.menu.read())), group("tools", tools)])
+}
+
+fn versions(page: Page, menu: &GraphMenu) -> AnyView {
+    let Some(chosen) = menu.version.as_ref().filter(|_| menu.versions.len() > 1) else { return nothing() };
+    let segment = |version: Version| {
+        let (title, is_offered) = (name(&version), menu.versions.iter().any(|it| name(it) == name(&version)));
+        let is_chosen = title == name(chosen);
+        is_offered.then(|| button(title).pressed(move || is_chosen).does(move || page.send(Action::ChooseVersion(version.clone()))))
+    };
+    let segments = [Version::Input, Version::Expected(String::new()), Version::Actual].into_iter().filter_map(segment);
+    let mut views = vec![group("segments", segments.collect())];
+
+    let prefixes: Vec<String> = menu.versions.iter().filter_map(prefix).cloned().collect();
+    let has_several = prefixes.len() > 1;
+    if let Some(at) = prefixes.iter().position(|it| Some(it) == prefix(chosen)).filter(|_| has_several) {
+        let choose = prefixes.clone();
+        views.push(picker("Prefix", prefixes, at, move |at| page.send(Action::ChooseVersion(Version::Expected(choose[at].clone())))));
+    }
+
+    if page.is_page || menu.beside.is_some() {
+        let others = menu.versions.iter().filter(|&version| version != chosen).cloned().map(Some);
+        let others: Vec<Option<Version>> = [None].into_iter().chain(others).collect();
+        let label = |other: &Option<Version>| match other {
+            None => if menu.beside.is_some() { "Alone" } else { "Compare…" }.to_owned(),
+            Some(Version::Expected(prefix)) if has_several => format!("beside {prefix}"),
+            Some(other) => format!("beside {}", name(other)),
+        };
+        let (labels, at) = (others.iter().map(label).collect(), others.iter().position(|other| *other == menu.beside));
+        views.push(picker("Compare with", labels, at.unwrap_or(0), move |at| page.send(Action::Compare(others[at].clone()))));
+    }
+    all(views)
+}
+
+fn exports(page: Page) -> AnyView {
+    let formats: [(&str, fn(usize, bool) -> Export); 3] = [
+        ("SVG", |side, dark| Export::Svg { side, dark }),
+        ("PNG", |side, dark| Export::Png { side, dark }),
+        ("DOT", |side, _| Export::Dot { side }),
+    ];
+    let titles: Vec<String> = page.scenes.iter().filter_map(|scene| Some(scene.read().as_ref()?.title.clone())).collect();
+    let mut buttons = Vec::new();
+    for (side, title) in titles.iter().enumerate() {
+        for (format, export) in formats {
+            let text = if titles.len() == 1 { format!("Save as {format}") } else { format!("{title} as {format}") };
+            buttons.push(button(text).does(move || page.send(Action::Export(export(side, page.host().is_dark())))));
+        }
+    }
+    all(buttons)
+}

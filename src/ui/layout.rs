@@ -1,0 +1,137 @@
+//! Which panes are on screen, and how the room is shared between them.
+
+use leptos::prelude::*;
+use leptos::wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent, PointerEvent};
+
+/// The least share of the room that dragging leaves a pane, and how far an arrow key moves a divider.
+const LEAST_SHARE: f64 = 0.12;
+const KEY_STEP: f64 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    Test,
+    Output,
+    Graph,
+    Listing,
+    Problems,
+}
+
+impl Region {
+    pub const ALL: [Region; 5] = [Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems];
+
+    /// As the element's `panes` attribute names it.
+    pub fn name(self) -> &'static str {
+        ["test", "output", "graph", "listing", "problems"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Test", "Output", "Graph", "Lines Matching", "Problems"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    offered: RwSignal<Vec<Region>>,
+    /// The one that shows where there is room for only one.
+    pub current: RwSignal<Region>,
+    /// Whether the user has given the current pane all the room.
+    pub alone: RwSignal<bool>,
+    /// Which of the listing and the problems is in front.
+    pub results: RwSignal<Region>,
+    /// The share of the texts beside the graph, of the test beside the output, and of both above the results.
+    pub texts_share: RwSignal<f64>,
+    pub test_share: RwSignal<f64>,
+    pub editors_share: RwSignal<f64>,
+}
+
+impl Layout {
+    pub fn new(is_page: bool) -> Layout {
+        let layout = Layout {
+            offered: RwSignal::default(),
+            current: RwSignal::new(Region::Test),
+            alone: RwSignal::new(false),
+            results: RwSignal::new(Region::Problems),
+            texts_share: RwSignal::new(if is_page { 0.62 } else { 0.5 }),
+            test_share: RwSignal::new(0.54),
+            editors_share: RwSignal::new(0.68),
+        };
+        layout.offer(if is_page { Region::ALL.to_vec() } else { Vec::new() });
+        layout
+    }
+
+    /// None stands for the default: the test and its graph.
+    pub fn offer(self, regions: Vec<Region>) {
+        let regions = if regions.is_empty() { vec![Region::Test, Region::Graph] } else { regions };
+        self.current.set(regions[0]);
+        self.offered.set(regions);
+    }
+
+    pub fn offers(self, region: Region) -> bool {
+        self.offered.read().contains(&region)
+    }
+
+    pub fn front_results(self) -> Region {
+        let mut candidates = [self.results.get(), Region::Listing].into_iter();
+        candidates.find(|&region| self.offers(region)).unwrap_or(Region::Problems)
+    }
+
+    pub fn show(self, region: Region) {
+        if self.offered.read_untracked().contains(&region) {
+            self.current.set(region);
+        }
+        if matches!(region, Region::Listing | Region::Problems) {
+            self.results.set(region);
+        }
+    }
+}
+
+/// The line between two panes, which sets the first one's `share` of their parent.
+pub fn divider(label: &'static str, share: RwSignal<f64>, stacked: bool) -> AnyView {
+    let resize = move |to: f64| share.set(to.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE));
+    let drag = move |event: PointerEvent| {
+        let divider: Element = event_target(&event);
+        let Some(parent) = divider.parent_element().filter(|_| divider.has_pointer_capture(event.pointer_id())) else { return };
+        let room = parent.get_bounding_client_rect();
+        resize(match stacked {
+            true => (f64::from(event.client_y()) - room.top()) / room.height(),
+            false => (f64::from(event.client_x()) - room.left()) / room.width(),
+        });
+    };
+    let grab = move |event: PointerEvent| {
+        event.prevent_default();
+        let _ = event.target().map(|target| target.unchecked_into::<Element>().set_pointer_capture(event.pointer_id()));
+    };
+    let nudge = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" | "ArrowUp" => -KEY_STEP,
+            "ArrowRight" | "ArrowDown" => KEY_STEP,
+            _ => return,
+        };
+        event.prevent_default();
+        resize(share.get_untracked() + step);
+    };
+    view! {
+        <div
+            class="divider"
+            role="separator"
+            tabindex="0"
+            aria-label=label
+            aria-orientation=if stacked { "horizontal" } else { "vertical" }
+            aria-valuenow=move || percent(share.get())
+            on:pointerdown=grab
+            on:pointermove=drag
+            on:keydown=nudge
+        />
+    }
+    .into_any()
+}
+
+pub fn percent(share: f64) -> String {
+    ((share * 100.0).round() as i32).to_string()
+}
+
+/// A `flex-grow` for a pane with this share.
+pub fn growth(share: f64) -> String {
+    ((share * 10_000.0) as i32).to_string()
+}

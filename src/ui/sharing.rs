@@ -1,0 +1,84 @@
+//! The ways in which work leaves the page and comes back: links, files and the clipboard.
+
+use leptos::prelude::*;
+
+use super::notices::Notice;
+use super::page::Page;
+use crate::viewer::action::Export;
+use crate::work;
+
+/// Chat tools and issue trackers cut or refuse links from about this length.
+const LONG_LINK: usize = 2000;
+
+impl Page {
+    fn fragment(self) -> Option<String> {
+        let fragment = work::to_fragment(&self.work.read_value());
+        fragment.map_err(|why| self.notify(Notice::error(format!("This cannot be shared: it {why}.")))).ok()
+    }
+
+    fn link(self) -> Option<String> {
+        Some(format!("{}#{}", self.host().page_url(), self.fragment()?))
+    }
+
+    pub fn share(self) {
+        if self.host().page_url().is_empty() {
+            return self.notify(Notice::error("A saved file has no address to link to. Use Save as HTML instead."));
+        }
+        let Some(link) = self.link() else { return };
+        self.host().copy(&link, "The link is copied. It holds your text itself, so nothing reaches a server.");
+        if link.len() > LONG_LINK {
+            let advice = "too long for many chat tools and issue trackers. Attach a file from Save as HTML instead.";
+            self.notify(Notice::error(format!("This link has {} characters: {advice}", link.len())));
+        }
+    }
+
+    pub fn save_as_html(self) {
+        let name = self.names.read_untracked()[0].clone();
+        if let Some(fragment) = self.fragment() {
+            self.host().download_page(if name.is_empty() { "test" } else { &name }, &fragment);
+        }
+    }
+
+    /// Opens the work in a link or in its fragment. Tells whether it is one of ours, even if damaged.
+    pub fn open_link(self, link: &str) -> bool {
+        let fragment = link.trim().split_once('#').filter(|(address, _)| !address.contains(char::is_whitespace));
+        match fragment.and_then(|(_, fragment)| work::from_fragment(fragment)) {
+            Some(Ok(work)) => {
+                self.load(work, false);
+                self.save();
+            }
+            Some(Err(why)) => self.notify(Notice::error(format!("This link cannot be opened: it {why}."))),
+            None => return false,
+        }
+        true
+    }
+
+    /// The address is made only when the reader is about to follow it.
+    pub fn full_page_link(self) -> AnyView {
+        let address = RwSignal::new(self.host().page_url());
+        let prepare = move || address.set(self.link().unwrap_or_default());
+        view! {
+            <a
+                class="full-page"
+                href=address
+                target="_blank"
+                hidden=move || address.read().is_empty()
+                on:pointerenter=move |_| prepare()
+                on:focus=move |_| prepare()
+                on:click=move |_| prepare()
+            >
+                "Open in Phiscope"
+            </a>
+        }
+        .into_any()
+    }
+
+    pub fn deliver(self, export: Export, name: &str, text: &str) {
+        match export {
+            Export::Listing => self.host().copy(text, "The listing is copied."),
+            Export::Svg { .. } => self.host().download(name, "svg", text),
+            Export::Png { .. } => self.host().download(name, "png", text),
+            Export::Dot { .. } => self.host().download(name, "dot", text),
+        }
+    }
+}
