@@ -7,6 +7,7 @@ mod check;
 mod error;
 mod explain;
 mod lint;
+mod location;
 mod search;
 mod span;
 
@@ -15,6 +16,7 @@ pub use check::*;
 pub use error::Error;
 pub use explain::*;
 pub use lint::*;
+pub use location::{Location, Note, Span, TextRole};
 pub use search::*;
 pub use span::Span;
 

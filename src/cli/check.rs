@@ -1,8 +1,76 @@
-//! `phiscope check`.
+//! `phiscope check`, and the reading of FileCheck's command line, which `phiscope explain` shares.
 
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use phiscope::api::{self, CheckArguments, CheckError, CheckReport, Verdict};
+
+use crate::excerpt::{Text, Texts};
+use crate::files;
+
+pub const FLAGS_HELP: &str = "\
+FileCheck's flags, with one dash or two:
+      --input-file FILE        Read the input from FILE, not from standard input
+      --check-prefix PREFIX, --check-prefixes A,B, --comment-prefixes A,B
+      -DNAME=TEXT, -D#NAME=EXPRESSION, --implicit-check-not PATTERN
+      --match-full-lines, --strict-whitespace, --ignore-case, --enable-var-scope
+      --allow-empty, --allow-unused-prefixes, --allow-deprecated-dag-overlap
+  -v, -vv, --color and --dump-input* are accepted and ignored. FILECHECK_OPTS holds more flags.
+
+The exit status is FileCheck's: 0 passed, 1 failed, 2 the test or the input cannot be used.";
+
+/// Match a tool's output against a test's directives, exactly as FileCheck does.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(override_usage = "phiscope check CHECK_FILE [FileCheck's flags] [--json]", after_help = FLAGS_HELP)]
+pub struct Arguments {
+    /// Print the verdict and every match as JSON.
+    #[arg(long)]
+    json: bool,
+    #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
+    words: Vec<String>,
+}
 
-pub fn run(_: Arguments) -> crate::Outcome {
-    Err("`check` is not built yet".into())
+pub fn run(mut arguments: Arguments) -> crate::Outcome {
+    let json = take_switch(&mut arguments.words, "--json") || arguments.json;
+    let (texts, report) = match read_request(arguments.words) {
+        Ok((texts, flags)) => {
+            let report = api::check(&texts.test.bytes, &texts.input.bytes, &flags);
+            (texts, report)
+        }
+        Err(refusal) => (Texts::default(), refusal),
+    };
+    if json {
+        files::print_json(&report)?;
+    } else {
+        print_errors(&texts, &report.errors);
+    }
+    Ok(report.verdict.exit_status())
+}
+
+/// Takes one of our own switches from among FileCheck's words, which clap hands over unread.
+pub fn take_switch(words: &mut Vec<String>, switch: &str) -> bool {
+    words.extract_if(.., |word| word == switch).count() > 0
+}
+
+/// The two texts and the flags.
+pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckReport> {
+    let from_environment = std::env::var("FILECHECK_OPTS").unwrap_or_default();
+    let words: Vec<String> = from_environment.split_whitespace().map(String::from).chain(words).collect();
+    let arguments = CheckArguments::parse(&words)?;
+    let read = |path: String| match files::read(Path::new(&path)) {
+        Ok(bytes) => Ok(Text { name: if path == "-" { "<stdin>".into() } else { path }, bytes }),
+        Err(error) => Err(CheckReport::refusal(Verdict::Error, error.to_string())),
+    };
+    let (test, input) = (read(arguments.check_file)?, read(arguments.input_file.unwrap_or_else(|| "-".into()))?);
+    Ok((Texts { test, input }, arguments.flags))
+}
+
+pub fn print_errors(texts: &Texts, errors: &[CheckError]) {
+    let mut out = BufWriter::new(io::stderr().lock());
+    let written = errors.iter().try_for_each(|error| {
+        texts.write_message(&mut out, error.location, "error", &error.message)?;
+        error.notes.iter().try_for_each(|note| texts.write_message(&mut out, note.location, "note", &note.message))
+    });
+    // The exit status must be the verdict's, even if nobody reads the errors.
+    _ = written.and_then(|()| out.flush());
 }

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod check;
+mod excerpt;
 mod explain;
 mod files;
 mod lint;

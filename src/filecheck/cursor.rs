@@ -1,6 +1,7 @@
 //! A reading position within part of a text, for this module's small parsers.
 
-use crate::text::{Problem, Span};
+use super::malformed::{Effect, Malformed};
+use crate::text::Span;
 
 /// Offsets count from the start of the whole text, so the spans that it gives need no adjusting.
 #[derive(Clone, Copy)]
@@ -87,8 +88,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// A problem with what is left to read.
-    pub fn problem(&self, message: &str) -> Problem {
-        Problem::new(self.rest_span(), message)
+    pub fn problem(&self, message: &str) -> Malformed {
+        Malformed::new(self.rest_span(), message)
+    }
+
+    /// `subject` says what is too large, as in "the regex nests deeper".
+    pub fn past_limit(&self, subject: &str, limit: usize) -> Malformed {
+        self.problem(&format!("{subject} than the limit of {limit}")).with_effect(Effect::PastLimit)
     }
 }
 

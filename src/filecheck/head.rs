@@ -6,7 +6,8 @@
 use memchr::memmem::Finder;
 
 use super::cursor::Cursor;
-use crate::text::{Problem, Span};
+use super::malformed::Malformed;
+use crate::text::Span;
 
 /// What a directive asks of its pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,17 @@ pub enum Kind {
     Dag,
     Label,
     Count(u32),
+}
+
+impl Kind {
+    /// How many line breaks must part its match from the previous one, where that is fixed.
+    pub fn line_breaks_before(self) -> Option<usize> {
+        match self {
+            Kind::Same => Some(0),
+            Kind::Next | Kind::Empty => Some(1),
+            _ => None,
+        }
+    }
 }
 
 pub const SUFFIXES: [(&str, Kind); 6] = [
@@ -37,7 +49,7 @@ pub struct Head {
     /// `CHECK-NEXT:`.
     pub span: Span,
     /// The kind, and whether it is `{LITERAL}`.
-    pub form: Result<(Kind, bool), Problem>,
+    pub form: Result<(Kind, bool), Malformed>,
     /// From the colon to the end of the line.
     pub rest: Span,
 }
@@ -104,7 +116,7 @@ impl Iterator for Heads<'_> {
                     if let Some(form) = read_form(&mut after) {
                         self.cursor = after;
                         let span = Span::new(start, after.at);
-                        let form = form.map_err(|message| Problem::new(span, message));
+                        let form = form.map_err(|message| Malformed::new(span, message));
                         return Some(Head { prefix_index, span, form, rest: self.take_rest_of_line() });
                     }
                 } else if after.sees(":") {

@@ -1,16 +1,44 @@
-//! FileCheck: directives, what matched where, and the verdict.
+//! FileCheck: directives, what matched where, and the verdict. Knows no IR.
+//!
+//! There are two ways in. [`check`] is exact: it works on the bytes as given, and refuses what FileCheck
+//! refuses. [`outline`] serves editors and readers: it takes half-written text, and never fails.
 
+mod budget;
 mod cursor;
+mod definitions;
 mod head;
+mod input;
+mod invisible;
+mod malformed;
+mod matcher;
 mod mentions;
+mod names;
 mod numeric;
 mod options;
 mod outcome;
 mod outline;
+mod pattern;
+mod plan;
+mod record;
+mod regex;
+mod run;
 mod segment;
+mod values;
 
 pub use head::Kind;
 pub use mentions::{Mention, Piece, PieceKind, Variable, pieces, variables};
 pub use options::{FlagError, Options};
-pub use outcome::{Binding, Checked, Diagnostic, Outcome, Place, Status, Verdict};
+pub use outcome::{Binding, Checked, Diagnostic, Outcome, Place, Status, Verdict, quoted};
 pub use outline::{Outline, guess_prefixes, outline};
+pub use run::{check, malformed};
+
+/// The matcher's parts, for a pass that searches in another order than FileCheck's.
+pub mod engine {
+    pub use super::budget::Budget;
+    pub use super::input::{Input, line_breaks};
+    pub use super::invisible::{find_invisible, is_utf16};
+    pub use super::matcher::Matcher;
+    pub use super::pattern::{Part, PartKind, Pattern};
+    pub use super::plan::{Directive, Plan};
+    pub use super::values::{Unusable, Value};
+}

@@ -81,9 +81,32 @@ pub struct Diagnostic {
     pub notes: Vec<(Place, String)>,
 }
 
+impl Diagnostic {
+    pub fn new(place: Place, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), place, notes: Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Test(Span),
     Input(Span),
     Flags,
+}
+
+/// Bytes as code within a message: on one line, in backticks, and cut short if they are long.
+pub fn quoted(bytes: &[u8]) -> String {
+    const LONGEST: usize = 80;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST + 4)]);
+    let shown = |character: char| {
+        if character.is_control() {
+            ' '
+        } else if character == '`' {
+            '\''
+        } else {
+            character
+        }
+    };
+    let start: String = text.chars().take(LONGEST).map(shown).collect();
+    format!("`{start}{}`", if text.chars().count() > LONGEST { "…" } else { "" })
 }

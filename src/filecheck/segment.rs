@@ -1,8 +1,9 @@
 //! Cuts a pattern into text, `{{regexes}}` and `[[blocks]]`. Looks inside no regex, and knows no variable.
 
 use super::cursor::Cursor;
+use super::malformed::{Effect, Malformed};
 use super::numeric::Block;
-use crate::text::{Problem, Span};
+use crate::text::Span;
 
 pub enum Segment {
     Text,
@@ -10,19 +11,6 @@ pub enum Segment {
     Define { name: Span, regex: Span },
     Use { name: Span },
     Numeric(Block),
-}
-
-/// Why a part of a pattern cannot be read.
-pub struct Malformed {
-    pub problem: Problem,
-    /// FileCheck exits with 1 on the spot, rather than with 2 or, in a flag, not at all.
-    pub aborts: bool,
-}
-
-impl From<Problem> for Malformed {
-    fn from(problem: Problem) -> Malformed {
-        Malformed { problem, aborts: false }
-    }
 }
 
 /// The segments of a pattern with their spans, which cover it. What is never closed runs to the end.
@@ -33,7 +21,7 @@ pub fn segments(text: &[u8], pattern: Span) -> impl Iterator<Item = (Span, Resul
         let segment = match cursor.rest() {
             [] => return None,
             [b'{', b'{', ..] => read_regex(&mut cursor),
-            rest if opens_block(rest) => take_block(&mut cursor).and_then(|inside| Ok(read_block(text, inside)?)),
+            rest if opens_block(rest) => take_block(&mut cursor).and_then(|inside| read_block(text, inside)),
             rest => {
                 let mut openings = memchr::memchr2_iter(b'{', b'[', rest);
                 let next = openings.find(|&at| rest[at..].starts_with(b"{{") || opens_block(&rest[at..]));
@@ -56,7 +44,7 @@ fn read_regex(cursor: &mut Cursor) -> Result<Segment, Malformed> {
     cursor.at += length.map_or(rest.len(), |length| length + 2);
     match length {
         Some(length) => Ok(Segment::Regex(Span::new(start + 2, start + length))),
-        None => Err(Problem::new(Span::new(start, start + 2), "this `{{` has no `}}`").into()),
+        None => Err(Malformed::new(Span::new(start, start + 2), "this `{{` has no `}}`")),
     }
 }
 
@@ -72,16 +60,16 @@ fn take_block(cursor: &mut Cursor) -> Result<Span, Malformed> {
             b']' if depth > 0 => depth -= 1,
             b']' if cursor.eat("]") => return Ok(Span::new(start + 2, cursor.at - 2)),
             b']' => {
-                let problem = Problem::new(Span::new(cursor.at - 1, cursor.at), "this `]` closes nothing");
-                return Err(Malformed { problem, aborts: true });
+                let problem = Malformed::new(Span::new(cursor.at - 1, cursor.at), "this `]` closes nothing");
+                return Err(problem.with_effect(Effect::Aborts));
             }
             _ => {}
         }
     }
-    Err(Problem::new(Span::new(start, start + 2), "this `[[` has no `]]`").into())
+    Err(Malformed::new(Span::new(start, start + 2), "this `[[` has no `]]`"))
 }
 
-fn read_block(text: &[u8], inside: Span) -> Result<Segment, Problem> {
+fn read_block(text: &[u8], inside: Span) -> Result<Segment, Malformed> {
     let mut cursor = Cursor::new(text, inside);
     if cursor.eat("#") {
         return Block::parse(cursor).map(Segment::Numeric);
@@ -92,6 +80,6 @@ fn read_block(text: &[u8], inside: Span) -> Result<Segment, Problem> {
     match cursor.name() {
         Some(name) if cursor.is_done() => Ok(Segment::Use { name }),
         Some(name) if cursor.eat(":") => Ok(Segment::Define { name, regex: cursor.rest_span() }),
-        _ => Err(Problem::new(inside, "invalid variable name; to match `[[` itself, write `{{\\[\\[}}`")),
+        _ => Err(Malformed::new(inside, "invalid variable name; to match `[[` itself, write `{{\\[\\[}}`")),
     }
 }

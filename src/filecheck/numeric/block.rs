@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 
 use super::format::{Format, Notation};
 use crate::filecheck::cursor::Cursor;
-use crate::text::{Problem, Span};
+use crate::filecheck::malformed::Malformed;
+use crate::text::Span;
 
 pub const LINE_VARIABLE: &[u8] = b"@LINE";
 
@@ -59,7 +60,7 @@ pub struct Block {
 
 impl Block {
     /// Reads what follows the `#`.
-    pub fn parse(mut cursor: Cursor) -> Result<Block, Problem> {
+    pub fn parse(mut cursor: Cursor) -> Result<Block, Malformed> {
         let mut block = Block::default();
         // A comma after a parenthesis separates arguments.
         if cursor.rest().iter().find(|byte| b",(".contains(byte)) == Some(&b',')
@@ -79,7 +80,7 @@ impl Block {
     }
 
     /// Reads the inside of `[[@LINE]]` or `[[@LINE+2]]`, the older and stricter form.
-    pub fn parse_line_offset(mut cursor: Cursor) -> Result<Block, Problem> {
+    pub fn parse_line_offset(mut cursor: Cursor) -> Result<Block, Malformed> {
         let malformed = cursor.problem("expected `@LINE`, `@LINE+N` or `@LINE-N`, with no blanks");
         let name = cursor.name().filter(|&name| cursor.slice(name) == LINE_VARIABLE);
         let mut expression = vec![Term::Variable(name.ok_or_else(|| malformed.clone())?)];
@@ -94,7 +95,7 @@ impl Block {
         self.expression.iter().filter_map(|term| if let Term::Variable(name) = term { Some(*name) } else { None })
     }
 
-    fn read_format(&mut self, mut cursor: Cursor) -> Result<(), Problem> {
+    fn read_format(&mut self, mut cursor: Cursor) -> Result<(), Malformed> {
         let whole = cursor;
         let malformed = || whole.problem("invalid format: expected one like `%u`, `%d`, `%.8X` or `%#x`");
         cursor.skip_blanks();
@@ -111,9 +112,9 @@ impl Block {
         if has_percent && cursor.is_done() && (is_hex || !prefixed) { Ok(()) } else { Err(malformed()) }
     }
 
-    fn read_sum(&mut self, cursor: &mut Cursor, depth: usize) -> Result<(), Problem> {
+    fn read_sum(&mut self, cursor: &mut Cursor, depth: usize) -> Result<(), Malformed> {
         if depth > MAX_NESTING {
-            return Err(cursor.problem(&format!("the expression nests deeper than the limit of {MAX_NESTING}")));
+            return Err(cursor.past_limit("the expression nests deeper", MAX_NESTING));
         }
         let mut operator = None;
         loop {
@@ -128,7 +129,7 @@ impl Block {
         }
     }
 
-    fn read_operand(&mut self, cursor: &mut Cursor, depth: usize) -> Result<(), Problem> {
+    fn read_operand(&mut self, cursor: &mut Cursor, depth: usize) -> Result<(), Malformed> {
         if cursor.eat("(") {
             return self.read_sum_before(")", cursor, depth);
         }
@@ -138,13 +139,13 @@ impl Block {
         };
         cursor.skip_blanks();
         let term = if cursor.eat("(") {
-            let unknown = || Problem::new(name, "unknown function: there are add, sub, mul, div, min and max");
+            let unknown = || Malformed::new(name, "unknown function: there are add, sub, mul, div, min and max");
             let operator = function(cursor.slice(name)).ok_or_else(unknown)?;
             self.read_sum_before(",", cursor, depth)?;
             self.read_sum_before(")", cursor, depth)?;
             Term::Operator(operator)
         } else if cursor.slice(name).starts_with(b"@") && cursor.slice(name) != LINE_VARIABLE {
-            return Err(Problem::new(name, "`@LINE` is the only name that starts with `@`"));
+            return Err(Malformed::new(name, "`@LINE` is the only name that starts with `@`"));
         } else {
             Term::Variable(name)
         };
@@ -152,13 +153,13 @@ impl Block {
         Ok(())
     }
 
-    fn read_sum_before(&mut self, closer: &str, cursor: &mut Cursor, depth: usize) -> Result<(), Problem> {
+    fn read_sum_before(&mut self, closer: &str, cursor: &mut Cursor, depth: usize) -> Result<(), Malformed> {
         self.read_sum(cursor, depth + 1)?;
         if cursor.eat(closer) { Ok(()) } else { Err(cursor.problem(&format!("expected `{closer}`"))) }
     }
 }
 
-fn read_defined_name(mut cursor: Cursor) -> Result<Span, Problem> {
+fn read_defined_name(mut cursor: Cursor) -> Result<Span, Malformed> {
     let whole = cursor;
     cursor.skip_blanks();
     let name = if cursor.sees("@") { None } else { cursor.name() };
@@ -194,13 +195,13 @@ fn read_radix(cursor: &mut Cursor) -> u32 {
     radix
 }
 
-fn read_number(cursor: &mut Cursor, read_radix: fn(&mut Cursor) -> u32) -> Result<BigInt, Problem> {
+fn read_number(cursor: &mut Cursor, read_radix: fn(&mut Cursor) -> u32) -> Result<BigInt, Malformed> {
     let start = *cursor;
     let negative = cursor.eat("-");
     let radix = read_radix(cursor);
     let digits = cursor.take_while(|byte| char::from(byte).is_digit(radix));
     if digits.len() > MAX_DIGITS {
-        return Err(start.problem(&format!("the number is longer than the limit of {MAX_DIGITS} digits")));
+        return Err(start.past_limit("the number has more digits", MAX_DIGITS));
     }
     let value = BigInt::parse_bytes(digits, radix).ok_or_else(|| start.problem("expected a number or a variable"))?;
     Ok(if negative { -value } else { value })

@@ -5,5 +5,5 @@
 mod block;
 mod format;
 
-pub use block::{Block, LINE_VARIABLE, Operator, Term};
+pub use block::{Block, LINE_VARIABLE, MAX_DIGITS, Term};
 pub use format::Format;

@@ -1,0 +1,36 @@
+//! The limit on the work that one run may do. It counts steps, not time, so a run is repeatable.
+
+/// The steps that any run may take.
+const BASE_STEPS: u64 = 300_000_000;
+
+/// The steps that each byte of the test and of the input adds.
+const STEPS_PER_BYTE: u64 = 8;
+
+/// How many bytes a vectorised scan, copy or comparison covers in the time of a step.
+const BYTES_PER_STEP: usize = 32;
+
+/// The budget is spent, or a search needs more memory than it may have. Nothing is known of the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exhausted;
+
+pub struct Budget {
+    steps_left: u64,
+}
+
+impl Budget {
+    pub fn for_bytes(bytes: usize) -> Budget {
+        // Unoptimised and instrumented builds would take minutes to spend the real budget.
+        let base = if cfg!(any(fuzzing, test)) { BASE_STEPS / 100 } else { BASE_STEPS };
+        Budget { steps_left: base + STEPS_PER_BYTE * bytes as u64 }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
+        self.steps_left = self.steps_left.saturating_sub(steps as u64);
+        if self.steps_left == 0 { Err(Exhausted) } else { Ok(()) }
+    }
+
+    pub fn spend_on_scan(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        self.spend(1 + bytes / BYTES_PER_STEP)
+    }
+}

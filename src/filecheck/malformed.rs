@@ -1,0 +1,31 @@
+//! Why a part of a test or of a flag cannot be used.
+
+use crate::text::Span;
+
+#[derive(Clone, Debug)]
+pub struct Malformed {
+    pub span: Span,
+    pub message: String,
+    pub effect: Effect,
+}
+
+/// What a fault does to the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// FileCheck exits with 2 or, in an `--implicit-check-not`, goes on with what it has read.
+    Rejects,
+    /// FileCheck exits with 1 on the spot.
+    Aborts,
+    /// The limit is ours, so FileCheck's answer is unknown.
+    PastLimit,
+}
+
+impl Malformed {
+    pub fn new(span: Span, message: impl Into<String>) -> Malformed {
+        Malformed { span, message: message.into(), effect: Effect::Rejects }
+    }
+
+    pub fn with_effect(self, effect: Effect) -> Malformed {
+        Malformed { effect, ..self }
+    }
+}

@@ -1,0 +1,160 @@
+//! Runs a plan's directives in FileCheck's order, and records what becomes of each.
+//!
+//! Labels cut the input into blocks, one at a time. A block ends at its first failure, and the next is
+//! still tried; a label that is not found ends the run. The `-NOT`s before a directive are judged only
+//! once that directive has matched, since its match ends their range.
+
+use std::ops::Range;
+
+use super::budget::Budget;
+use super::head::Kind;
+use super::input::{Input, line_breaks};
+use super::matcher::Matcher;
+use super::options::Options;
+use super::outcome::{Diagnostic, Outcome, Place, Verdict};
+use super::plan::Plan;
+use super::record::{Failure, Record, Stop, Subject};
+use crate::text::{MAX_BYTES, Span};
+
+/// FileCheck's verdict on an input, with what matched where.
+pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
+    let refusal = |verdict, diagnostics| Outcome { verdict, directives: Vec::new(), diagnostics };
+    if test.len().max(input.len()) > MAX_BYTES {
+        let message = format!("a text is larger than the limit of {} MiB", MAX_BYTES >> 20);
+        return refusal(Verdict::Error, vec![Diagnostic::new(Place::Flags, message)]);
+    }
+    let mut plan = Plan::read(test, options);
+    if plan.refusal.is_none() && input.is_empty() && !options.allow_empty {
+        plan.refusal = Some(Verdict::Error);
+        plan.faults = vec![Diagnostic::new(Place::Flags, "the input is empty; `--allow-empty` accepts that")];
+    }
+    if let Some(verdict) = plan.refusal {
+        return Outcome { directives: Record::all_skipped(&plan), ..refusal(verdict, plan.faults) };
+    }
+    let folded = Input::new(input, options);
+    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, Budget::for_bytes(test.len() + input.len()));
+    let mut run = Run { plan: &plan, options, record: Record::new(&plan, matcher), waiting: Vec::new() };
+    let stop = run.blocks(folded.whole()).err();
+    run.record.finish(stop)
+}
+
+/// Every malformed directive, regex and flag.
+pub fn malformed(test: &[u8], options: &Options) -> Vec<Diagnostic> {
+    Plan::read(test, options).faults
+}
+
+struct Run<'a> {
+    plan: &'a Plan<'a>,
+    options: &'a Options,
+    record: Record<'a>,
+    /// The `-NOT`s whose range has no end yet.
+    waiting: Vec<Subject>,
+}
+
+impl Run<'_> {
+    fn blocks(&mut self, mut rest: Span) -> Result<(), Stop> {
+        let directives = &self.plan.directives;
+        let mut first = 0;
+        loop {
+            let label = (first..directives.len()).find(|&index| directives[index].kind == Kind::Label);
+            let mut block = rest;
+            if let Some(label) = label {
+                block.end = self.record.expect(label, rest)?.end;
+                rest.start = block.end;
+            }
+            if first > 0 && self.options.enable_var_scope {
+                self.record.matcher.values.clear_locals();
+            }
+            let end = label.map_or(directives.len(), |label| label + 1);
+            match self.block(first..end, block, label.is_none()) {
+                Ok(()) | Err(Stop::Failed) if label.is_some() => first = end,
+                result => return result,
+            }
+        }
+    }
+
+    fn block(&mut self, directives: Range<usize>, mut rest: Span, is_last: bool) -> Result<(), Stop> {
+        let mut group = Vec::new();
+        self.start_waiting();
+        for index in directives {
+            match self.plan.directives[index].kind {
+                Kind::Not => self.waiting.push(Subject::Directive(index)),
+                Kind::Dag => {
+                    self.unordered(index, rest, &mut group)?;
+                    if self.plan.directives.get(index + 1).is_none_or(|next| next.kind != Kind::Dag) {
+                        self.record.number_group(index);
+                        let (start, end) = (group[0].start, group[group.len() - 1].end);
+                        self.exclude(Span { start: rest.start, end: start })?;
+                        rest.start = end;
+                        group.clear();
+                    }
+                }
+                _ => {
+                    rest.start = self.ordered(index, rest)?;
+                    self.start_waiting();
+                }
+            }
+        }
+        if is_last { self.exclude(rest) } else { Ok(()) }
+    }
+
+    fn start_waiting(&mut self) {
+        self.waiting.clear();
+        self.waiting.extend((0..self.plan.excluded.len()).map(Subject::Flag));
+    }
+
+    /// Matches a directive that takes its turn, and gives the end of its match.
+    fn ordered(&mut self, index: usize, range: Span) -> Result<u32, Stop> {
+        let kind = self.plan.directives[index].kind;
+        let first = self.record.expect(index, range)?;
+        let mut end = first.end;
+        for _ in 1..if let Kind::Count(count) = kind { count } else { 1 } {
+            end = self.record.expect(index, Span { start: end, ..range })?.end;
+        }
+        let skipped = Span { start: range.start, end: first.start };
+        if let Some(wanted) = kind.line_breaks_before() {
+            let count = line_breaks(&self.record.matcher.input.bytes()[skipped.range()]).count();
+            if count != wanted {
+                return Err(self.record.fail(Subject::Directive(index), range, Failure::Misplaced(first, count)));
+            }
+        }
+        self.exclude(skipped).map(|()| end)
+    }
+
+    /// Matches a `-DAG` where it overlaps no other of its `group`, which is kept in the input's order.
+    fn unordered(&mut self, index: usize, range: Span, group: &mut Vec<Span>) -> Result<(), Stop> {
+        let (mut rest, mut next) = (range, 0);
+        loop {
+            let found = self.record.search(Subject::Directive(index), rest)?;
+            let Some(found) = found else {
+                let failure = if rest == range { Failure::NotFound } else { Failure::Taken(group[next - 1]) };
+                return Err(self.record.fail(Subject::Directive(index), range, failure));
+            };
+            if self.options.allow_deprecated_dag_overlap {
+                *group = vec![group.first().map_or(found, |all| all.join(found))];
+                return self.record.accept(index, found);
+            }
+            next += group[next..].partition_point(|taken| taken.end <= found.start);
+            match group.get(next).filter(|taken| taken.start < found.end) {
+                Some(taken) => (rest.start, next) = (taken.end, next + 1),
+                None => {
+                    group.insert(next, found);
+                    return self.record.accept(index, found);
+                }
+            }
+        }
+    }
+
+    /// Judges every `-NOT` that is waiting, even after one has failed.
+    fn exclude(&mut self, range: Span) -> Result<(), Stop> {
+        let mut result = Ok(());
+        for subject in self.waiting.drain(..) {
+            match self.record.exclude(subject, range) {
+                Ok(()) => {}
+                Err(Stop::Failed) => result = Err(Stop::Failed),
+                exhausted => return exhausted,
+            }
+        }
+        result
+    }
+}
