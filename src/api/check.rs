@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::location::{Location, Locator, Note, Span, TextRole};
+use super::Span;
+use super::location::{Location, Locator, Note, TextRole};
 use crate::filecheck::{self, Options};
 pub use crate::filecheck::{Status, Verdict};
 

@@ -2,20 +2,9 @@
 
 use serde::Serialize;
 
+use super::Span;
 use crate::filecheck::Place;
 use crate::text;
-
-/// A range of bytes of a text as it was given. FileCheck matches bytes, so it may end inside a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Span {
-    /// The line on which it starts, counted from 1.
-    pub line: u32,
-    /// The offset of its first byte.
-    pub start: u32,
-    /// The offset after its last byte.
-    pub end: u32,
-}
 
 /// One of the two texts that FileCheck reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -65,7 +54,7 @@ impl Locator {
 
     pub fn span(&self, text: TextRole, span: text::Span) -> Span {
         let line = self.line_starts[text as usize].partition_point(|&start| start <= span.start);
-        Span { line: line as u32, start: span.start, end: span.end }
+        Span::on_line(line as u32, span)
     }
 
     pub fn location(&self, text: TextRole, span: text::Span) -> Location {

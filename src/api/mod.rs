@@ -16,7 +16,7 @@ pub use check::*;
 pub use error::Error;
 pub use explain::*;
 pub use lint::*;
-pub use location::{Location, Note, Span, TextRole};
+pub use location::{Location, Note, TextRole};
 pub use search::*;
 pub use span::Span;
 
