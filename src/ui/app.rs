@@ -49,7 +49,7 @@ pub fn app(page: Page) -> AnyView {
             class="app"
             class:page=page.is_page
             class:alone=layout.alone
-            aria-busy=move || page.busy.get().to_string()
+            class:busy=page.busy
             on:keydown=key
             on:click=dismiss_menus
         >

@@ -29,7 +29,7 @@ pub fn header(page: Page) -> AnyView {
     ];
     view! {
         <header>
-            <h1><span class="logo" aria-hidden="true">"φ"</span><span class="name">"Phiscope"</span></h1>
+            <h1><span class="logo">{icon(Icon::PHI)}</span><span class="name">"Phiscope"</span></h1>
             {group("opening", opening)}
             {search_box(page)}
             {group("judging", vec![calls(page), verdict(page)])}

@@ -39,18 +39,19 @@ impl Page {
         }
     }
 
-    /// Opens the work in a link or in its fragment. Tells whether it is one of ours, even if damaged.
+    /// Opens the work in a link or in its fragment. Tells whether it was opened.
     pub fn open_link(self, link: &str) -> bool {
         let fragment = link.trim().split_once('#').filter(|(address, _)| !address.contains(char::is_whitespace));
         match fragment.and_then(|(_, fragment)| work::from_fragment(fragment)) {
             Some(Ok(work)) => {
                 self.load(work, false);
                 self.save();
+                return true;
             }
             Some(Err(why)) => self.notify(Notice::error(format!("This link cannot be opened: it {why}."))),
-            None => return false,
+            None => {}
         }
-        true
+        false
     }
 
     /// The address is made only when the reader is about to follow it.

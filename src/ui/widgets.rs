@@ -25,6 +25,7 @@ impl Icon {
     pub const MINUS: Icon = Icon("M3 8h10");
     pub const MORE: Icon = Icon("M3 4h10M3 8h10M3 12h10");
     pub const NEIGHBOURS: Icon = Icon("M5 6h6v4H5zM8 1.5V6m-1.5 4L4 14.5M9.5 10l2.5 4.5");
+    pub const PHI: Icon = Icon("M8 2.8v10.4M8 5a3.5 3 0 1 0 .01 0");
     pub const PLUS: Icon = Icon("M3 8h10M8 3v10");
     pub const SEARCH: Icon = Icon("M7 2.5a4.5 4.5 0 1 0 .01 0M10.5 10.5 14 14");
     pub const UP: Icon = Icon("m4 10 4-4 4 4");

@@ -71,7 +71,7 @@ impl View {
         self.page.open_example(0);
     }
 
-    /// Tells whether the link is one of ours.
+    /// Tells whether it could.
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, link: &str) -> bool {
         self.page.open_link(link)

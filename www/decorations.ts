@@ -1,0 +1,146 @@
+// Syntax colours, and the viewer's marks, as CodeMirror decorations. Nothing here decides what is marked.
+
+import { type Extension, type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, GutterMarker, ViewPlugin, WidgetType, gutter } from "@codemirror/view";
+
+import { colours } from "./generated/phiscope";
+
+/** `viewer::update::Range`. */
+interface Stretch {
+  from: number;
+  to: number;
+  kind: string;
+}
+
+/** `viewer::update::EditorMarks`. */
+export interface Marks {
+  ranges: Stretch[];
+  lines: { at: number; kind: string; note: string }[];
+  unknown: [number, number][];
+}
+
+const MAX_COLOURED_LENGTH = 2000;
+
+const STATUSES: Record<string, { sign: string; meaning: string } | undefined> = {
+  matched: { sign: "✓", meaning: "Matched" },
+  absent: { sign: "∅", meaning: "Absent, as it should be" },
+  failed: { sign: "✗", meaning: "Failed" },
+  differs: { sign: "≠", meaning: "Skipped after an earlier error, and would fail too" },
+  skipped: { sign: "–", meaning: "Skipped" },
+};
+
+function label(tag: string, className: string, text: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+class Status extends GutterMarker {
+  constructor(private readonly kind: string) {
+    super();
+  }
+
+  override eq(other: Status): boolean {
+    return this.kind === other.kind;
+  }
+
+  override toDOM(): Node {
+    const status = STATUSES[this.kind];
+    const element = label("span", "status-sign", status?.sign ?? "");
+    element.title = status?.meaning ?? "";
+    element.dataset.status = this.kind;
+    return element;
+  }
+}
+
+class Label extends WidgetType {
+  constructor(
+    private readonly tag: "span" | "div",
+    private readonly text: string,
+  ) {
+    super();
+  }
+
+  override eq(other: Label): boolean {
+    return this.text === other.text;
+  }
+
+  override toDOM(): HTMLElement {
+    const element = label(this.tag, this.tag === "div" ? "unknown-lines" : "line-note", "");
+    // Drawn by the style sheet, so that a note takes no room and is not copied with the text.
+    element.dataset.text = this.text;
+    return element;
+  }
+}
+
+interface Layer {
+  decorations: DecorationSet;
+  statuses: RangeSet<GutterMarker>;
+}
+
+function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<string, string>): Layer {
+  const decorations: Range<Decoration>[] = [];
+  const statuses = new Map<number, string>();
+  for (const { from, to, kind } of marks.ranges) {
+    if (from < to && to <= text.length) decorations.push(Decoration.mark({ attributes: style(kind) }).range(from, to));
+  }
+  for (const { at, kind, note } of marks.lines) {
+    const line = text.lineAt(Math.min(at, text.length));
+    decorations.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
+    if (note) decorations.push(Decoration.widget({ widget: new Label("span", note), side: 1 }).range(line.to));
+    if (STATUSES[kind] && statuses.get(line.from) !== "failed") statuses.set(line.from, kind);
+  }
+  for (const [first, last] of marks.unknown) {
+    if (first > text.lines) continue;
+    const words = last > text.lines ? "the rest is" : first === last ? `line ${first} is` : `lines ${first} to ${last} are`;
+    const gap = Decoration.replace({ widget: new Label("div", `${words} not in the log`), block: true });
+    decorations.push(gap.range(text.line(first).from, text.line(Math.min(last, text.lines)).to));
+  }
+  const markers = [...statuses].map(([at, kind]) => new Status(kind).range(at));
+  return { decorations: Decoration.set(decorations, true), statuses: RangeSet.of(markers, true) };
+}
+
+/** Marks that are replaced as a whole, and that move with the text until they are. */
+function layer(style: (kind: string) => Record<string, string>) {
+  const set = StateEffect.define<Marks>();
+  const field = StateField.define<Layer>({
+    create: () => ({ decorations: Decoration.none, statuses: RangeSet.empty }),
+    update(old, { effects, changes, newDoc }) {
+      const marks = effects.find((effect) => effect.is(set))?.value as Marks | undefined;
+      if (marks) return layerOf(marks, newDoc, style);
+      return changes.empty ? old : { decorations: old.decorations.map(changes), statuses: old.statuses.map(changes) };
+    },
+    provide: (field) => EditorView.decorations.from(field, (layer) => layer.decorations),
+  });
+  return { set, field };
+}
+
+export const marks = layer((kind) => ({ class: `mark-${kind}` }));
+export const lights = layer((kind) => ({ "data-lit": kind }));
+
+function coloured(view: EditorView): DecorationSet {
+  const ranges: Range<Decoration>[] = [];
+  for (const block of view.viewportLineBlocks) {
+    const line = view.state.doc.lineAt(block.from);
+    for (const { from, to, kind } of colours(line.text.slice(0, MAX_COLOURED_LENGTH)) as Stretch[]) {
+      if (from < to) ranges.push(Decoration.mark({ class: kind }).range(line.from + from, line.from + to));
+    }
+  }
+  return Decoration.set(ranges, true);
+}
+
+const syntax = ViewPlugin.define(
+  (view) => ({
+    decorations: coloured(view),
+    update(update) {
+      if (update.docChanged || update.viewportChanged) this.decorations = coloured(update.view);
+    },
+  }),
+  { decorations: (plugin) => plugin.decorations },
+);
+
+/** The earlier nest inside the later. */
+export const decorations: Extension = [
+  syntax,
+  marks.field,
+  lights.field,
+  gutter({ class: "statuses", markers: (view) => view.state.field(marks.field).statuses }),
+];

@@ -1,0 +1,142 @@
+// One mounted view, and all that it needs of the browser. Rust's side of this is `src/ui/host.rs`.
+
+import { Editor } from "./editor";
+import type { SharedEngine } from "./engine";
+import { type Assets, type GivenFile, download, pngOf, readFile, reasonOf, standalonePage } from "./files";
+import { View } from "./generated/phiscope";
+import type { Keeper } from "./keeper";
+
+const THEME_KEY = "phiscope theme";
+
+export class Host {
+  readonly view: View;
+  readonly isPage: boolean;
+  readonly pageUrl: string;
+  private readonly editors: Editor[];
+  private readonly id: number;
+  private readonly announced = new Map<string, string | null>();
+
+  /** Only the hosted page has a `keeper`. */
+  constructor(
+    private readonly root: ShadowRoot,
+    private readonly engine: SharedEngine,
+    private readonly assets: Assets,
+    private readonly keeper?: Keeper,
+  ) {
+    this.isPage = keeper !== undefined;
+    this.pageUrl = assets.page;
+    this.editors = [0, 1].map((pane) => new Editor(root, pane, () => this.view));
+    const frame = Object.assign(document.createElement("div"), { className: "frame" });
+    root.replaceChildren(frame);
+    this.view = new View(frame, this);
+    this.id = engine.join(this.view);
+    if (this.isPage) this.applyTheme((storage) => storage.getItem(THEME_KEY));
+  }
+
+  destroy(): void {
+    this.keeper?.flush();
+    this.engine.leave(this.id);
+    for (const editor of this.editors) editor.destroy();
+    this.view.free();
+  }
+
+  editor(pane: number): Editor {
+    return this.editors[pane];
+  }
+
+  get isDark(): boolean {
+    const theme = this.root.host.getAttribute("theme");
+    return theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  }
+
+  switchTheme(): void {
+    const theme = this.isDark ? "light" : "dark";
+    this.root.host.setAttribute("theme", theme);
+    this.applyTheme((storage) => (storage.setItem(THEME_KEY, theme), theme));
+  }
+
+  announce(name: string, value: string | null = null): void {
+    if (value === (this.announced.get(name) ?? null)) return;
+    this.announced.set(name, value);
+    const event = new CustomEvent(`phiscope-${name}`, { bubbles: true, detail: { [name]: value } });
+    // A listener may change or remove the element, which must not happen inside a call from Rust.
+    queueMicrotask(() => this.root.host.dispatchEvent(event));
+  }
+
+  /** `actions` is a window on wasm memory, so it is copied. */
+  post(actions: Uint8Array): void {
+    this.engine.post(this.id, actions.slice());
+  }
+
+  cancel(): void {
+    this.engine.stop("The work was cancelled.");
+  }
+
+  openFiles(files: FileList | undefined, asOutput: boolean): void {
+    const read = (file: File) => this.attempt(`\`${file.name}\` cannot be opened`, readFile(file.name, file));
+    void Promise.all([...(files ?? [])].map(read)).then((given) => {
+      const readable = given.filter((file): file is GivenFile => file !== undefined);
+      this.view.open(readable, asOutput ? "output" : "unknown");
+    });
+  }
+
+  download(name: string, format: string, text: string): void {
+    const type = format === "svg" ? "image/svg+xml" : "text/vnd.graphviz";
+    this.offer(`${name}.${format}`, format === "png" ? pngOf(text) : Promise.resolve(new Blob([text], { type })));
+  }
+
+  downloadPage(name: string, fragment: string): void {
+    this.offer(`${name}.html`, standalonePage(this.assets, name, fragment));
+  }
+
+  async copy(text: string, done: string): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+      this.view.remark(done);
+    } catch {
+      this.view.complain("The browser does not allow copying. Copy this by hand:", text);
+    }
+  }
+
+  save(title: string, listed: boolean): void {
+    this.keeper?.save(title, listed);
+  }
+
+  putAway(): void {
+    this.keeper?.putAway();
+  }
+
+  listSaved(): void {
+    void this.keeper?.list();
+  }
+
+  recall(id: string): void {
+    void this.attempt("That work cannot be opened", this.keeper?.recall(id));
+  }
+
+  forget(id: string): void {
+    void this.attempt("That work cannot be deleted", this.keeper?.forget(id));
+  }
+
+  private offer(name: string, made: Promise<Blob>): void {
+    void this.attempt(`\`${name}\` cannot be made`, made).then((blob) => blob && download(name, blob));
+  }
+
+  private async attempt<T>(failure: string, work?: Promise<T>): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      this.view.complain(`${failure}: ${reasonOf(error)}.`);
+      return undefined;
+    }
+  }
+
+  private applyTheme(choose: (storage: Storage) => string | null): void {
+    try {
+      const theme = choose(localStorage);
+      if (theme) this.root.host.setAttribute("theme", theme);
+    } catch {
+      // Where storage is forbidden, the choice lasts until the page is closed.
+    }
+  }
+}

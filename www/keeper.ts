@@ -1,0 +1,103 @@
+// When the hosted page saves its work, and what it opens with.
+
+import { reasonOf } from "./files";
+import type { View } from "./generated/phiscope";
+import { Store } from "./store";
+
+const SAVE_DELAY_MS = 400;
+
+export class Keeper {
+  private readonly store = new Store();
+  private pending?: { title: string; listed: boolean };
+  private timer?: number;
+  private hasComplained = false;
+
+  constructor(
+    private readonly view: () => View,
+    signal: AbortSignal,
+  ) {
+    addEventListener("pagehide", () => this.flush(), { signal });
+    document.addEventListener("visibilitychange", () => this.flush(), { signal });
+    addEventListener("hashchange", () => this.openAddress(), { signal });
+  }
+
+  /**
+   * Finds what to open, and gives a function that opens it: the link in the address, else what this tab
+   * had, else the link that a saved file holds, else the latest work, else the first example.
+   */
+  async findStart(ownLink: string): Promise<() => void> {
+    let restore = () => false;
+    try {
+      const id = this.store.tabId ?? (ownLink ? undefined : (await this.store.entries()).at(0)?.id);
+      if (id) restore = await this.prepare(id);
+    } catch {
+      // Saving fails for the same reason, and says so once there is something to lose.
+    }
+    return () => {
+      if (!this.openAddress() && !restore() && !this.view().openLink(ownLink)) this.view().openExample();
+    };
+  }
+
+  save(title: string, listed: boolean): void {
+    document.title = listed ? `${title} · Phiscope` : "Phiscope";
+    this.pending = { title, listed };
+    this.timer ??= window.setTimeout(() => this.flush(), SAVE_DELAY_MS);
+  }
+
+  putAway(): void {
+    this.flush();
+    this.store.detach();
+  }
+
+  async list(): Promise<void> {
+    this.flush();
+    const when = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const entries = await this.store.entries().catch(() => []);
+    this.view().showSaved(entries.map(({ id, title, time }) => ({ id, title, when: when(time) })));
+  }
+
+  async recall(id: string): Promise<void> {
+    this.flush();
+    (await this.prepare(id))();
+  }
+
+  async forget(id: string): Promise<void> {
+    await this.store.forget(id);
+    await this.list();
+  }
+
+  flush(): void {
+    const { pending } = this;
+    clearTimeout(this.timer);
+    this.timer = this.pending = undefined;
+    if (!pending) return;
+    this.store.write(this.view().snapshot(), pending.title, pending.listed).then(
+      () => (this.hasComplained = false),
+      (error: unknown) => {
+        if (this.hasComplained || !pending.listed) return;
+        this.hasComplained = true;
+        const advice = "A reload will lose it: use Save as HTML, or delete something under Recent.";
+        this.view().complain(`The browser's storage is full or forbidden, so your work is not saved (${reasonOf(error)}). ${advice}`);
+      },
+    );
+  }
+
+  private async prepare(id: string): Promise<() => boolean> {
+    const saved = await this.store.read(id);
+    return () => {
+      const opened = saved !== undefined && this.view().restore(saved.bytes, saved.isExample);
+      if (opened) void this.store.resume(id);
+      return opened;
+    };
+  }
+
+  /** The link leaves the address once it is open, so that a reload brings back any edits. */
+  private openAddress(): boolean {
+    const opened = this.view().openLink(location.hash);
+    if (opened) {
+      this.flush();
+      history.replaceState(null, "", location.pathname + location.search);
+    }
+    return opened;
+  }
+}
