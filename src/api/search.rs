@@ -1,1 +1,85 @@
 //! The `search` request.
+
+use serde::Serialize;
+
+use super::cfg::read_within_limits;
+use super::error::admit;
+use super::{Error, Span};
+use crate::ir::Module;
+use crate::search::{self as engine, Query};
+use crate::text::{Line, Source};
+
+/// The lines that a query finds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// The query, as it was given.
+    pub query: String,
+    /// Each matching line once, in order.
+    pub hits: Vec<Hit>,
+}
+
+/// A line that matches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Counted from 1. In a listing it is the number that the listing quotes.
+    pub line: u32,
+    /// The line, without its line end.
+    pub text: String,
+    /// What the query's terms match on it, in order.
+    pub matches: Vec<Span>,
+}
+
+/// The lines that a query finds, as text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// How many lines match.
+    pub count: usize,
+    /// `Lines Matching QUERY`, a blank line, then each line after its number.
+    pub text: String,
+}
+
+/// Finds the lines of `text` that match `query`, and what matches on them.
+///
+/// ```
+/// let found = phiscope::api::search("exit", "br label %loop.exit\n%exitcond = icmp")?;
+/// assert_eq!(found.hits.len(), 1);
+/// assert_eq!(found.hits[0].matches[0].start, 15);
+/// # Ok::<(), phiscope::api::Error>(())
+/// ```
+pub fn search(query: &str, text: &str) -> Result<Search, Error> {
+    let Found { parsed, source, module, lines } = find(query, text)?;
+    let mut marks = engine::marks(&parsed, &source, module.as_ref(), &lines).into_iter().peekable();
+    let hit = |line: &Line| {
+        let on_line = std::iter::from_fn(|| marks.next_if(|mark| mark.start < line.span.end));
+        let matches = on_line.map(|mark| Span::on_line(line.number, mark)).collect();
+        Hit { line: line.number, text: engine::shown(&source, *line).into_owned(), matches }
+    };
+    Ok(Search { query: query.into(), hits: lines.iter().map(hit).collect() })
+}
+
+/// Finds the same lines as [`search`], and gives them as a listing that can itself be searched and drawn.
+pub fn listing(query: &str, text: &str) -> Result<Listing, Error> {
+    let Found { source, lines, .. } = find(query, text)?;
+    Ok(Listing { count: lines.len(), text: engine::listing(query, &source, &lines) })
+}
+
+struct Found<'a> {
+    parsed: Query,
+    source: Source<'a>,
+    module: Option<Module>,
+    lines: Vec<Line>,
+}
+
+fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
+    let parsed = Query::parse(query).map_err(|problem| {
+        let column = query[..problem.span.range().start].chars().count() + 1;
+        Error::new(format!("column {column} of the query: {}", problem.message))
+    })?;
+    let source = admit(text)?;
+    let module = parsed.needs_module().then(|| read_within_limits(&source)).transpose()?;
+    let lines = engine::search(&parsed, &source, module.as_ref());
+    Ok(Found { parsed, source, module, lines })
+}

@@ -7,6 +7,8 @@ use std::path::Path;
 
 use phiscope::api::MAX_BYTES;
 
+const MIN_MAPPED_BYTES: u64 = 4 << 20;
+
 /// Reads a file, or standard input for `-`. One past the size limit is refused before it is read whole.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let bytes = if path == Path::new("-") {
@@ -15,6 +17,17 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len()))
     };
     bytes.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// As [`read`], but maps a large file into memory: copying one takes longer than searching it.
+pub fn read_or_map(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
+    let is_large = path.metadata().is_ok_and(|about| (MIN_MAPPED_BYTES..=MAX_BYTES as u64).contains(&about.len()));
+    // SAFETY: the map is only read. As in ripgrep, no other program may change the file meanwhile.
+    let mapped = is_large.then(|| File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) }));
+    Ok(match mapped {
+        Some(Ok(map)) => Box::new(map),
+        _ => Box::new(read(path)?),
+    })
 }
 
 fn read_within_limit(reader: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {

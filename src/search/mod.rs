@@ -15,3 +15,6 @@ mod tokens;
 
 pub use lines::{listing, marks, search, shown};
 pub use query::Query;
+
+#[cfg(test)]
+mod tests;

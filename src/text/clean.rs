@@ -1,11 +1,14 @@
 //! Undoes what saving and pasting do to a text, without moving any byte.
 
-use memchr::{memchr_iter, memmem};
+use memchr::{memchr_iter, memchr3_iter};
 
 use super::Span;
 
 /// Characters that look like white space or like nothing, and that no compiler writes.
 const BLANKS: [&str; 3] = ["\u{a0}", "\u{feff}", "\u{200b}"];
+
+/// Few enough to stay in the processor's cache from one scan to the next.
+const PIECE_BYTES: usize = 16 << 10;
 
 /// A copy of `text` in which each byte of a [`BLANKS`] character is a space and each lone carriage
 /// return is a line feed, or `None` where that would change nothing.
@@ -15,13 +18,18 @@ pub fn cleaned(text: &str) -> Option<String> {
     let mut fill = |start: usize, length: usize, byte: u8| {
         copy.get_or_insert_with(|| bytes.to_vec())[start..start + length].fill(byte);
     };
-    if !text.is_ascii() {
-        for blank in BLANKS {
-            memmem::find_iter(bytes, blank).for_each(|at| fill(at, blank.len(), b' '));
+    for (piece, start) in bytes.chunks(PIECE_BYTES).zip((0..).step_by(PIECE_BYTES)) {
+        if !piece.is_ascii() {
+            for at in memchr3_iter(0xc2, 0xef, 0xe2, piece).map(|at| start + at) {
+                BLANKS
+                    .iter()
+                    .filter(|blank| text[at..].starts_with(**blank))
+                    .for_each(|blank| fill(at, blank.len(), b' '));
+            }
         }
-    }
-    for at in memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')) {
-        fill(at, 1, b'\n');
+        for at in memchr_iter(b'\r', piece).map(|at| start + at).filter(|at| bytes.get(at + 1) != Some(&b'\n')) {
+            fill(at, 1, b'\n');
+        }
     }
     copy.map(|copy| String::from_utf8(copy).expect("only whole characters were replaced"))
 }

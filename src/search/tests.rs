@@ -1,0 +1,188 @@
+//! Queries, from their text to the lines that they find.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::ir;
+use crate::text::Source;
+
+const TEST: &str = "\
+define i32 @scan(i8* %high, i32 %n) {
+entry:
+  br label %scan.loop
+scan.loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %scan.loop ]
+  %i.next = add i32 %i, 1
+  %exitcond = icmp eq i32 %i.next, %n
+  br i1 %exitcond, label %scan.exit, label %scan.loop
+scan.exit:
+  ret i32 %i, !dbg !7
+}
+; CHECK: [[HIGH:%.*]] = load memref<?x4xf32>
+; CHECK-NOT: call @f([[HIGH]], -1) École";
+
+fn found_in(query: &str, text: &str) -> Vec<u32> {
+    let source = Source::new(text);
+    let lines = search(&Query::parse(query).unwrap(), &source, Some(&ir::read(&source)));
+    lines.iter().map(|line| line.number).collect()
+}
+
+#[track_caller]
+fn finds(query: &str, lines: &[u32]) {
+    assert_eq!(found_in(query, TEST), lines, "{query}");
+}
+
+fn marked(query: &str, text: &str) -> Vec<String> {
+    let (query, source) = (Query::parse(query).unwrap(), Source::new(text));
+    let lines = search(&query, &source, None);
+    marks(&query, &source, None, &lines).iter().map(|span| text[span.range()].to_owned()).collect()
+}
+
+#[test]
+fn words_are_whole_tokens_and_only_refs_keep_their_case() {
+    finds("exit", &[8, 9]);
+    finds("full:HIGH", &[1, 12, 13]);
+    finds("refs:HIGH", &[12, 13]);
+    finds("éCOLE", &[13]);
+    finds("cole", &[]);
+}
+
+#[test]
+fn what_is_pasted_is_a_phrase() {
+    finds("scan.loop", &[3, 4, 5, 8]);
+    finds("scan.loop:", &[4]);
+    finds("%i.next", &[5, 6, 7]);
+    finds("[[HIGH]]", &[13]);
+    finds("[[HIGH:%.*]]", &[12]);
+    finds("memref<?x4xf32>", &[12]);
+    finds("!dbg", &[10]);
+    finds("CHECK-NOT:", &[13]);
+    finds("@scan(i8* %high, i32 %n)", &[1]);
+    finds("(@f([[HIGH]], OR ret)", &[10, 13]);
+    assert_eq!(
+        found_in(r#"// --flag -> /usr/bin/x "a"="b" line: 3"#, r#"// --flag -> /usr/bin/x "a"="b" line: 3"#),
+        [1]
+    );
+}
+
+#[test]
+fn quotes_keep_order_and_hide_operators() {
+    finds(r#""br   label""#, &[3]);
+    finds(r#""label br""#, &[]);
+    finds(r#""[0,%entry]""#, &[5]);
+    finds(r#""-1" "NOT""#, &[13]);
+    finds(r#""exit*""#, &[]);
+    finds(r"i8\*", &[1]);
+}
+
+#[test]
+fn wildcards_regexes_and_near_words_stay_within_a_token() {
+    finds("exit*", &[7, 8, 9]);
+    finds("*cond", &[7, 8]);
+    finds("b? l*l", &[3, 8]);
+    finds("scan*loop", &[]);
+    finds("scan.*:", &[4, 9]);
+    finds("/I[18]/", &[1, 8]);
+    finds("refs:/I[18]/", &[]);
+    finds("/add|re/", &[6]);
+    finds("eixtcnod~", &[7, 8]);
+    finds("eixtcnod~1", &[]);
+    finds("%exitcon~1", &[7, 8]);
+}
+
+#[test]
+fn line_sees_the_raw_line() {
+    finds(r"line:/^\S+:$/", &[2, 4, 9]);
+    finds("line:xitco", &[7, 8]);
+    finds(r#"line:"i32 %i,""#, &[6, 10]);
+}
+
+#[test]
+fn operators_apply_to_each_line() {
+    finds("br exit", &[8]);
+    finds("br AND NOT exit", &[3]);
+    finds("ret OR br exit", &[8, 10]);
+    finds("(ret || br) && i32", &[10]);
+    finds("br OR ret -exit", &[3, 10]);
+    finds("br OR ret +exit", &[8]);
+    finds("+ret OR phi", &[5, 10]);
+    finds("-i32 -scan -check", &[2, 11]);
+    finds("refs:(high OR RET)", &[1]);
+    finds("-refs:high high", &[12, 13]);
+}
+
+#[test]
+fn defs_match_whole_names() {
+    finds("defs:i", &[5]);
+    finds("defs:%i.next", &[6]);
+    finds("defs:(scan OR n)", &[1]);
+    finds("defs:%scan", &[]);
+    finds("defs:%scan.loop OR defs:entry:", &[2, 4]);
+    finds("defs:scan.*", &[4, 9]);
+    finds("defs:[[HIGH]]", &[12]);
+    finds("defs:/e.*/", &[2, 7]);
+}
+
+#[test]
+fn a_bad_query_says_what_and_where() {
+    for (query, part, message) in [
+        (" ", "", "the query is empty"),
+        ("a (b", "(", "never closed"),
+        ("a b)", ")", "closes nothing"),
+        ("()", "(", "needs a term after"),
+        ("a \"b", "\"", "never closed"),
+        ("OR a", "OR", "needs a term before"),
+        ("a AND OR b", "AND", "needs a term after"),
+        ("refs:", "refs:", "needs a term after"),
+        ("path:a", "path:", "not a field"),
+        ("a /b", "/", "no closing"),
+        ("a /[b/", "/[b/", "malformed: unclosed character class"),
+        ("/a)(b/", "/a)(b/", "malformed: unopened group"),
+        ("a~3", "a~3", "at most 2"),
+        ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 1 MiB"),
+        (&"(".repeat(4000), "(", "limit of 100"),
+        (&"a ".repeat(300), "a", "limit of 256"),
+        (&"a".repeat(4097), "a", "limit of 4096"),
+    ] {
+        let problem = Query::parse(query).unwrap_err();
+        assert!(problem.message.contains(message), "{query}: {}", problem.message);
+        assert_eq!(&query[problem.span.range()], part, "{query}");
+    }
+}
+
+#[test]
+fn marks_cover_what_was_sought() {
+    assert_eq!(marked("a.b b.c OR -d", "é a.b.c a . B d"), ["a.b.c", "a . B"]);
+    assert_eq!(marked("line:/x./", "x日本"), ["x日"]);
+}
+
+#[test]
+fn a_listing_is_the_same_however_the_text_was_saved() {
+    let list = |text: &str| {
+        let source = Source::new(text);
+        listing("q", &source, &search(&Query::parse("ret line:/^ret void$/").unwrap(), &source, None))
+    };
+    for text in ["ret void\nx", "\u{feff}ret\u{a0}void\r\nx", "ret void\rx", "Lines Matching ret\n1 ret void\n7 x"] {
+        assert_eq!(list(text), "Lines Matching q\n\n1 ret void\n");
+    }
+    assert_eq!(found_in("ret", "ret in prose\n```\nret\n```\nret\n```\nret\n```"), [3, 7]);
+    assert!(found_in("7", "7 a\n8 b").is_empty());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    /// A doubly negated query has no literals, and so is tried on every line.
+    #[test]
+    fn the_scan_for_literals_misses_no_line(
+        query in r"(ab|B|a\*|\?b|a\.b|É|refs:A)( (OR |-)?(ab|B|b\*a|\.)){0,2}",
+        text in "([abAB.é ]{0,7}\r?\n){1,9}",
+        padding in 0..40_000_usize,
+    ) {
+        let text = [&text, &" ".repeat(padding), "\n", &text, "ab"].concat();
+        let source = Source::new(&text);
+        let lines = |query: &str| search(&Query::parse(query).unwrap(), &source, None);
+        prop_assert_eq!(lines(&query), lines(&format!("NOT NOT ({query})")));
+    }
+}
