@@ -64,6 +64,13 @@ pub fn guess_prefixes(source: &Source) -> Vec<String> {
     prefixes
 }
 
+/// The prefix in `CHECK-NEXT`, `CHECK-COUNT-2` or, as FileCheck's messages have it, `CHECK-COUNT`.
+pub fn without_suffix(word: &str) -> &str {
+    let is_known = |suffix: &str| suffix == "COUNT" || SUFFIXES.iter().any(|(known, _)| *known == suffix);
+    let suffixed = word.rsplit_once("-COUNT-").or(word.rsplit_once('-').filter(|(_, suffix)| is_known(suffix)));
+    suffixed.map_or(word, |(prefix, _)| prefix)
+}
+
 /// The would-be prefix that opens a line, and whether the line is plainly a directive.
 fn opening_word<'a>(source: &'a Source, line: Span) -> Option<(&'a str, bool)> {
     let mut cursor = Cursor::new(source.text().as_bytes(), line);
@@ -77,14 +84,11 @@ fn opening_word<'a>(source: &'a Source, line: Span) -> Option<(&'a str, bool)> {
     if !cursor.eat(":") && !cursor.eat("{LITERAL}:") {
         return None;
     }
-    let suffixed = word
-        .rsplit_once("-COUNT-")
-        .or_else(|| word.rsplit_once('-').filter(|(_, suffix)| SUFFIXES.iter().any(|(known, _)| known == suffix)));
-    let prefix = suffixed.map_or(word, |(prefix, _)| prefix);
+    let prefix = without_suffix(word);
     if REMARKS.split(' ').any(|remark| remark == prefix) {
         return None;
     }
-    if suffixed.is_some() {
+    if prefix != word {
         return Some((prefix, true));
     }
     let pattern = source.slice(cursor.rest_span());

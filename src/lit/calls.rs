@@ -73,7 +73,7 @@ pub fn prefixes(source: &Source) -> Vec<String> {
     without_repeats(prefixes)
 }
 
-fn without_repeats(mut names: Vec<String>) -> Vec<String> {
+pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
     let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     names

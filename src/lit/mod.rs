@@ -8,6 +8,7 @@ mod calls;
 mod conditional;
 mod directives;
 mod invocation;
+mod log;
 mod parts;
 mod paths;
 mod pipeline;
@@ -16,6 +17,7 @@ mod substitutions;
 mod words;
 
 pub use calls::{Call, CheckFile, Script, prefixes};
+pub use log::{Excerpt, Failure, read_log};
 pub use words::{join_words, split_words};
 
 #[cfg(test)]
