@@ -76,6 +76,17 @@ impl CheckArguments {
 }
 
 impl CheckReport {
+    pub(super) fn new(outcome: filecheck::Outcome, test: &[u8], input: &[u8]) -> CheckReport {
+        let locator = Locator::new(test, input);
+        let directives = outcome.directives.into_iter().map(|checked| CheckedDirective {
+            line: locator.span(TextRole::Test, checked.head).line,
+            status: checked.status,
+            matches: checked.matches.into_iter().map(|span| locator.span(TextRole::Input, span)).collect(),
+        });
+        let directives = directives.collect();
+        CheckReport { verdict: outcome.verdict, directives, errors: errors(outcome.diagnostics, &locator) }
+    }
+
     /// The report of a run that could not begin, as when a file cannot be read.
     pub fn refusal(verdict: Verdict, message: String) -> CheckReport {
         let errors = vec![CheckError { message, location: None, notes: Vec::new() }];
@@ -93,20 +104,9 @@ impl CheckReport {
 /// assert_eq!(report.directives[0].matches[0].start, 2);
 /// ```
 pub fn check(test: &[u8], input: &[u8], flags: &[String]) -> CheckReport {
-    let outcome = match Options::parse(flags) {
-        Ok(options) => filecheck::check(test, input, &options),
-        Err(error) => return CheckReport::refusal(Verdict::Fail, error.message),
-    };
-    let locator = Locator::new(test, input);
-    let directives = outcome.directives.into_iter().map(|checked| CheckedDirective {
-        line: locator.span(TextRole::Test, checked.head).line,
-        status: checked.status,
-        matches: checked.matches.into_iter().map(|span| locator.span(TextRole::Input, span)).collect(),
-    });
-    CheckReport {
-        verdict: outcome.verdict,
-        directives: directives.collect(),
-        errors: errors(outcome.diagnostics, &locator),
+    match Options::parse(flags) {
+        Ok(options) => CheckReport::new(filecheck::check(test, input, &options), test, input),
+        Err(error) => CheckReport::refusal(Verdict::Fail, error.message),
     }
 }
 

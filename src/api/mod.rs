@@ -8,6 +8,7 @@ mod error;
 mod explain;
 mod lint;
 mod location;
+mod log;
 mod search;
 mod span;
 
@@ -17,6 +18,7 @@ pub use error::Error;
 pub use explain::*;
 pub use lint::*;
 pub use location::{Location, Note, TextRole};
+pub use log::*;
 pub use search::*;
 pub use span::Span;
 

@@ -67,10 +67,6 @@ pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckRep
 
 pub fn print_errors(texts: &Texts, errors: &[CheckError]) {
     let mut out = BufWriter::new(io::stderr().lock());
-    let written = errors.iter().try_for_each(|error| {
-        texts.write_message(&mut out, error.location, "error", &error.message)?;
-        error.notes.iter().try_for_each(|note| texts.write_message(&mut out, note.location, "note", &note.message))
-    });
     // The exit status must be the verdict's, even if nobody reads the errors.
-    _ = written.and_then(|()| out.flush());
+    _ = texts.write_errors(&mut out, errors).and_then(|()| out.flush());
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope::api::{Location, Span, TextRole};
+use phiscope::api::{CheckError, Location, Span, TextRole};
 
 /// How many bytes of a long line are shown before the first mark, and in all.
 const BYTES_BEFORE: usize = 120;
@@ -29,6 +29,13 @@ pub struct Marked {
 impl Texts {
     pub fn get(&self, role: TextRole) -> &Text {
         if role == TextRole::Test { &self.test } else { &self.input }
+    }
+
+    pub fn write_errors(&self, out: &mut impl Write, errors: &[CheckError]) -> io::Result<()> {
+        errors.iter().try_for_each(|error| {
+            self.write_message(out, error.location, "error", &error.message)?;
+            error.notes.iter().try_for_each(|note| self.write_message(out, note.location, "note", &note.message))
+        })
     }
 
     /// `file:line:column: severity: message`, then the line with the span marked.

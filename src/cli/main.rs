@@ -6,6 +6,7 @@ mod excerpt;
 mod explain;
 mod files;
 mod lint;
+mod log;
 mod search;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Explain(explain::Arguments),
+    Log(log::Arguments),
     Lint(lint::Arguments),
     Cfg(cfg::Arguments),
     Search(search::Arguments),
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Log(arguments) => log::run(arguments),
         Command::Lint(arguments) => lint::run(arguments),
         Command::Cfg(arguments) => cfg::run(arguments),
         Command::Search(arguments) => search::run(arguments),

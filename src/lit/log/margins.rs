@@ -68,13 +68,13 @@ fn outer_margin(log: &str) -> &str {
     margin.strip_suffix(LIT_MARGIN).unwrap_or(margin)
 }
 
-/// A test that checks for FileCheck's own messages would be a log, if its `CHECK:`s were a margin.
-fn holds_directive(margin: &str) -> bool {
-    let mut heads = margin.split_inclusive(':').filter_map(|part| part.strip_suffix(':')?.rsplit(' ').next());
+/// A test that checks for FileCheck's own messages would be a log, if its `CHECK:`s were a margin or a path.
+pub fn holds_directive(start: &str) -> bool {
+    let mut heads = start.split_inclusive(':').filter_map(|part| part.strip_suffix(':')?.rsplit(' ').next());
     heads.any(|head| {
         let head = head.trim_start_matches([';', '/', '#']);
         let is_prefix = head.starts_with(|first: char| first.is_ascii_uppercase()) && head == head.to_ascii_uppercase();
-        is_prefix && !matches!(head, "DEBUG" | "INFO")
+        is_prefix && head.len() > 1 && !matches!(head, "DEBUG" | "INFO")
     })
 }
 

@@ -3,6 +3,7 @@
 //! Each has a heading, the line that it is about, and a caret line unless that line is not ASCII.
 //! Other tools write the same form, so an error counts only if its wording is FileCheck's.
 
+use super::margins::holds_directive;
 use super::report::{Fact, LoggedError, Point, Range, Report};
 
 /// What follows the directive's name where it does not hold.
@@ -58,7 +59,8 @@ impl<'a> Message<'a> {
             severities.into_iter().filter_map(split).min_by_key(|((place, _), _)| place.len())?;
         let mut parts = place.rsplitn(3, ':');
         let (column, line) = (parts.next()?.parse::<u32>().ok()?.checked_sub(1)?, parts.next()?.parse().ok()?);
-        let path = parts.next().filter(|path| line > 0 && !path.contains(": "))?.trim_ascii_start();
+        let path =
+            parts.next().filter(|path| line > 0 && !path.contains(": ") && !holds_directive(path))?.trim_ascii_start();
         let carets = lines.get(2).map(|line| line.trim_ascii()).filter(|line| line.trim_end_matches('~') == "^");
         // Without a caret line after it, an ASCII line was cut short or is not this message's.
         let quoted = lines.get(1).copied().filter(|quoted| carets.is_some() || (!quoted.is_ascii() && lines.len() > 2));

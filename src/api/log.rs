@@ -1,0 +1,57 @@
+//! The `log` request.
+
+use serde::Serialize;
+
+use super::error::admit;
+use super::{CheckReport, Error};
+use crate::lit;
+use crate::text::Source;
+
+/// The failures that a log records.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LogReport {
+    /// Each run of FileCheck that failed, in the log's order. There are none in a text that is no log.
+    pub failures: Vec<LoggedFailure>,
+}
+
+/// One run of FileCheck, as far as a log shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LoggedFailure {
+    /// lit's name for the test, or else the check file's path.
+    pub name: String,
+    /// The check file's path, as the log has it.
+    pub check_file: String,
+    /// FileCheck's flags or, where the log has no command, the prefixes that its messages name.
+    pub flags: Vec<String>,
+    /// The line of the RUN command that failed.
+    pub run_line: Option<u32>,
+    /// The given test if it is this failure's, or else the lines that the log quotes, with empty ones between.
+    pub test: String,
+    /// The lines of the input that the log shows, with empty ones between.
+    pub input: String,
+    /// The log's own verdicts, with spans of `test` and `input`. What it leaves out is skipped.
+    pub report: CheckReport,
+}
+
+/// Reads FileCheck's messages and input dumps, bare or inside lit's output. Nothing is matched again.
+///
+/// ```
+/// let log = "t.ll:2:10: error: CHECK: expected string not found in input\n; CHECK: ret\n         ^\n";
+/// let failure = &phiscope::api::log(log, None)?.failures[0];
+/// assert_eq!((failure.check_file.as_str(), failure.report.directives[0].line), ("t.ll", 2));
+/// # Ok::<(), phiscope::api::Error>(())
+/// ```
+pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
+    let given = test.map(admit).transpose()?;
+    let logged = |failure: lit::Failure| {
+        let quoted = Source::new(failure.test.text.as_str());
+        let test = given.as_ref().filter(|given| failure.fits(given)).unwrap_or(&quoted);
+        let report = CheckReport::new(failure.outcome(test), test.given().as_bytes(), failure.input.text.as_bytes());
+        let test = test.given().to_owned();
+        let lit::Failure { name, test_path, flags, run_line, input, .. } = failure;
+        LoggedFailure { name, check_file: test_path, flags, run_line, test, input: input.text, report }
+    };
+    Ok(LogReport { failures: lit::read_log(admit(log)?.given()).into_iter().map(logged).collect() })
+}
