@@ -1,13 +1,17 @@
 //! What follows from a graph: dominators, loops, relations and differences.
 
 mod analysis;
+mod compare;
 mod dominators;
 mod loops;
 #[cfg(test)]
 pub mod random;
 pub mod relations;
+mod side;
 mod walk;
 
 pub use analysis::Analysis;
+pub use compare::{Change, Changes, Comparison, Counterpart, compare};
 pub use loops::{Loop, LoopId};
+pub use side::Side;
 pub use walk::{Adjacency, Walk};

@@ -1,0 +1,147 @@
+//! Judges the instructions and phi operands of paired blocks.
+
+use rustc_hash::FxHashMap;
+
+use super::align::align;
+use super::atoms::{Atom, Reading, Shapes, Version, either_fits};
+use super::pairing::{Pairing, key};
+use super::{Change, Changes};
+use crate::ir::{BlockId, Language};
+use crate::text::Span;
+
+/// For each side, each result of an instruction, with that of the instruction's counterpart.
+type Results<'a> = [FxHashMap<Atom<'a>, Option<Atom<'a>>>; 2];
+
+/// The reading of one side's atoms in which values agree if their definitions are paired.
+struct Values<'a> {
+    results: &'a Results<'a>,
+    own: usize,
+    /// Whether the tool keeps the names of arguments.
+    keeps_names: bool,
+}
+
+impl Reading for Values<'_> {
+    fn is_open(&self, atom: Atom) -> bool {
+        Shapes.is_open(atom) && !self.results[self.own].contains_key(&atom)
+    }
+
+    fn agree(&self, own: Atom, other: Atom) -> bool {
+        let is_numbered = |name: &str| name[1..].parse::<u32>().is_ok();
+        match (self.results[self.own].get(&own), self.results[1 - self.own].get(&other), own, other) {
+            (Some(Some(counterpart)), ..) => *counterpart == other,
+            (_, Some(Some(_)), ..) => false,
+            (None, None, Atom::Name(a), Atom::Name(b)) => a == b || !self.keeps_names || is_numbered(a) || is_numbered(b),
+            _ => own == other,
+        }
+    }
+}
+
+struct Judge<'a> {
+    versions: &'a [Version<'a>; 2],
+    blocks: &'a Pairing,
+    readings: [&'a dyn Reading; 2],
+}
+
+pub fn compare(versions: &[Version; 2], blocks: &Pairing, matched: &[(Span, Span)], sides: &mut [Changes; 2]) {
+    let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, matched))).collect();
+    let results = pair_results(versions, &aligned);
+    let keeps_names = versions[0].side.graph().language != Language::Mlir;
+    let readings = [0, 1].map(|own| Values { results: &results, own, keeps_names });
+    let judge = Judge { versions, blocks, readings: [&readings[0], &readings[1]] };
+    for (pair, instructions) in &aligned {
+        judge.instructions(*pair, instructions, sides);
+        judge.phis(*pair, instructions, sides);
+    }
+    sides.iter_mut().for_each(|side| side.incoming.sort_unstable_by_key(|entry| entry.0));
+}
+
+fn pair_results<'a>(versions: &[Version<'a>; 2], aligned: &[([BlockId; 2], Pairing)]) -> Results<'a> {
+    let mut results: Results = versions.each_ref().map(|version| {
+        version.lines.iter().flatten().flat_map(|line| line.results()).map(|result| (result, None)).collect()
+    });
+    for (blocks, instructions) in aligned {
+        for pair in instructions.pairs() {
+            let [before, after] = [0, 1].map(|own| versions[own].lines[blocks[own]][pair[own]].results());
+            for (before, after) in before.zip(after) {
+                results[0].insert(before, Some(after));
+                results[1].insert(after, Some(before));
+            }
+        }
+    }
+    results
+}
+
+impl Judge<'_> {
+    fn instructions(&self, blocks: [BlockId; 2], pairing: &Pairing, sides: &mut [Changes; 2]) {
+        let lines = [0, 1].map(|own| &self.versions[own].lines[blocks[own]]);
+        for own in 0..2 {
+            let mut counterparts = pairing.counterparts(own, Some(Change::ONLY_IN[own]));
+            if self.versions[1 - own].is_sketch {
+                let mut may_be_skipped = true;
+                for each in counterparts.iter_mut().rev() {
+                    may_be_skipped = each.other.map_or(may_be_skipped, |next| lines[1 - own][next].may_skip);
+                    each.change = each.change.filter(|_| !may_be_skipped);
+                }
+            }
+            sides[own].instructions[blocks[own]] = counterparts;
+        }
+        for pair in pairing.pairs() {
+            if !either_fits(self.versions, [0, 1].map(|own| lines[own][pair[own]].atoms.as_slice()), self.readings) {
+                (0..2).for_each(|own| sides[own].instructions[blocks[own]][pair[own]].change = Some(Change::Changed));
+            }
+        }
+    }
+
+    /// Phis pair as their instructions do, and block arguments by position.
+    fn phis(&self, blocks: [BlockId; 2], instructions: &Pairing, sides: &mut [Changes; 2]) {
+        let phis = [0, 1].map(|own| &self.versions[own].side.graph().blocks[blocks[own]].phis);
+        let mut pairing = Pairing::new(phis.map(Vec::len));
+        pairing.pair_in_order(&|own, phi| match phis[own][phi].instruction {
+            Some(at) => instructions.id_before(own, at).map(|at| key(&at)),
+            None => Some(u64::MAX),
+        });
+        for pair in pairing.pairs() {
+            if self.operands(blocks, pair, sides) {
+                for own in 0..2 {
+                    let at = phis[own][pair[own]].instruction;
+                    at.into_iter().for_each(|at| sides[own].instructions[blocks[own]][at].change = Some(Change::Changed));
+                }
+            }
+        }
+        for own in (0..2).filter(|own| !self.versions[1 - own].is_sketch) {
+            for (id, phi) in phis[own].iter().enumerate() {
+                if phi.instruction.is_none() && pairing.other(own, id).is_none() {
+                    let operands = (0..phi.incoming.len()).map(|operand| (blocks[own], id, operand));
+                    sides[own].incoming.extend(operands.map(|operand| (operand, Change::ONLY_IN[own])));
+                }
+            }
+        }
+    }
+
+    /// Operands pair as the blocks that they come from do. Returns whether any differs.
+    fn operands(&self, blocks: [BlockId; 2], phis: [usize; 2], sides: &mut [Changes; 2]) -> bool {
+        let operands = [0, 1].map(|own| &self.versions[own].side.graph().blocks[blocks[own]].phis[phis[own]].incoming);
+        let mut pairing = Pairing::new(operands.map(Vec::len));
+        pairing.pair_in_order(&|own, id| Some(key(&self.blocks.id_before(own, operands[own][id].block?)?)));
+        // A directive may not say which block an operand comes from.
+        for id in (0..operands[0].len().min(operands[1].len())).filter(|&id| operands.iter().any(|it| it[id].block.is_none())) {
+            pairing.pair([id, id]);
+        }
+        let mut differs = false;
+        let mut mark = |own: usize, operand, change| {
+            sides[own].incoming.push(((blocks[own], phis[own], operand), change));
+            differs = true;
+        };
+        for pair in pairing.pairs() {
+            let [before, after] = [0, 1].map(|own| self.versions[own].atoms(operands[own][pair[own]].written));
+            if !either_fits(self.versions, [&before, &after], self.readings) {
+                (0..2).for_each(|own| mark(own, pair[own], Change::Changed));
+            }
+        }
+        for own in (0..2).filter(|own| !self.versions[1 - own].is_sketch && !operands[1 - own].is_empty()) {
+            let lone = (0..operands[own].len()).filter(|&id| pairing.other(own, id).is_none());
+            lone.for_each(|id| mark(own, id, Change::ONLY_IN[own]));
+        }
+        differs
+    }
+}

@@ -1,0 +1,105 @@
+//! Gives each slot its x.
+//!
+//! A node and the successor that carries on from it share a column, so the main path is a straight
+//! line. Columns never cross. They are packed to the left, then drawn towards what they are wired to.
+
+use super::geometry::{CELL, cells};
+use super::graph::{Graph, NodeId, WireId};
+use super::layers::Layers;
+use super::markup::pill_width;
+use super::order::{Order, Slot};
+use super::settle::{Tie, settle};
+
+const WIRE_PULL: i32 = 2;
+/// Stronger than two wires, or each loop that is left from its header would move the path sideways.
+const DOMINATOR_PULL: i32 = 5;
+const WALL_PULL: i32 = 3;
+
+/// The x of each slot's middle, by [`Slot::index`], and the width that they take from 0.
+pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (Vec<i32>, i32) {
+    let column_of = align(graph, layers, order);
+    let column = |slot: Slot| column_of[slot.index(graph)];
+    let reach = |slot| match slot {
+        Slot::Node(node) => widths[node] / 2 / CELL,
+        Slot::Lane(wire) if graph.is_fanned(wire) => cells(pill_width(&graph.wires[wire].label) / 2 - 4),
+        _ => 0,
+    };
+    let mut ties = Vec::new();
+    for &(left, right) in &order.neighbours {
+        ties.push((column(left), column(right), Tie::Apart(reach(left) + gap(left, right) + reach(right))));
+    }
+    let mut pull = |a, b, weight| ties.push((column(a), column(b), Tie::Pull(weight)));
+    let mut placed: Vec<_> = (0..graph.nodes.len()).map(Slot::Node).collect();
+    for (id, wire) in graph.wires.iter().enumerate() {
+        let (from, to, lane) = (Slot::Node(wire.from), Slot::Node(wire.to), Slot::Lane(order.lane_of[id]));
+        if wire.upward {
+            pull(Slot::Return(wire.to), to, WIRE_PULL);
+        } else if layers.is_short(wire) {
+            pull(from, to, WIRE_PULL);
+        } else {
+            pull(from, lane, WIRE_PULL);
+            if order.lane_of[id] == id {
+                pull(lane, to, WIRE_PULL - 1);
+            }
+        }
+    }
+    for (id, node) in graph.nodes.iter().enumerate() {
+        if let Some(dominator) = node.dominator.filter(|&dominator| layers.of[dominator] + 1 < layers.of[id]) {
+            pull(Slot::Node(dominator), Slot::Node(id), DOMINATOR_PULL);
+        } else if id > 0 && node.dominator.is_none() {
+            pull(Slot::Node(0), Slot::Node(id), 1);
+        }
+    }
+    (0..graph.frames.len()).for_each(|frame| pull(Slot::LeftWall(frame), Slot::RightWall(frame), WALL_PULL));
+
+    let position = settle(column_of.iter().max().map_or(0, |last| last + 1), ties);
+    placed.extend(order.neighbours.iter().flat_map(|&(left, right)| [left, right]));
+    let left = placed.iter().map(|&slot| position[column(slot)] - reach(slot)).min().unwrap_or(0) - 1;
+    let right = placed.iter().map(|&slot| position[column(slot)] + reach(slot)).max().unwrap_or(0) + 1;
+    (column_of.iter().map(|&column| (position[column] - left) * CELL).collect(), (right - left) * CELL)
+}
+
+/// In cells.
+fn gap(left: Slot, right: Slot) -> i32 {
+    match (left, right) {
+        (Slot::Node(_), _) | (_, Slot::Node(_)) => 2,
+        _ => 1,
+    }
+}
+
+/// Each slot's column. Columns are numbered as they start, so the main path's is the lowest.
+/// Slots that are in no row have column 0.
+fn align(graph: &Graph, layers: &Layers, order: &Order) -> Vec<usize> {
+    let mut column_of = vec![None; Slot::count(graph)];
+    let mut count = 0;
+    let mut ensure = |column: &mut Option<usize>| {
+        count += usize::from(column.is_none());
+        *column.get_or_insert(count - 1)
+    };
+    for &node in order.rows.iter().flatten() {
+        let column = ensure(&mut column_of[node]);
+        if let Some(slot) = heir(graph, layers, order, node) {
+            let inherited = &mut column_of[slot.index(graph)];
+            *inherited = Some(inherited.map_or(column, |other| other.min(column)));
+        }
+    }
+    for slot in order.neighbours.iter().flat_map(|&(left, right)| [left, right]) {
+        ensure(&mut column_of[slot.index(graph)]);
+    }
+    column_of.into_iter().map(Option::unwrap_or_default).collect()
+}
+
+/// What goes straight below a node.
+fn heir(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<Slot> {
+    let is_next = |wire: &WireId| order.direct[*wire] && layers.is_short(&graph.wires[*wire]);
+    let mut next: Vec<_> = graph.downward(node).filter(is_next).map(|wire| graph.wires[wire].to).collect();
+    if !graph.nodes[node].fans_out {
+        let tallest = next.iter().map(|&to| layers.height[to]).max();
+        next.retain(|&to| Some(layers.height[to]) == tallest);
+    }
+    if let Some(&middle) = next.get(next.len().saturating_sub(1) / 2) {
+        return Some(Slot::Node(middle));
+    }
+    let only = graph.downward(node).next().filter(|_| graph.downward(node).count() == 1)?;
+    (order.lane_of[only] == only && !layers.is_short(&graph.wires[only])).then_some(Slot::Lane(only))
+}

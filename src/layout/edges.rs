@@ -1,0 +1,70 @@
+//! An edge as SVG markup: a line with rounded corners, an arrowhead and a label.
+
+use super::card::title;
+use super::geometry::Point;
+use super::graph::WireId;
+use super::marks::Mark;
+use super::markup::{Escaped, SMALL_COLUMN, attribute_name, fitted_text, pill_width, put};
+use super::paint::{Detail, Painter};
+use super::part::Part;
+use crate::ir::{EdgeId, Evidence};
+
+const CORNER_RADIUS: i32 = 8;
+/// The line stops this far short of its target, under the arrowhead.
+const ARROW_LENGTH: i32 = 6;
+
+impl Painter<'_> {
+    pub fn edge(&self, out: &mut String, wire: WireId, id: EdgeId) {
+        let (function, route) = (self.side.graph(), &self.picture.placement.routes[wire]);
+        let (edge, wire) = (&function.edges[id], &self.picture.graph.wires[wire]);
+        let mark = Mark { change: self.marks.changes.and_then(|changes| changes.edges[id].change), ..Mark::default() };
+        let (class, kind) = match (self.picture.is_back_edge[id], wire.upward) {
+            (true, _) => (" g-back", "Back edge"),
+            (false, true) => (" g-upward", "Edge closing a cycle"),
+            (false, false) => ("", "Edge"),
+        };
+        let (dashes, doubt) = if edge.evidence == Evidence::Inferred { (" g-inferred", ", inferred") } else { ("", "") };
+        let (from, to) = (&function.blocks[edge.from], &function.blocks[edge.to]);
+        put!(out, r#"<g class="g-edge{class}{dashes}{}" data-part="{}" "#, mark.classes(), Part::Edge(id));
+        put!(out, r#"data-edge="{} -> {}" "#, Escaped(&attribute_name(&from.name)), Escaped(&attribute_name(&to.name)));
+        put!(out, r#"role="img" aria-label="{kind} from {} to {}{doubt}"#, Escaped(&title(from)), Escaped(&title(to)));
+        for word in [&*attribute_name(&edge.label)].into_iter().filter(|label| !label.is_empty()) {
+            put!(out, ", {}", Escaped(word));
+        }
+        mark.words().for_each(|word| put!(out, ", {word}"));
+        out.push_str("\">");
+
+        let line = rounded(&route.points);
+        if self.detail != Detail::Print {
+            put!(out, r#"<path class="g-reach" d="{line}"/>"#);
+        }
+        let (x, y) = route.points[route.points.len() - 1];
+        let head = if wire.upward { "l-7-4v8zm-6 0l-7-4v8z" } else { "l-4-8h8z" };
+        put!(out, r#"<path class="g-line" d="{line}"/><path class="g-head" d="M{x} {y}{head}"/>"#);
+        if self.detail != Detail::Labels {
+            let (width, (x, y)) = (pill_width(&wire.label), route.label);
+            let left = x - width / 2;
+            if width > 0 {
+                put!(out, r#"<rect class="g-pill" x="{left}" y="{}" width="{width}" height="14" rx="7"/>"#, y - 7);
+                fitted_text(out, "g-case", (left + 5, y + 4), SMALL_COLUMN, &wire.label);
+            }
+            mark.write_sign(out, (left - 10, y + 3));
+        }
+        out.push_str("</g>");
+    }
+}
+
+fn rounded(points: &[Point]) -> String {
+    let length = |a: Point, b: Point| (a.0 - b.0).abs() + (a.1 - b.1).abs();
+    let towards = |a: Point, b: Point, by: i32| (a.0 + (b.0 - a.0).signum() * by, a.1 + (b.1 - a.1).signum() * by);
+    let mut path = format!("M{} {}", points[0].0, points[0].1);
+    for corner in points.windows(3) {
+        let (before, at, after) = (corner[0], corner[1], corner[2]);
+        let radius = CORNER_RADIUS.min(length(before, at) / 2).min(length(at, after) / 2);
+        let (start, end) = (towards(at, before, radius), towards(at, after, radius));
+        put!(&mut path, "L{} {}Q{} {} {} {}", start.0, start.1, at.0, at.1, end.0, end.1);
+    }
+    let end = towards(points[points.len() - 1], points[points.len() - 2], ARROW_LENGTH);
+    put!(&mut path, "L{} {}", end.0, end.1);
+    path
+}

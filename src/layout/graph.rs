@@ -1,0 +1,209 @@
+//! What a picture shows of a function: its nodes, the wires between them and the frames of its loops.
+//!
+//! A node is a block or a collapsed loop. A wire is all the edges from one node to another. With its
+//! upward wires turned round, the graph has no cycle but self-loops.
+
+use std::ops::Range;
+
+use super::markup::shortened;
+use crate::cfg::{Adjacency, Analysis, Walk};
+use crate::ir::{BlockId, EdgeId, Function};
+
+pub type NodeId = usize;
+pub type WireId = usize;
+pub type FrameId = usize;
+
+/// The most characters in a wire's label.
+const LABEL_LENGTH: usize = 16;
+/// A node with more downward wires than this sends them along one line.
+const MOST_SEPARATE_WIRES: usize = 3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Focus {
+    /// The headers of collapsed loops.
+    pub folded: Vec<BlockId>,
+    /// Shows only this block and its neighbours.
+    pub around: Option<BlockId>,
+}
+
+#[derive(Debug, Default)]
+pub struct Node {
+    /// For a collapsed loop, its header.
+    pub block: BlockId,
+    /// For a collapsed loop, how many blocks it holds; otherwise 0.
+    pub folded_blocks: usize,
+    /// How many of its edges have their other end outside the picture.
+    pub hidden_edges: usize,
+    /// The innermost frame around it.
+    pub frame: Option<FrameId>,
+    /// Whether the picture shows a path to it from the entry.
+    pub rooted: bool,
+    pub dominator: Option<NodeId>,
+    pub wires: Range<WireId>,
+    /// Whether its downward wires leave as one line, and are labelled where they part from it.
+    pub fans_out: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Wire {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub edges: Vec<EdgeId>,
+    pub label: String,
+    pub upward: bool,
+}
+
+/// A loop that is drawn open.
+#[derive(Debug)]
+pub struct Frame {
+    pub header: NodeId,
+    pub parent: Option<FrameId>,
+    pub depth: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    /// In the text's order.
+    pub nodes: Vec<Node>,
+    pub wires: Vec<Wire>,
+    /// Each before its parent.
+    pub frames: Vec<Frame>,
+    /// For each block.
+    pub node_of: Vec<Option<NodeId>>,
+    /// For each edge.
+    pub wire_of: Vec<Option<WireId>>,
+    /// For each edge, the collapsed loop that holds both its ends.
+    pub swallowed_by: Vec<Option<NodeId>>,
+}
+
+impl Graph {
+    pub fn new(function: &Function, analysis: &Analysis, focus: &Focus) -> Graph {
+        let mut graph = Graph { node_of: vec![None; function.blocks.len()], ..Graph::default() };
+        match focus.around.filter(|&block| block < function.blocks.len()) {
+            Some(block) => graph.add_neighbourhood(function, analysis, block),
+            None => graph.add_all(analysis, &focus.folded),
+        }
+        graph.add_wires(function);
+        graph.find_upward_wires(function, analysis);
+        graph
+    }
+
+    pub fn downward(&self, node: NodeId) -> impl Iterator<Item = WireId> {
+        self.nodes[node].wires.clone().filter(|&wire| !self.wires[wire].upward)
+    }
+
+    /// The frame that this node is the header of.
+    pub fn headed_by(&self, node: NodeId) -> Option<FrameId> {
+        self.nodes[node].frame.filter(|&frame| self.frames[frame].header == node)
+    }
+
+    pub fn is_fanned(&self, wire: WireId) -> bool {
+        !self.wires[wire].upward && self.nodes[self.wires[wire].from].fans_out
+    }
+
+    fn add_node(&mut self, block: BlockId) {
+        self.node_of[block] = Some(self.nodes.len());
+        self.nodes.push(Node { block, ..Node::default() });
+    }
+
+    fn add_neighbourhood(&mut self, function: &Function, analysis: &Analysis, centre: BlockId) {
+        let mut near = vec![false; function.blocks.len()];
+        let successors = function.blocks[centre].successors.iter().map(|&edge| &function.edges[edge].to);
+        successors.chain(analysis.predecessors(centre)).chain([&centre]).for_each(|&block| near[block] = true);
+        (0..near.len()).filter(|&block| near[block]).for_each(|block| self.add_node(block));
+    }
+
+    fn add_all(&mut self, analysis: &Analysis, folded: &[BlockId]) {
+        let (loops, blocks) = (analysis.loops(), 0..self.node_of.len());
+        let mut is_folded = vec![false; blocks.len()];
+        folded.iter().filter(|block| blocks.contains(block)).for_each(|&block| is_folded[block] = true);
+        // For each loop, the header of the outermost collapsed loop that holds it.
+        let mut fold_of = vec![None; loops.len()];
+        for (id, each) in loops.iter().enumerate().rev() {
+            let own = is_folded[each.header].then_some(each.header);
+            fold_of[id] = each.parent.and_then(|parent| fold_of[parent]).or(own);
+        }
+        let fold = |block| analysis.loop_of(block).and_then(|id| fold_of[id]);
+        blocks.clone().filter(|&block| fold(block).unwrap_or(block) == block).for_each(|block| self.add_node(block));
+        for block in blocks {
+            if let Some(node) = fold(block).and_then(|header| self.node_of[header]) {
+                self.node_of[block] = Some(node);
+                self.nodes[node].folded_blocks += 1;
+            }
+        }
+
+        let open = || (0..loops.len()).filter(|&id| fold_of[id].is_none());
+        let mut frame_of = vec![None; loops.len()];
+        open().enumerate().for_each(|(frame, id)| frame_of[id] = Some(frame));
+        for each in open().map(|id| &loops[id]) {
+            let parent = each.parent.and_then(|parent| frame_of[parent]);
+            self.frames.extend(self.node_of[each.header].map(|header| Frame { header, parent, depth: each.depth }));
+        }
+        for node in &mut self.nodes {
+            let innermost = analysis.loop_of(node.block);
+            node.frame = innermost.and_then(|id| frame_of[id].or_else(|| frame_of[loops[id].parent?]));
+            node.rooted = analysis.is_reachable(node.block);
+            node.dominator = analysis.idom(node.block).and_then(|block| self.node_of[block]);
+        }
+    }
+
+    fn add_wires(&mut self, function: &Function) {
+        let mut shown = Vec::new();
+        self.swallowed_by = vec![None; function.edges.len()];
+        for (id, edge) in function.edges.iter().enumerate() {
+            match (self.node_of[edge.from], self.node_of[edge.to]) {
+                (Some(from), Some(to)) if from == to && self.nodes[from].folded_blocks > 0 => self.swallowed_by[id] = Some(from),
+                (Some(from), Some(_)) => shown.push((from, id)),
+                (Some(end), None) | (None, Some(end)) => self.nodes[end].hidden_edges += 1,
+                (None, None) => {}
+            }
+        }
+        let leaving = Adjacency::new(self.nodes.len(), shown.into_iter());
+        let mut latest_to: Vec<Option<WireId>> = vec![None; self.nodes.len()];
+        self.wire_of = vec![None; function.edges.len()];
+        for from in 0..self.nodes.len() {
+            let first = self.wires.len();
+            for &edge in leaving.of(from) {
+                let Some(to) = self.node_of[function.edges[edge].to] else { continue };
+                let wire = latest_to[to].filter(|&wire| wire >= first).unwrap_or_else(|| {
+                    self.wires.push(Wire { from, to, ..Wire::default() });
+                    self.wires.len() - 1
+                });
+                self.wires[wire].edges.push(edge);
+                (latest_to[to], self.wire_of[edge]) = (Some(wire), Some(wire));
+            }
+            self.nodes[from].wires = first..self.wires.len();
+        }
+        self.wires.iter_mut().for_each(|wire| wire.label = joint_label(function, &wire.edges));
+    }
+
+    /// Back edges run upward, and so does one wire of each other cycle.
+    fn find_upward_wires(&mut self, function: &Function, analysis: &Analysis) {
+        let is_back = |wire: &&Wire| analysis.is_back_edge(&function.edges[wire.edges[0]]);
+        let forward = self.wires.iter().filter(|wire| !is_back(wire)).map(|wire| (wire.from, wire.to));
+        // These come last, so that they lead the walk only to latches whose path is not shown.
+        let turned = self.wires.iter().filter(is_back).map(|wire| (wire.to, wire.from));
+        let all: Vec<_> = (0..self.nodes.len()).collect();
+        let walk = Walk::new(&Adjacency::new(all.len(), forward.chain(turned)), &all);
+        for wire in &mut self.wires {
+            let goes_back = is_back(&&*wire) && !walk.is_ancestor(wire.from, wire.to);
+            wire.upward = goes_back || walk.is_ancestor(wire.to, wire.from);
+        }
+        for node in all {
+            self.nodes[node].fans_out = self.downward(node).count() > MOST_SEPARATE_WIRES;
+        }
+    }
+}
+
+/// `1, 2, 3`, with a count in place of the labels that do not fit.
+fn joint_label(function: &Function, edges: &[EdgeId]) -> String {
+    let mut labels = edges.iter().map(|&edge| function.edges[edge].label.as_str()).filter(|label| !label.is_empty());
+    let mut joint = shortened(labels.next().unwrap_or_default(), LABEL_LENGTH).into_owned();
+    while let Some(label) = labels.next() {
+        if joint.len() + label.len() + 2 > LABEL_LENGTH {
+            return format!("{joint} +{}", 1 + labels.count());
+        }
+        joint = format!("{joint}, {label}");
+    }
+    joint
+}

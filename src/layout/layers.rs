@@ -1,0 +1,100 @@
+//! Gives each node a layer, by longest path. A downward wire always goes to a later layer, and one
+//! that leaves a loop goes below the whole loop.
+
+use super::graph::{FrameId, Graph, NodeId, Wire};
+use super::too_large;
+use crate::cfg::{Adjacency, Walk};
+
+const MAX_LOOP_DEPTH: u32 = 4_000;
+
+#[derive(Debug)]
+pub struct Layers {
+    /// For each node.
+    pub of: Vec<usize>,
+    /// For each frame, the layer of its lowest node.
+    pub frame_end: Vec<usize>,
+    /// For each node, the number of wires on the longest way down from it.
+    pub height: Vec<i32>,
+    /// The nodes of each layer, in the text's order.
+    pub members: Adjacency,
+}
+
+impl Layers {
+    pub fn new(graph: &Graph) -> Result<Layers, String> {
+        if graph.frames.iter().any(|frame| frame.depth > MAX_LOOP_DEPTH) {
+            return Err(too_large(&format!("loops nested more than {MAX_LOOP_DEPTH} deep")));
+        }
+        let nodes = graph.nodes.len();
+        let arcs = arcs(graph);
+        let all: Vec<_> = (0..nodes + graph.frames.len()).collect();
+        let below = Adjacency::new(all.len(), arcs.iter().copied());
+        let bottom_up = Walk::new(&below, &all).postorder;
+
+        let mut of = vec![0; all.len()];
+        for &upper in bottom_up.iter().rev() {
+            for &lower in below.of(upper) {
+                of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));
+            }
+        }
+        let mut height = vec![0; nodes];
+        for &node in bottom_up.iter().filter(|&&node| node < nodes) {
+            height[node] = graph.downward(node).map(|wire| height[graph.wires[wire].to] + 1).max().unwrap_or(0);
+            // Nothing holds an unreachable block up, so it sinks to just above what it leads to.
+            if !graph.nodes[node].rooted {
+                of[node] = below.of(node).iter().map(|&lower| of[lower] - 1).min().unwrap_or(of[node]);
+            }
+        }
+        let count = stack_components(&arcs, &all, &mut of);
+        let frame_end = of.split_off(nodes);
+        let members = Adjacency::new(count, of.iter().copied().zip(0..nodes));
+        Ok(Layers { of, frame_end, height, members })
+    }
+
+    pub fn count(&self) -> usize {
+        self.members.nodes()
+    }
+
+    /// Whether the wire goes straight to the next layer.
+    pub fn is_short(&self, wire: &Wire) -> bool {
+        self.of[wire.to] == self.of[wire.from] + 1
+    }
+}
+
+/// What must lie above what. The end of each frame is numbered after the nodes.
+fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
+    let end = |frame: FrameId| graph.nodes.len() + frame;
+    let mut arcs = Vec::new();
+    for wire in graph.wires.iter().filter(|wire| wire.from != wire.to) {
+        if wire.upward {
+            arcs.push((wire.to, wire.from));
+        } else {
+            arcs.push((outermost_left(graph, wire.from, wire.to).map_or(wire.from, end), wire.to));
+        }
+    }
+    arcs.extend(graph.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, end(node.frame?)))));
+    arcs.extend(graph.frames.iter().enumerate().filter_map(|(id, frame)| Some((end(id), end(frame.parent?)))));
+    arcs
+}
+
+/// A loop is entered at its header alone, so the depths of a wire's ends tell which loops it leaves.
+fn outermost_left(graph: &Graph, from: NodeId, to: NodeId) -> Option<FrameId> {
+    let depth = graph.nodes[to].frame.map_or(0, |frame| graph.frames[frame].depth);
+    let shared_depth = depth - u32::from(graph.headed_by(to).is_some());
+    let around = std::iter::successors(graph.nodes[from].frame, |&frame| graph.frames[frame].parent);
+    around.take_while(|&frame| graph.frames[frame].depth > shared_depth).last()
+}
+
+/// Puts unconnected parts one under another, which keeps the picture narrow. Returns the number of layers.
+fn stack_components(arcs: &[(usize, usize)], all: &[usize], layer: &mut [usize]) -> usize {
+    let both_ways = arcs.iter().flat_map(|&(upper, lower)| [(upper, lower), (lower, upper)]);
+    let walk = Walk::new(&Adjacency::new(all.len(), both_ways), all);
+    let (mut start, mut count) = (0, 0);
+    for &node in &walk.preorder {
+        if walk.parent[node].is_none() {
+            start = count;
+        }
+        layer[node] += start;
+        count = count.max(layer[node] + 1);
+    }
+    count
+}

@@ -1,0 +1,113 @@
+//! What is marked on a picture without moving anything: changes, search hits and failures.
+
+use super::card::Spot;
+use super::markup::{COLUMN, fitted_text};
+use super::part::Part;
+use super::picture::Picture;
+use crate::cfg::{Change, Changes};
+use crate::ir::Block;
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks<'a> {
+    pub changes: Option<&'a Changes>,
+    /// Search hits, sorted.
+    pub hits: &'a [Span],
+    /// Rows that overlap one of these are marked as failing. Sorted.
+    pub failed: &'a [Span],
+}
+
+/// The marks of one thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mark {
+    pub change: Option<Change>,
+    pub is_hit: bool,
+    pub has_failed: bool,
+}
+
+impl Picture {
+    /// A collapsed loop has the marks of all its blocks.
+    pub(super) fn node_marks(&self, marks: Marks) -> Vec<Mark> {
+        let mut joint: Vec<Option<Mark>> = vec![None; self.cards.len()];
+        for (block, node) in self.graph.node_of.iter().enumerate() {
+            let Some(node) = *node else { continue };
+            let touches = |marked: &[Span]| self.texts[block].iter().any(|&span| overlaps_any(marked, span));
+            let change = marks.changes.and_then(|changes| changes.blocks[block].change);
+            let mark = Mark { change, is_hit: touches(marks.hits), has_failed: touches(marks.failed) };
+            joint[node] = Some(joint[node].map_or(mark, |others| others.join(mark)));
+        }
+        joint.into_iter().map(Option::unwrap_or_default).collect()
+    }
+}
+
+/// A block's own text. Its span will not do, as code and directives may lie between each other's lines.
+pub fn text_of(block: &Block) -> Vec<Span> {
+    let lines = block.instructions.iter().flat_map(|it| std::iter::once(&it.span).chain(&it.continued));
+    let comment = block.predecessor_comment.iter().map(|comment| &comment.span);
+    lines.chain(&block.label).chain(comment).chain(block.phis.iter().map(|phi| &phi.name)).copied().collect()
+}
+
+impl Marks<'_> {
+    pub(super) fn of_spot(self, spot: &Spot) -> Mark {
+        let change = self.changes.and_then(|changes| match spot.part {
+            Part::Row(block, at) => changes.instructions[block][at..at + spot.count]
+                .iter()
+                .map(|it| it.change)
+                .reduce(Mark::joint_change)?,
+            Part::Incoming(block, phi, operand) => {
+                let found = changes.incoming.binary_search_by_key(&(block, phi, operand), |entry| entry.0);
+                found.ok().map(|at| changes.incoming[at].1)
+            }
+            _ => None,
+        });
+        let is_row = matches!(spot.part, Part::Row(..));
+        let is_hit = !matches!(spot.part, Part::Incoming(..)) && overlaps_any(self.hits, spot.span);
+        Mark { change, is_hit, has_failed: is_row && overlaps_any(self.failed, spot.span) }
+    }
+}
+
+fn overlaps_any(sorted: &[Span], span: Span) -> bool {
+    sorted.get(sorted.partition_point(|each| each.end <= span.start)).is_some_and(|each| each.overlaps(span))
+}
+
+impl Mark {
+    /// The change of something that stands for two things.
+    fn joint_change(a: Option<Change>, b: Option<Change>) -> Option<Change> {
+        if a == b { a } else { Some(Change::Changed) }
+    }
+
+    pub fn join(self, other: Mark) -> Mark {
+        Mark {
+            change: Mark::joint_change(self.change, other.change),
+            is_hit: self.is_hit || other.is_hit,
+            has_failed: self.has_failed || other.has_failed,
+        }
+    }
+
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        let change = self.change.map(Change::word);
+        [change, self.is_hit.then_some("found"), self.has_failed.then_some("failed")].into_iter().flatten()
+    }
+
+    /// Each with a blank before it.
+    pub fn classes(self) -> String {
+        self.words().flat_map(|word| [" g-", word]).collect()
+    }
+
+    /// The class and the character that say without colour what the mark is.
+    pub fn sign(self) -> Option<(&'static str, &'static str)> {
+        Some(match self.change {
+            _ if self.has_failed => ("g-sign g-minus", "✗"),
+            Some(Change::Added) => ("g-sign g-plus", "+"),
+            Some(Change::Removed) => ("g-sign g-minus", "−"),
+            Some(Change::Changed) => ("g-sign g-tilde", "~"),
+            None => return None,
+        })
+    }
+
+    pub fn write_sign(self, out: &mut String, baseline_start: (i32, i32)) {
+        if let Some((class, sign)) = self.sign() {
+            fitted_text(out, class, baseline_start, COLUMN, sign);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A picture as SVG markup. `www/graph.css` gives all of its look.
+//!
+//! What can be pointed at is a shape under the text, which itself takes no pointer. The markup has no
+//! ids and no `style` attributes, so it suits a strict content policy and several pictures on a page.
+
+use super::card::{GUTTER, RIGHT_PADDING, Spot, TITLE_HEIGHT, title};
+use super::geometry::Rect;
+use super::graph::{FrameId, NodeId};
+use super::marks::{Mark, Marks};
+use super::markup::{Escaped, SMALL_COLUMN, attribute_name, columns, fitted_text, put, shortened};
+use super::part::Part;
+use super::picture::Picture;
+use crate::cfg::Side;
+
+/// Loops deeper than this get no darker.
+const DEEPEST_SHADE: u32 = 4;
+/// How far labels, signs and outlines may reach beyond what they belong to.
+const OVERHANG: i32 = 80;
+/// The most that a name may take when it is all that a block shows.
+const LARGEST_LABEL: i32 = 110;
+const TOOLTIP_LENGTH: usize = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Names alone, for a picture seen from afar.
+    Labels,
+    /// Everything, and nothing to point with.
+    Print,
+    Interactive,
+}
+
+pub struct Painter<'a> {
+    pub picture: &'a Picture,
+    pub side: Side<'a>,
+    pub marks: Marks<'a>,
+    pub detail: Detail,
+}
+
+impl Picture {
+    /// One element for each loop, edge and block that overlaps `window`, in painting order.
+    pub fn items(&self, side: Side, marks: Marks, window: Option<Rect>, labels_only: bool) -> Vec<String> {
+        let detail = if labels_only { Detail::Labels } else { Detail::Interactive };
+        let mut items = Vec::new();
+        Painter { picture: self, side, marks, detail }.paint(window, &mut |item| items.push(item.to_owned()));
+        items
+    }
+
+    /// A few paths in the picture's coordinates: loops, blocks, and the blocks that are marked.
+    pub fn minimap(&self, marks: Marks) -> String {
+        let marks = self.node_marks(marks);
+        let mut out = String::new();
+        let mut path = |class: &str, rects: &mut dyn Iterator<Item = &Rect>| {
+            put!(&mut out, r#"<path class="g-map-{class}" d=""#);
+            rects.for_each(|rect| put!(&mut out, "M{} {}h{}v{}H{0}z", rect.x, rect.y, rect.width, rect.height));
+            out.push_str("\"/>");
+        };
+        path("loops", &mut self.placement.frames.iter());
+        path("blocks", &mut self.placement.nodes.iter());
+        for word in ["changed", "added", "removed", "failed", "found"] {
+            let marked = self.placement.nodes.iter().zip(&marks).filter(|(_, mark)| mark.words().any(|it| it == word));
+            path(word, &mut marked.map(|(rect, _)| rect));
+        }
+        out
+    }
+}
+
+impl Painter<'_> {
+    pub fn paint(&self, window: Option<Rect>, emit: &mut dyn FnMut(&str)) {
+        let (graph, placement) = (&self.picture.graph, &self.picture.placement);
+        let in_view = |rect: Rect| window.is_none_or(|window| window.overlaps(rect.grown(OVERHANG)));
+        let mut out = String::new();
+        let mut item = |write: &dyn Fn(&mut String)| {
+            out.clear();
+            write(&mut out);
+            emit(&out);
+        };
+        for frame in (0..graph.frames.len()).rev().filter(|&frame| in_view(placement.frames[frame])) {
+            item(&|out| self.frame(out, frame));
+        }
+        for (wire, _) in placement.routes.iter().enumerate().filter(|(_, route)| route.stretches().any(in_view)) {
+            graph.wires[wire].edges.iter().for_each(|&edge| item(&|out| self.edge(out, wire, edge)));
+        }
+        for (node, mark) in self.picture.node_marks(self.marks).into_iter().enumerate() {
+            if in_view(placement.nodes[node]) {
+                item(&|out| self.node(out, node, mark));
+            }
+        }
+    }
+
+    fn frame(&self, out: &mut String, id: FrameId) {
+        let (frame, rect) = (&self.picture.graph.frames[id], self.picture.placement.frames[id]);
+        let header = self.picture.graph.nodes[frame.header].block;
+        put!(out, r#"<g class="g-loop" transform="translate({} {})">"#, rect.x, rect.y);
+        let class = if frame.depth > DEEPEST_SHADE { "g-shade g-deep" } else { "g-shade" };
+        put!(out, r#"<rect class="{class}" width="{}" height="{}" rx="10"/>"#, rect.width, rect.height);
+        if self.detail == Detail::Interactive {
+            let name = title(&self.side.graph().blocks[header]);
+            put!(out, r#"<g class="g-fold" data-part="{}" role="button" "#, Part::Fold(header));
+            put!(out, r#"aria-label="Collapse the loop at {}"><title>Collapse this loop</title>"#, Escaped(&name));
+            out.push_str(r#"<rect width="26" height="26"/><path d="M9 6h8q3 0 3 3v8q0 3-3 3H9q-3 0-3-3V9q0-3 3-3zm1 7h6"/></g>"#);
+        }
+        if self.detail != Detail::Labels {
+            let caption = if frame.depth == 1 { "loop".into() } else { format!("depth {}", frame.depth) };
+            let x = if self.detail == Detail::Interactive { 25 } else { 11 };
+            fitted_text(out, "g-caption", (x, 17), SMALL_COLUMN, &caption);
+        }
+        out.push_str("</g>");
+    }
+
+    fn node(&self, out: &mut String, id: NodeId, mark: Mark) {
+        let (node, card) = (&self.picture.graph.nodes[id], &self.picture.cards[id]);
+        let Rect { x, y, width, height } = self.picture.placement.nodes[id];
+        let (block, roles) = (&self.side.graph().blocks[node.block], self.picture.roles[node.block]);
+        let kinds = [(roles.inferred, " g-inferred"), (roles.unreachable, " g-dead"), (roles.irreducible, " g-tangle")];
+        out.push_str(r#"<g class="g-block"#);
+        out.extend(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
+        put!(out, r#"{}" transform="translate({x} {y})" data-part="{}" "#, mark.classes(), Part::Block(node.block));
+        let name = attribute_name(&block.name);
+        put!(out, r#"data-block="{}" role="group" aria-label="Block {}"#, Escaped(&name), Escaped(&title(block)));
+        mark.words().chain([card.note.as_str()]).filter(|word| !word.is_empty()).for_each(|word| put!(out, ", {word}"));
+        out.push_str("\">");
+        if node.folded_blocks > 0 {
+            put!(out, r#"<rect class="g-stack" x="4" y="4" width="{width}" height="{height}" rx="6"/>"#);
+        }
+        put!(out, r#"<rect class="g-paper" width="{width}" height="{height}" rx="6"/>"#);
+        if self.detail != Detail::Labels {
+            put!(out, r#"<path class="g-title" d="M0 {TITLE_HEIGHT}V6q0-6 6-6H{}q6 0 6 6V{TITLE_HEIGHT}z"/>"#, width - 6);
+            card.spots.iter().for_each(|spot| self.spot(out, spot, width));
+        }
+        put!(out, r#"<rect class="g-outline" width="{width}" height="{height}" rx="6"/>"#);
+        if self.detail == Detail::Labels {
+            self.label(out, id, mark);
+        } else {
+            out.push_str(&card.text);
+            mark.write_sign(out, (5, 16));
+            if !card.note.is_empty() {
+                let x = width - RIGHT_PADDING - columns(&card.note) * SMALL_COLUMN;
+                fitted_text(out, "g-note g-role", (x, 16), SMALL_COLUMN, &card.note);
+            }
+        }
+        out.push_str("</g>");
+    }
+
+    /// The name alone. The group's font size is the most that fits, and the style takes what the zoom needs.
+    fn label(&self, out: &mut String, id: NodeId, mark: Mark) {
+        let rect = self.picture.placement.nodes[id];
+        let block = &self.side.graph().blocks[self.picture.graph.nodes[id].block];
+        let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), shortened(&title(block), 17));
+        let across = self.picture.placement.room[id] * 8 / (5 * columns(&name));
+        let size = across.min(rect.height + 30).min(LARGEST_LABEL);
+        let (x, y) = (rect.width / 2, rect.height / 2);
+        put!(out, r#"<g font-size="{size}"><text class="g-label" x="{x}" y="{y}">{}</text></g>"#, Escaped(&name));
+    }
+
+    fn spot(&self, out: &mut String, spot: &Spot, node_width: i32) {
+        let (mark, function) = (self.marks.of_spot(spot), self.side.graph());
+        let (class, area) = match spot.part {
+            Part::Row(..) => ("g-row", Rect { width: node_width, ..spot.area }),
+            Part::Token(..) => ("g-token", spot.area),
+            Part::Incoming(..) => ("g-operand", spot.area),
+            _ => ("g-button", spot.area),
+        };
+        let is_plain = matches!(spot.part, Part::Row(..) | Part::Token(..)) && mark == Mark::default() && !spot.is_cut;
+        if self.detail == Detail::Print && is_plain {
+            return;
+        }
+        put!(out, r#"<rect class="{class}{}" data-part="{}" "#, mark.classes(), spot.part);
+        put!(out, r#"x="{}" y="{}" width="{}" height="{}""#, area.x, area.y, area.width, area.height);
+        match spot.part {
+            Part::Incoming(block, phi, operand) => {
+                let phi = &function.blocks[block].phis[phi];
+                let incoming = &phi.incoming[operand];
+                let name = attribute_name(self.side.source.slice(phi.name));
+                let from = attribute_name(incoming.block.map_or("", |from| &function.blocks[from].name));
+                let value = shortened(self.side.source.slice(incoming.written), 60);
+                let (name, from, value) = (Escaped(&name), Escaped(&from), Escaped(&value));
+                put!(out, r#" rx="4" data-incoming="{name} {from}" role="img" aria-label="{name} is {value} from {from}"#);
+                mark.words().for_each(|word| put!(out, ", {word}"));
+                out.push('"');
+            }
+            Part::Fold(_) => out.push_str(r#" rx="4" role="button" aria-label="Expand this loop""#),
+            Part::Region(_) => out.push_str(r#" rx="4" role="button" aria-label="Open this region""#),
+            Part::Token(..) => out.push_str(r#" rx="3""#),
+            _ => {}
+        }
+        if spot.is_cut {
+            put!(out, "><title>{}</title></rect>", Escaped(&shortened(self.side.source.slice(spot.span), TOOLTIP_LENGTH)));
+        } else {
+            out.push_str("/>");
+        }
+        match spot.part {
+            Part::Row(..) => mark.write_sign(out, (GUTTER - 10, area.y + 13)),
+            Part::Incoming(..) => mark.write_sign(out, (area.x - 6, area.y + 12)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A function laid out: runs the passes, and answers where things are.
+
+use std::cell::OnceCell;
+
+use super::card::{Card, Regions, Spot};
+use super::geometry::Rect;
+use super::graph::{Focus, Graph, Node};
+use super::layers::Layers;
+use super::marks::text_of;
+use super::order::Order;
+use super::part::Part;
+use super::roles::Roles;
+use super::routes::{Placement, route};
+use super::{sort_ids, too_large};
+use crate::cfg::{Analysis, Side};
+use crate::ir::{BlockId, Function};
+use crate::text::Span;
+
+const MAX_BLOCKS: usize = 150_000;
+const MAX_EDGES: usize = 300_000;
+const MAX_PHI_OPERANDS: usize = 500_000;
+/// Of the markup of all blocks' text.
+const MAX_TEXT_BYTES: usize = 128 << 20;
+
+/// Borrows nothing, so it can be kept. Its methods must be given the [`Side`] that it was made from.
+#[derive(Debug)]
+pub struct Picture {
+    pub(super) graph: Graph,
+    pub(super) placement: Placement,
+    /// For each node.
+    pub(super) cards: Vec<Card>,
+    /// For each block.
+    pub(super) roles: Vec<Roles>,
+    /// For each block, the text that a mark must touch.
+    pub(super) texts: Vec<Vec<Span>>,
+    /// For each edge.
+    pub(super) is_back_edge: Vec<bool>,
+    /// In the text's order.
+    tokens: OnceCell<Vec<(Span, Part)>>,
+}
+
+impl Picture {
+    /// Fails past the limits of a drawing.
+    pub fn new(side: Side, analysis: &Analysis, focus: &Focus) -> Result<Picture, String> {
+        let function = side.graph();
+        let graph = Graph::new(function, analysis, focus);
+        check_size(function, &graph)?;
+        let layers = Layers::new(&graph)?;
+        let order = Order::new(&graph, &layers)?;
+        let roles = Roles::all(side, analysis);
+        let cards = cards(side, &graph, &roles)?;
+        let sizes: Vec<_> = cards.iter().map(|card| card.size).collect();
+        let placement = route(&graph, &layers, &order, &sizes)?;
+        let is_back_edge = function.edges.iter().map(|edge| analysis.is_back_edge(edge)).collect();
+        let texts = function.blocks.iter().map(text_of).collect();
+        Ok(Picture { graph, placement, cards, roles, texts, is_back_edge, tokens: OnceCell::new() })
+    }
+
+    pub fn size(&self) -> (i32, i32) {
+        self.placement.size
+    }
+
+    /// For something that is hidden in a collapsed loop or a cut block, the box that stands for it.
+    pub fn bounds(&self, part: Part) -> Option<Rect> {
+        match part {
+            Part::Block(block) => self.bounds_in(block, &|_| false),
+            Part::Row(block, at) => self.bounds_in(block, &|spot| {
+                matches!(spot.part, Part::Row(_, first) if (first..first + spot.count).contains(&at))
+            }),
+            Part::Incoming(block, ..) | Part::Token(block, ..) => self.bounds_in(block, &|spot| spot.part == part),
+            Part::Fold(header) => match self.graph.headed_by((*self.graph.node_of.get(header)?)?) {
+                Some(frame) => Some(self.placement.frames[frame]),
+                None => self.bounds(Part::Block(header)),
+            },
+            Part::Edge(edge) => match self.graph.wire_of.get(edge)? {
+                Some(wire) => Some(self.placement.routes[*wire].bounds()),
+                None => self.graph.swallowed_by[edge].map(|node| self.placement.nodes[node]),
+            },
+            Part::Region(_) => {
+                let node = self.cards.iter().position(|card| card.spots.iter().any(|spot| spot.part == part))?;
+                self.bounds_in(self.graph.nodes[node].block, &|spot| spot.part == part)
+            }
+        }
+    }
+
+    fn bounds_in(&self, block: BlockId, is_wanted: &dyn Fn(&Spot) -> bool) -> Option<Rect> {
+        let node = (*self.graph.node_of.get(block)?)?;
+        let rect = self.placement.nodes[node];
+        Some(self.cards[node].spots.iter().find(|spot| is_wanted(spot)).map_or(rect, |&Spot { area, .. }| Rect {
+            x: rect.x + area.x,
+            y: rect.y + area.y,
+            width: if area.width == 0 { rect.width } else { area.width },
+            ..area
+        }))
+    }
+
+    /// The tokens that are drawn for this name in the text.
+    pub fn token_parts(&self, _: Side, span: Span) -> Vec<Part> {
+        let tokens = self.tokens.get_or_init(|| {
+            let spots = self.cards.iter().flat_map(|card| &card.spots);
+            let tokens: Vec<_> = spots.filter(|spot| matches!(spot.part, Part::Token(..))).collect();
+            let mut ids: Vec<_> = (0..tokens.len()).collect();
+            sort_ids(&mut ids, &|id| (tokens[id].span.start as i32, 0));
+            ids.into_iter().map(|id| (tokens[id].span, tokens[id].part)).collect()
+        });
+        let from_here = &tokens[tokens.partition_point(|token| token.0.end <= span.start)..];
+        from_here.iter().take_while(|token| token.0.overlaps(span)).map(|token| token.1).collect()
+    }
+
+    pub fn token_span(&self, _: Side, part: Part) -> Option<Span> {
+        let Part::Token(block, ..) = part else { return None };
+        let card = &self.cards[(*self.graph.node_of.get(block)?)?];
+        card.spots.iter().find(|spot| spot.part == part).map(|spot| spot.span)
+    }
+}
+
+fn check_size(function: &Function, graph: &Graph) -> Result<(), String> {
+    let edges = graph.wires.iter().map(|wire| wire.edges.len()).sum();
+    let phis = graph.nodes.iter().flat_map(|node| &function.blocks[node.block].phis);
+    let counts = [
+        (graph.nodes.len(), MAX_BLOCKS, "blocks"),
+        (edges, MAX_EDGES, "edges"),
+        (phis.map(|phi| phi.incoming.len().max(1)).sum(), MAX_PHI_OPERANDS, "phi operands"),
+    ];
+    match counts.into_iter().find(|(count, limit, _)| count > limit) {
+        Some((count, limit, things)) => Err(too_large(&format!("{count} {things}, and the limit is {limit}"))),
+        None => Ok(()),
+    }
+}
+
+fn cards(side: Side, graph: &Graph, roles: &[Roles]) -> Result<Vec<Card>, String> {
+    let mut regions = vec![Regions::new(); roles.len()];
+    for (id, function) in side.module.functions.iter().enumerate() {
+        if let Some(parent) = function.parent.filter(|parent| parent.function == side.function) {
+            regions[parent.block].push((parent.instruction, id));
+        }
+    }
+    let mut bytes = 0;
+    let card = |node: &Node| {
+        let card = if node.folded_blocks > 0 {
+            Card::of_collapsed_loop(side, node.block, "loop".into(), node.folded_blocks)
+        } else {
+            let mut notes = roles[node.block].names();
+            let hidden = format!("+{} edge{}", node.hidden_edges, if node.hidden_edges == 1 { "" } else { "s" });
+            notes.extend((node.hidden_edges > 0).then_some(hidden.as_str()));
+            Card::of_block(side, node.block, notes.join(", "), &regions[node.block])
+        };
+        bytes += card.text.len();
+        if bytes > MAX_TEXT_BYTES { Err(too_large("too much text")) } else { Ok(card) }
+    };
+    graph.nodes.iter().map(card).collect()
+}

@@ -1,0 +1,48 @@
+//! Names the part that each block plays in the graph's loops, and says which are unreachable.
+
+use crate::cfg::{Analysis, Side};
+use crate::ir::{BlockId, Evidence, Origin};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Roles {
+    header: bool,
+    latch: bool,
+    exit: bool,
+    pub irreducible: bool,
+    pub unreachable: bool,
+    pub inferred: bool,
+}
+
+impl Roles {
+    /// For each block.
+    pub fn all(side: Side, analysis: &Analysis) -> Vec<Roles> {
+        let function = side.graph();
+        // A listing or a set of directives may just leave out the way to a block.
+        let is_whole = function.origin == Origin::Code && !side.source.is_listing();
+        let of = |block: BlockId| Roles {
+            irreducible: analysis.irreducible_cycle(block).is_some(),
+            unreachable: is_whole && !analysis.is_reachable(block),
+            inferred: function.blocks[block].evidence == Evidence::Inferred,
+            ..Roles::default()
+        };
+        let mut roles: Vec<_> = (0..function.blocks.len()).map(of).collect();
+        for each in analysis.loops() {
+            roles[each.header].header = true;
+            each.latches.iter().for_each(|&latch| roles[latch].latch = true);
+            each.exits.iter().for_each(|&exit| roles[exit].exit = true);
+        }
+        roles
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let all = [
+            (self.inferred, "inferred"),
+            (self.unreachable, "unreachable"),
+            (self.irreducible, "irreducible"),
+            (self.exit, "exit"),
+            (self.header, "header"),
+            (self.latch, "latch"),
+        ];
+        all.into_iter().filter(|role| role.0).map(|role| role.1).collect()
+    }
+}

@@ -1,0 +1,188 @@
+//! Sets one row of a block, such as an instruction, as lines of coloured text.
+
+use std::ops::Range;
+
+use super::geometry::Rect;
+use super::markup::{COLUMN, columns_of, escape, open_text, put};
+use super::part::Part;
+use crate::ir::colour::{Colour, colours};
+use crate::text::{Source, Span};
+
+/// The most columns in a line.
+pub const LINE_COLUMNS: i32 = 58;
+pub const LINE_HEIGHT: i32 = 18;
+/// The columns by which a row's further lines are set in.
+pub const HANGING_INDENT: i32 = 2;
+/// More of a line than this many bytes is never shown, so it is not read.
+const LONGEST_READ: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Glyph {
+    character: char,
+    colour: Option<Colour>,
+    /// The name that it is part of.
+    token: Option<Span>,
+    /// An index into [`Row::chips`].
+    chip: Option<u32>,
+}
+
+/// Text with its blanks collapsed.
+#[derive(Default)]
+pub struct Row {
+    glyphs: Vec<Glyph>,
+    /// Stretches that stay on one line and are pointed at as a whole: phi operands and buttons.
+    chips: Vec<Part>,
+}
+
+/// Where a row's pieces came to lie.
+#[derive(Default)]
+pub struct Setting {
+    pub lines: i32,
+    /// The x of the longest line's end.
+    pub right: i32,
+    pub tokens: Vec<(Span, Rect)>,
+    pub chips: Vec<(Part, Rect)>,
+    pub is_cut: bool,
+}
+
+impl Row {
+    pub fn len(&self) -> usize {
+        self.glyphs.len()
+    }
+
+    pub fn words(&mut self, text: &str, colour: Option<Colour>, token: Option<Span>) {
+        for character in text.chars() {
+            if !character.is_whitespace() {
+                self.glyphs.push(Glyph { character, colour, token, chip: None });
+            } else if self.glyphs.last().is_some_and(|last| last.character != ' ') {
+                self.glyphs.push(Glyph { character: ' ', colour, token, chip: None });
+            }
+        }
+    }
+
+    /// Adds a stretch of the source, in its syntax colours.
+    pub fn code(&mut self, source: &Source, span: Span) {
+        let text = source.slice(span);
+        let text = &text[..text.floor_char_boundary(LONGEST_READ)];
+        let mut done = 0;
+        for (range, colour) in colours(text) {
+            self.words(&text[done..range.start], None, None);
+            let is_name = matches!(colour, Colour::Value | Colour::Label | Colour::Variable);
+            let token = is_name.then(|| Span::of(&text[range.clone()], source.text()));
+            done = range.end;
+            self.words(&text[range], Some(colour), token);
+        }
+        self.words(&text[done..], None, None);
+    }
+
+    /// Cuts what was added since `start` down to `most` glyphs.
+    pub fn limit(&mut self, start: usize, most: usize) {
+        if self.glyphs.len() > start + most {
+            self.glyphs.truncate(start + most - 1);
+            self.words("…", Some(Colour::Comment), None);
+        }
+    }
+
+    /// Makes a chip of what was added since `start`.
+    pub fn chip(&mut self, start: usize, part: Part) {
+        let chip = Some(self.chips.len() as u32);
+        self.glyphs[start..].iter_mut().for_each(|glyph| glyph.chip = chip);
+        self.chips.push(part);
+    }
+
+    /// Room between chips, which their outlines need.
+    pub fn gap(&mut self) {
+        self.words(" ", None, None);
+        self.glyphs.push(Glyph { character: '\u{a0}', colour: None, token: None, chip: None });
+    }
+
+    /// Writes `<text>` elements whose first line has its top left corner at `(x, y)`.
+    pub fn set(&self, out: &mut String, (x, y): (i32, i32), most_lines: i32) -> Setting {
+        let mut setting = Setting::default();
+        let mut rest = trimmed(&self.glyphs);
+        while !rest.is_empty() {
+            let indent = if setting.lines == 0 { 0 } else { HANGING_INDENT };
+            let corner = (x + indent * COLUMN, y + setting.lines * LINE_HEIGHT);
+            setting.lines += 1;
+            let fitting = fitting(rest, LINE_COLUMNS - indent);
+            if setting.lines == most_lines && fitting < rest.len() {
+                let ellipsis = Glyph { character: '…', colour: Some(Colour::Comment), token: None, chip: None };
+                self.set_line(out, &[&rest[..fitting - 1], &[ellipsis]].concat(), corner, &mut setting);
+                setting.is_cut = true;
+                break;
+            }
+            let (line, after) = rest.split_at(line_end(rest, fitting));
+            self.set_line(out, trimmed(line), corner, &mut setting);
+            rest = trimmed(after);
+        }
+        setting
+    }
+
+    fn set_line(&self, out: &mut String, line: &[Glyph], (x, y): (i32, i32), setting: &mut Setting) {
+        open_text(out, "g-code", (x, y + 13), width(line));
+        for run in line.chunk_by(|a, b| a.colour == b.colour) {
+            if let Some(colour) = run[0].colour {
+                out.extend(["<tspan class=\"", colour.class(), "\">"]);
+            }
+            let _ = run.iter().try_for_each(|glyph| escape(out, glyph.character));
+            if run[0].colour.is_some() {
+                out.push_str("</tspan>");
+            }
+        }
+        put!(out, "</text>");
+        setting.right = setting.right.max(x + width(line));
+        let area = |along: Range<i32>, margin: i32| Rect {
+            x: x + along.start - margin,
+            y: y + 1,
+            width: along.end - along.start + 2 * margin,
+            height: LINE_HEIGHT - 2,
+        };
+        for (glyph, along) in runs(line, |a, b| a.token == b.token) {
+            setting.tokens.extend(glyph.token.map(|token| (token, area(along, 1))));
+        }
+        for (glyph, along) in runs(line, |a, b| a.chip == b.chip) {
+            setting.chips.extend(glyph.chip.map(|chip| (self.chips[chip as usize], area(along, 4))));
+        }
+    }
+}
+
+fn width(glyphs: &[Glyph]) -> i32 {
+    glyphs.iter().map(|glyph| columns_of(glyph.character)).sum::<i32>() * COLUMN
+}
+
+/// The first glyph of each run of like ones, and the pixels that the run takes along the line.
+fn runs(line: &[Glyph], alike: fn(&Glyph, &Glyph) -> bool) -> impl Iterator<Item = (Glyph, Range<i32>)> {
+    line.chunk_by(alike).scan(0, |x, run| {
+        let start = std::mem::replace(x, *x + width(run));
+        Some((run[0], start..*x))
+    })
+}
+
+fn trimmed(glyphs: &[Glyph]) -> &[Glyph] {
+    let is_ink = |glyph: &Glyph| !glyph.character.is_whitespace();
+    let start = glyphs.iter().position(is_ink).unwrap_or(0);
+    &glyphs[start..glyphs.iter().rposition(is_ink).map_or(0, |last| last + 1)]
+}
+
+/// How many glyphs fit in this many columns.
+fn fitting(glyphs: &[Glyph], mut columns: i32) -> usize {
+    let overflows = |glyph: &Glyph| {
+        columns -= columns_of(glyph.character);
+        columns < 0
+    };
+    glyphs.iter().position(overflows).unwrap_or(glyphs.len())
+}
+
+/// A line ends after a comma if one is near, else at a blank, else anywhere but in a chip.
+fn line_end(glyphs: &[Glyph], fitting: usize) -> usize {
+    if fitting == glyphs.len() {
+        return fitting;
+    }
+    let ends = |least: usize| (least.max(1)..=fitting).rev();
+    let is_blank = |&end: &usize| glyphs[end].character == ' ' && glyphs[end].chip.is_none();
+    let splits_chip = |end: usize| glyphs[end].chip.is_some() && glyphs[end].chip == glyphs[end - 1].chip;
+    (ends(fitting * 2 / 3).filter(is_blank).find(|&end| glyphs[end - 1].character == ','))
+        .or_else(|| ends(fitting / 3).find(is_blank))
+        .or_else(|| ends(1).find(|&end| !splits_chip(end)))
+        .unwrap_or(fitting)
+}
