@@ -4,6 +4,7 @@
 
 mod cfg;
 mod check;
+mod drawing;
 mod error;
 mod explain;
 mod lint;
@@ -14,6 +15,7 @@ mod span;
 
 pub use cfg::*;
 pub use check::*;
+pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
 pub use explain::*;
 pub use lint::*;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use phiscope::api::{self, Graph};
+use phiscope::api::{self, Graph, GraphChoice};
 
 use crate::files;
 
@@ -13,20 +13,42 @@ pub struct Arguments {
     /// LLVM IR, MLIR, MIR, assembly, a test or a listing; `-` reads standard input
     file: PathBuf,
     /// Print the graphs as JSON
-    #[arg(long)]
+    #[arg(long, group = "format")]
     json: bool,
+    /// Draw one graph as SVG: the first with several blocks, else the first
+    #[arg(long, group = "format")]
+    svg: bool,
+    /// Print that graph in Graphviz's DOT
+    #[arg(long, group = "format")]
+    dot: bool,
     /// Only this function
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// Only what the directives with this prefix spell out
+    #[arg(long, value_name = "PREFIX")]
+    check_prefix: Option<String>,
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let bytes = files::read(&arguments.file)?;
     let text = files::decode(&bytes);
+    let mut choice = GraphChoice::default();
+    choice.function = arguments.function.map(|name| name.strip_prefix('@').unwrap_or(&name).to_owned());
+    choice.prefix = arguments.check_prefix;
+    if arguments.svg || arguments.dot {
+        let drawing = if arguments.svg { api::svg(&text, &choice) } else { api::dot(&text, &choice) }?;
+        files::print(|out| out.write_all(drawing.as_bytes()))?;
+        return Ok(0);
+    }
     let mut found = api::cfg(&text)?;
-    if let Some(name) = &arguments.function {
-        let name = name.strip_prefix('@').unwrap_or(name);
-        found.graphs.retain(|graph| graph.name == name);
+    if let Some(prefix) = &choice.prefix {
+        found.graphs.retain(|graph| graph.prefix == choice.prefix);
+        if found.graphs.is_empty() {
+            return Err(format!("the `{}` directives spell out no function", prefix.escape_debug()).into());
+        }
+    }
+    if let Some(name) = &choice.function {
+        found.graphs.retain(|graph| graph.name == *name);
         if found.graphs.is_empty() {
             return Err(format!("no function is named `{}`", name.escape_debug()).into());
         }

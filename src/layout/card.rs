@@ -101,7 +101,8 @@ impl<'a> Writer<'a> {
             fitted_text(&mut card.text, "g-note", (right + COLUMN, 16), SMALL_COLUMN, &origin);
             right += COLUMN + columns(&origin) * SMALL_COLUMN;
         }
-        card.size = (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
+        card.size =
+            (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
         card.note = note;
         Writer { side, id, block, card, rows: 0 }
     }
@@ -221,7 +222,8 @@ impl<'a> Writer<'a> {
         self.rows += usize::from(setting.lines > 0);
         card.size = (card.size.0.max(setting.right), card.size.1 + setting.lines * LINE_HEIGHT);
         let tokens = (0..).zip(setting.tokens);
-        card.spots.extend(tokens.map(|(place, (span, area))| Spot::new(Part::Token(self.id, self.rows, place), area, span)));
+        card.spots
+            .extend(tokens.map(|(place, (span, area))| Spot::new(Part::Token(self.id, self.rows, place), area, span)));
         for (part, area) in setting.chips {
             let span = match part {
                 Part::Incoming(_, phi, operand) => self.block.phis[phi].incoming[operand].span,

@@ -14,7 +14,9 @@ const MOST_LINES: usize = 200;
 pub fn dot(side: Side, analysis: &Analysis) -> String {
     let function = side.graph();
     let mut out = format!("digraph \"{}\" {{\n", quoted(&function.name));
-    out.push_str("  node [shape=box, fontname=\"Courier\", fontsize=10];\n  edge [fontname=\"Courier\", fontsize=10];\n");
+    out.push_str(
+        "  node [shape=box, fontname=\"Courier\", fontsize=10];\n  edge [fontname=\"Courier\", fontsize=10];\n",
+    );
     for (id, (block, roles)) in function.blocks.iter().zip(Roles::all(side, analysis)).enumerate() {
         put!(&mut out, "  b{id} [label=\"{}:", quoted(&title(block)));
         if !roles.names().is_empty() {
@@ -43,7 +45,8 @@ pub fn dot(side: Side, analysis: &Analysis) -> String {
 fn lines(side: Side, block: &Block) -> Vec<String> {
     let arguments = block.phis.iter().filter(|phi| phi.instruction.is_none()).map(|phi| side.phi_head(block, phi));
     let instructions = block.instructions.iter().flat_map(|it| std::iter::once(&it.span).chain(&it.continued));
-    let mut lines: Vec<_> = arguments.chain(instructions.copied()).map(|span| quoted(side.source.slice(span))).collect();
+    let mut lines: Vec<_> =
+        arguments.chain(instructions.copied()).map(|span| quoted(side.source.slice(span))).collect();
     if lines.len() > MOST_LINES + 1 {
         let note = format!("… {} more lines", lines.len() - MOST_LINES);
         lines.splice(MOST_LINES / 2..lines.len() - MOST_LINES / 2, [note]);

@@ -23,13 +23,14 @@ impl Painter<'_> {
             (false, true) => (" g-upward", "Edge closing a cycle"),
             (false, false) => ("", "Edge"),
         };
-        let (dashes, doubt) = if edge.evidence == Evidence::Inferred { (" g-inferred", ", inferred") } else { ("", "") };
+        let (dashes, doubt) =
+            if edge.evidence == Evidence::Inferred { (" g-inferred", ", inferred") } else { ("", "") };
         let (from, to) = (&function.blocks[edge.from], &function.blocks[edge.to]);
         put!(out, r#"<g class="g-edge{class}{dashes}{}" data-part="{}" "#, mark.classes(), Part::Edge(id));
         put!(out, r#"data-edge="{} -> {}" "#, Escaped(&attribute_name(&from.name)), Escaped(&attribute_name(&to.name)));
         put!(out, r#"role="img" aria-label="{kind} from {} to {}{doubt}"#, Escaped(&title(from)), Escaped(&title(to)));
-        for word in [&*attribute_name(&edge.label)].into_iter().filter(|label| !label.is_empty()) {
-            put!(out, ", {}", Escaped(word));
+        if !edge.label.is_empty() {
+            put!(out, ", {}", Escaped(&attribute_name(&edge.label)));
         }
         mark.words().for_each(|word| put!(out, ", {word}"));
         out.push_str("\">");

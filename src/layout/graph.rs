@@ -152,7 +152,9 @@ impl Graph {
         self.swallowed_by = vec![None; function.edges.len()];
         for (id, edge) in function.edges.iter().enumerate() {
             match (self.node_of[edge.from], self.node_of[edge.to]) {
-                (Some(from), Some(to)) if from == to && self.nodes[from].folded_blocks > 0 => self.swallowed_by[id] = Some(from),
+                (Some(from), Some(to)) if from == to && self.nodes[from].folded_blocks > 0 => {
+                    self.swallowed_by[id] = Some(from)
+                }
                 (Some(from), Some(_)) => shown.push((from, id)),
                 (Some(end), None) | (None, Some(end)) => self.nodes[end].hidden_edges += 1,
                 (None, None) => {}

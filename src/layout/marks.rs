@@ -84,7 +84,7 @@ impl Mark {
         }
     }
 
-    pub fn words(self) -> impl Iterator<Item = &'static str> {
+    pub fn words<'a>(self) -> impl Iterator<Item = &'a str> {
         let change = self.change.map(Change::word);
         [change, self.is_hit.then_some("found"), self.has_failed.then_some("failed")].into_iter().flatten()
     }

@@ -121,7 +121,18 @@ impl<'a> Sweep<'a> {
         let order = Order { lane_of: (0..wires).collect(), direct: vec![false; wires], ..Order::default() };
         let (mirrored, arrivals, seen) =
             (vec![false; nodes], vec![Vec::new(); nodes], vec![Sightings::default(); nodes]);
-        Sweep { graph, layers, order, return_end, mirrored, strands: Vec::new(), arrivals, clock: 0, next_clock: 1, seen }
+        Sweep {
+            graph,
+            layers,
+            order,
+            return_end,
+            mirrored,
+            strands: Vec::new(),
+            arrivals,
+            clock: 0,
+            next_clock: 1,
+            seen,
+        }
     }
 
     fn choose_mirrors(&mut self, row: &[Slot], layer: usize) {

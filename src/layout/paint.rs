@@ -97,7 +97,9 @@ impl Painter<'_> {
             let name = title(&self.side.graph().blocks[header]);
             put!(out, r#"<g class="g-fold" data-part="{}" role="button" "#, Part::Fold(header));
             put!(out, r#"aria-label="Collapse the loop at {}"><title>Collapse this loop</title>"#, Escaped(&name));
-            out.push_str(r#"<rect width="26" height="26"/><path d="M9 6h8q3 0 3 3v8q0 3-3 3H9q-3 0-3-3V9q0-3 3-3zm1 7h6"/></g>"#);
+            out.push_str(
+                r#"<rect width="26" height="26"/><path d="M9 6h8q3 0 3 3v8q0 3-3 3H9q-3 0-3-3V9q0-3 3-3zm1 7h6"/></g>"#,
+            );
         }
         if self.detail != Detail::Labels {
             let caption = if frame.depth == 1 { "loop".into() } else { format!("depth {}", frame.depth) };
@@ -124,7 +126,11 @@ impl Painter<'_> {
         }
         put!(out, r#"<rect class="g-paper" width="{width}" height="{height}" rx="6"/>"#);
         if self.detail != Detail::Labels {
-            put!(out, r#"<path class="g-title" d="M0 {TITLE_HEIGHT}V6q0-6 6-6H{}q6 0 6 6V{TITLE_HEIGHT}z"/>"#, width - 6);
+            put!(
+                out,
+                r#"<path class="g-title" d="M0 {TITLE_HEIGHT}V6q0-6 6-6H{}q6 0 6 6V{TITLE_HEIGHT}z"/>"#,
+                width - 6
+            );
             card.spots.iter().for_each(|spot| self.spot(out, spot, width));
         }
         put!(out, r#"<rect class="g-outline" width="{width}" height="{height}" rx="6"/>"#);
@@ -174,7 +180,10 @@ impl Painter<'_> {
                 let from = attribute_name(incoming.block.map_or("", |from| &function.blocks[from].name));
                 let value = shortened(self.side.source.slice(incoming.written), 60);
                 let (name, from, value) = (Escaped(&name), Escaped(&from), Escaped(&value));
-                put!(out, r#" rx="4" data-incoming="{name} {from}" role="img" aria-label="{name} is {value} from {from}"#);
+                put!(
+                    out,
+                    r#" rx="4" data-incoming="{name} {from}" role="img" aria-label="{name} is {value} from {from}"#
+                );
                 mark.words().for_each(|word| put!(out, ", {word}"));
                 out.push('"');
             }
@@ -184,7 +193,11 @@ impl Painter<'_> {
             _ => {}
         }
         if spot.is_cut {
-            put!(out, "><title>{}</title></rect>", Escaped(&shortened(self.side.source.slice(spot.span), TOOLTIP_LENGTH)));
+            put!(
+                out,
+                "><title>{}</title></rect>",
+                Escaped(&shortened(self.side.source.slice(spot.span), TOOLTIP_LENGTH))
+            );
         } else {
             out.push_str("/>");
         }

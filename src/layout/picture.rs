@@ -64,9 +64,10 @@ impl Picture {
     pub fn bounds(&self, part: Part) -> Option<Rect> {
         match part {
             Part::Block(block) => self.bounds_in(block, &|_| false),
-            Part::Row(block, at) => self.bounds_in(block, &|spot| {
-                matches!(spot.part, Part::Row(_, first) if (first..first + spot.count).contains(&at))
-            }),
+            Part::Row(block, at) => self.bounds_in(
+                block,
+                &|spot| matches!(spot.part, Part::Row(_, first) if (first..first + spot.count).contains(&at)),
+            ),
             Part::Incoming(block, ..) | Part::Token(block, ..) => self.bounds_in(block, &|spot| spot.part == part),
             Part::Fold(header) => match self.graph.headed_by((*self.graph.node_of.get(header)?)?) {
                 Some(frame) => Some(self.placement.frames[frame]),

@@ -6,13 +6,13 @@
 //! only if they are of one net, which has one source or one target.
 
 use super::card::TITLE_HEIGHT;
+use super::columns;
 use super::geometry::{CELL, Point, Rect};
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::Layers;
 use super::order::{Order, Slot};
 use super::ports::Ports;
 use super::tracks::{Link, Net, Tracks};
-use super::columns;
 use crate::cfg::Adjacency;
 
 const MARGIN: i32 = 12;
@@ -114,7 +114,8 @@ impl Router<'_> {
         for pair in row.windows(2) {
             let gap = self.placement.nodes[pair[1]].x - self.placement.nodes[pair[0]].right();
             for &node in pair {
-                self.placement.room[node] = self.placement.room[node].min(self.placement.nodes[node].width + gap - CELL);
+                self.placement.room[node] =
+                    self.placement.room[node].min(self.placement.nodes[node].width + gap - CELL);
             }
         }
         row.iter().map(|&node| self.placement.nodes[node].bottom()).max().unwrap_or(y)
@@ -193,11 +194,14 @@ impl Router<'_> {
         for &node in self.order.rows.get(layer).into_iter().flatten() {
             let rect = self.placement.nodes[node];
             let is_fanned = |wire: WireId| is_short(wire) && graph.is_fanned(wire);
-            let is_alone = |wire: WireId| self.arriving[node].is_single() && !(rect.x + CELL + 1..rect.right() - CELL).contains(&from(wire));
+            let is_alone = |wire: WireId| {
+                self.arriving[node].is_single() && !(rect.x + CELL + 1..rect.right() - CELL).contains(&from(wire))
+            };
             let wanted = |wire| if is_alone(wire) { self.x[node] } else { from(wire) };
             for (port, to) in self.arriving[node].place(rect, &wanted) {
                 for &wire in &port.wires {
-                    let net = if is_fanned(wire) { Net::From(graph.wires[wire].from) } else { Net::Lane(port.wires[0]) };
+                    let net =
+                        if is_fanned(wire) { Net::From(graph.wires[wire].from) } else { Net::Lane(port.wires[0]) };
                     links.push(Link { wire, net, from: from(wire), to, opens_lane: false });
                 }
             }
@@ -210,7 +214,8 @@ impl Router<'_> {
         for (link, track) in links.iter().zip(self.tracks.assign(links)?).filter(|(link, _)| link.from != link.to) {
             let y = y + track * TRACK_PITCH;
             let is_leaving = self.layers.of[self.graph.wires[link.wire].from] == layer;
-            let points = if is_leaving { &mut self.placement.routes[link.wire].points } else { &mut self.tails[link.wire] };
+            let points =
+                if is_leaving { &mut self.placement.routes[link.wire].points } else { &mut self.tails[link.wire] };
             points.extend([(link.from, y), (link.to, y)]);
             next = next.max(y + TRACK_PITCH);
         }

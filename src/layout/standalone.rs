@@ -31,7 +31,8 @@ impl Picture {
 
 fn style(dark: bool) -> String {
     let shared = GRAPH.split(END_OF_SHARED_RULES).next().unwrap_or_default();
-    let uncommented: String = shared.split("/*").map(|part| part.split_once("*/").map_or(part, |part| part.1)).collect();
+    let uncommented: String =
+        shared.split("/*").map(|part| part.split_once("*/").map_or(part, |part| part.1)).collect();
     let mut parts = uncommented.split("var(");
     let mut resolved = parts.next().unwrap_or_default().to_owned();
     for (name, rest) in parts.filter_map(|part| part.split_once(')')) {
@@ -52,7 +53,8 @@ fn value_of(variable: &str, dark: bool) -> &'static str {
 /// A `#rrggbbaa` colour as it looks on `ground`. Any other value is kept.
 fn opaque(value: &str, ground: &str) -> String {
     let channel = |colour: &str, at: usize| u32::from_str_radix(colour.strip_prefix('#')?.get(at..at + 2)?, 16).ok();
-    let blend = |at| Some((channel(value, at)? * channel(value, 6)? + channel(ground, at)? * (255 - channel(value, 6)?)) / 255);
+    let blend =
+        |at| Some((channel(value, at)? * channel(value, 6)? + channel(ground, at)? * (255 - channel(value, 6)?)) / 255);
     match [0, 2, 4].map(blend) {
         [Some(red), Some(green), Some(blue)] => format!("#{red:02x}{green:02x}{blue:02x}"),
         _ => value.to_owned(),

@@ -53,13 +53,18 @@ fn likeness(versions: &[Version; 2], lines: [&Line; 2]) -> u32 {
     let same_result = matches!(lines.map(|line| line.results().next()), [Some(a), Some(b)] if are_namesakes(a, b));
     let may_fit = same_operation || !operations.iter().all(is_known);
     let same_shape = may_fit && either_fits(versions, lines.map(|line| line.atoms.as_slice()), [&Shapes, &Shapes]);
-    u32::from(same_operation) + 3 * u32::from(same_result) + 3 * u32::from(same_shape) + u32::from(lines[0].atoms == lines[1].atoms)
+    u32::from(same_operation)
+        + 3 * u32::from(same_result)
+        + 3 * u32::from(same_shape)
+        + u32::from(lines[0].atoms == lines[1].atoms)
 }
 
 /// `%add.ptr` is `%add.ptr` and `[[ADD_PTR]]`. A number is nobody's name.
 fn are_namesakes(a: Atom, b: Atom) -> bool {
     let (Atom::Name(a) | Atom::Variable(a), Atom::Name(b) | Atom::Variable(b)) = (a, b) else { return false };
-    let letters = |name: &'_ str| name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_uppercase()).collect::<Vec<_>>();
+    let letters = |name: &'_ str| {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_uppercase()).collect::<Vec<_>>()
+    };
     a.len().abs_diff(b.len()) < 2 && a.contains(|it: char| it.is_ascii_alphabetic()) && letters(a) == letters(b)
 }
 

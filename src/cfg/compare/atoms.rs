@@ -108,12 +108,16 @@ impl<'a> Version<'a> {
             }
             at = at.max(start + 1);
             let word = &text[start..at];
-            atoms.push(match last_hole.map(|hole| (&hole.kind, word.trim_start_matches('%').len() == hole.span.len())) {
-                Some((PieceKind::Define { name, .. } | PieceKind::Use { name }, true)) => Atom::Variable(&text[name.range()]),
-                Some(_) => Atom::Hole,
-                None if word.trim_ascii().is_empty() => continue,
-                None => self.classify(word, atoms.last()),
-            });
+            atoms.push(
+                match last_hole.map(|hole| (&hole.kind, word.trim_start_matches('%').len() == hole.span.len())) {
+                    Some((PieceKind::Define { name, .. } | PieceKind::Use { name }, true)) => {
+                        Atom::Variable(&text[name.range()])
+                    }
+                    Some(_) => Atom::Hole,
+                    None if word.trim_ascii().is_empty() => continue,
+                    None => self.classify(word, atoms.last()),
+                },
+            );
         }
         atoms
     }
@@ -122,7 +126,11 @@ impl<'a> Version<'a> {
         match self.side.graph().language {
             Language::Assembly if word.contains("LBB") => Atom::Label,
             Language::Assembly => Atom::Text(word),
-            _ if word.starts_with('^') || word.starts_with("%bb.") && word.as_bytes().get(4).is_some_and(u8::is_ascii_digit) => Atom::Label,
+            _ if word.starts_with('^')
+                || word.starts_with("%bb.") && word.as_bytes().get(4).is_some_and(u8::is_ascii_digit) =>
+            {
+                Atom::Label
+            }
             _ if word.starts_with('%') && previous == Some(&Atom::Text("label")) => Atom::Label,
             _ if word.starts_with('%') => Atom::Name(word),
             // Metadata is renumbered as freely as values are.
@@ -150,7 +158,9 @@ pub fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, reading: &dyn R
                 in_pattern += 1;
                 retry_from = Some((in_pattern, in_text));
             }
-            (Some(&atom), Some(&other)) if reading.agree(atom, other) => (in_pattern, in_text) = (in_pattern + 1, in_text + 1),
+            (Some(&atom), Some(&other)) if reading.agree(atom, other) => {
+                (in_pattern, in_text) = (in_pattern + 1, in_text + 1)
+            }
             _ => match &mut retry_from {
                 Some(from) if from.1 < text.len() && retries < MOST_RETRIES => {
                     (from.1, retries) = (from.1 + 1, retries + 1);

@@ -22,8 +22,10 @@ pub fn pair(versions: &[Version; 2], matched: &[(Span, Span)]) -> Pairing {
     // Two blocks that were given different names are different blocks, unless they do the same.
     let may_pair = |pair: [BlockId; 2]| {
         let operations = |own: usize| versions[own].lines[pair[own]].iter().map(|line| line.operation());
-        (0..2).any(|own| given_name(block(own, pair[own])).is_none() || versions[own].is_pattern() && is_variable(block(own, pair[own])))
-            || (same_language && operations(0).len() > 1 && operations(0).eq(operations(1)))
+        (0..2).any(|own| {
+            given_name(block(own, pair[own])).is_none()
+                || versions[own].is_pattern() && is_variable(block(own, pair[own]))
+        }) || (same_language && operations(0).len() > 1 && operations(0).eq(operations(1)))
     };
     pair_neighbours(functions, &may_pair, &mut pairing);
     pairing.pair_unique(&|own, id| (!block(own, id).name.is_empty()).then(|| key(&block(own, id).name)));
@@ -85,8 +87,10 @@ fn shape(version: &Version, block: BlockId) -> u64 {
 
 /// Spreads from each pair to its successors in the same position, and to neighbours that are the only ones free.
 fn pair_neighbours(functions: [&Function; 2], may_pair: &dyn Fn([BlockId; 2]) -> bool, pairing: &mut Pairing) {
-    let successors = functions.map(|it| Adjacency::new(it.blocks.len(), it.edges.iter().map(|edge| (edge.from, edge.to))));
-    let predecessors = functions.map(|it| Adjacency::new(it.blocks.len(), it.edges.iter().map(|edge| (edge.to, edge.from))));
+    let successors =
+        functions.map(|it| Adjacency::new(it.blocks.len(), it.edges.iter().map(|edge| (edge.from, edge.to))));
+    let predecessors =
+        functions.map(|it| Adjacency::new(it.blocks.len(), it.edges.iter().map(|edge| (edge.to, edge.from))));
     let same_language = functions[0].language == functions[1].language;
     let mut queue: Vec<_> = pairing.pairs().collect();
     let mut next = 0;

@@ -30,7 +30,9 @@ impl Reading for Values<'_> {
         match (self.results[self.own].get(&own), self.results[1 - self.own].get(&other), own, other) {
             (Some(Some(counterpart)), ..) => *counterpart == other,
             (_, Some(Some(_)), ..) => false,
-            (None, None, Atom::Name(a), Atom::Name(b)) => a == b || !self.keeps_names || is_numbered(a) || is_numbered(b),
+            (None, None, Atom::Name(a), Atom::Name(b)) => {
+                a == b || !self.keeps_names || is_numbered(a) || is_numbered(b)
+            }
             _ => own == other,
         }
     }
@@ -104,7 +106,8 @@ impl Judge<'_> {
             if self.operands(blocks, pair, sides) {
                 for own in 0..2 {
                     let at = phis[own][pair[own]].instruction;
-                    at.into_iter().for_each(|at| sides[own].instructions[blocks[own]][at].change = Some(Change::Changed));
+                    at.into_iter()
+                        .for_each(|at| sides[own].instructions[blocks[own]][at].change = Some(Change::Changed));
                 }
             }
         }
@@ -124,7 +127,9 @@ impl Judge<'_> {
         let mut pairing = Pairing::new(operands.map(Vec::len));
         pairing.pair_in_order(&|own, id| Some(key(&self.blocks.id_before(own, operands[own][id].block?)?)));
         // A directive may not say which block an operand comes from.
-        for id in (0..operands[0].len().min(operands[1].len())).filter(|&id| operands.iter().any(|it| it[id].block.is_none())) {
+        for id in
+            (0..operands[0].len().min(operands[1].len())).filter(|&id| operands.iter().any(|it| it[id].block.is_none()))
+        {
             pairing.pair([id, id]);
         }
         let mut differs = false;

@@ -107,7 +107,7 @@ fn pair_edges(functions: [&Function; 2], blocks: &Pairing, same_language: bool) 
 fn mark_relabelled_edges(functions: [&Function; 2], edges: &Pairing, sides: &mut [Changes; 2]) {
     for pair in edges.pairs() {
         let label = |own: usize| &functions[own].edges[pair[own]].label;
-        let has_hole = |own| functions[own].origin != Origin::Code && label(own).contains(['[', '{']);
+        let has_hole = |own: usize| functions[own].origin != Origin::Code && label(own).contains(['[', '{']);
         if label(0) != label(1) && (0..2).all(|own| !label(own).is_empty() && !has_hole(own)) {
             (0..2).for_each(|own| sides[own].edges[pair[own]].change = Some(Change::Changed));
         }
