@@ -4,10 +4,13 @@
 //! listing like IR with gaps; `graph` turns what any reader saw into the model. Reading never
 //! fails: it gives what was understood, and problems for the rest.
 
+mod assembly;
 pub mod colour;
 mod graph;
 mod input;
 mod llvm;
+mod mir;
+mod mlir;
 mod model;
 
 pub use model::*;
@@ -35,7 +38,9 @@ fn read_passage(passage: &Passage, output: &mut Output) {
         let builder = Builder::new(passage, language, output);
         match language {
             Language::Llvm => llvm::read(builder, lines),
-            Language::Mlir | Language::Mir | Language::Assembly => {}
+            Language::Mlir => mlir::read(builder, lines),
+            Language::Mir => mir::read(builder, lines),
+            Language::Assembly => assembly::read(builder, lines),
         }
     }
 }

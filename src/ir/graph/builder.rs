@@ -1,6 +1,6 @@
 //! What the readers call as they go: open a function, start a block, add an instruction.
 
-use super::unit::{Output, Unit};
+use super::unit::{Output, Unit, shared_name};
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Reference, Role};
 use crate::ir::input::{Passage, Token};
@@ -51,9 +51,9 @@ impl<'a> Builder<'a> {
         number
     }
 
-    pub fn rename(&mut self, number: usize, name: String) {
+    pub fn rename(&mut self, number: usize, name: &str) {
         if let Some(draft) = self.unit.drafts.get_mut(number) {
-            draft.name = Some(name);
+            draft.name = Some(shared_name(name));
         }
     }
 
@@ -105,9 +105,19 @@ impl<'a> Builder<'a> {
         self.unit.drafts[*self.open.last()?].blocks.last_mut()
     }
 
+    pub fn block_count(&self) -> usize {
+        self.open.last().map_or(0, |&number| self.unit.drafts[number].blocks.len())
+    }
+
     /// Starts a block with no label.
     pub fn start_block(&mut self, span: Span, evidence: Evidence) -> &mut DraftBlock<'a> {
-        self.after_gap = false;
+        // A gap before a label may hide a jump and, in a listing, whole blocks.
+        let is_listing = self.passage.is_listing;
+        if std::mem::take(&mut self.after_gap)
+            && let Some(last) = self.block()
+        {
+            last.falls_through = last.falls_through.filter(|_| !is_listing).map(|_| Evidence::Inferred);
+        }
         self.output.count_block();
         let blocks = &mut self.function(span).blocks;
         // Most regions have one block, and a block is large.
@@ -186,8 +196,11 @@ impl<'a> Builder<'a> {
         self.unit.occurrences.push(Occurrence { role, span });
     }
 
+    /// Records where code defines a symbol. A pattern only expects one.
     pub fn symbol(&mut self, name: Span) {
-        self.output.module.symbols.push(name);
+        if !self.passage.is_patterns() {
+            self.output.module.symbols.push(name);
+        }
     }
 
     /// Reports a mistake. Patterns and listings leave things out on purpose, so they have none.

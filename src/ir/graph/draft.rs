@@ -45,6 +45,8 @@ pub struct Reference {
     pub span: Span,
     pub block: Option<BlockId>,
     pub evidence: Evidence,
+    /// The span is not in the branch but in a table, or is the label itself.
+    pub is_elsewhere: bool,
 }
 
 pub struct Target {
@@ -58,7 +60,7 @@ pub struct Target {
 
 impl Reference {
     pub fn new(span: Span) -> Reference {
-        Reference { span, block: None, evidence: Evidence::Stated }
+        Reference { span, block: None, evidence: Evidence::Stated, is_elsewhere: false }
     }
 }
 

@@ -3,17 +3,48 @@
 use rustc_hash::FxHashMap;
 
 use super::values::Occurrence;
-use super::{Draft, Role};
+use super::{Draft, DraftBlock, Role, pieces};
 use crate::ir::Language;
 use crate::ir::input::{Name, Passage};
 
-/// Cuts `draft` wherever a label comes again or, in a listing, a value is defined again.
-pub fn functions<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
-    let blocks = std::mem::take(&mut draft.blocks);
-    let has_unique_values = passage.is_listing && draft.language == Language::Llvm;
+/// Cuts `draft` into functions and, in a listing, gives each piece of a block its place.
+pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
+    let mut drafts = cut(draft, occurrences, passage);
+    if !passage.is_listing {
+        return drafts;
+    }
+    for index in 0..drafts.len() {
+        let (earlier, later) = drafts.split_at_mut(index + 1);
+        let draft = &mut earlier[index];
+        pieces::place(draft, passage);
+        // A branch that found no block here may be the one that enters the next function's first label.
+        let Some(next) = later.first_mut() else { continue };
+        let enters_next = |last: &mut DraftBlock| {
+            last.key.is_none() && last.targets.iter().any(|it| Some(passage.name(it.to.span)) == next.blocks[0].key)
+        };
+        if let Some(branch) = draft.blocks.pop_if(enters_next) {
+            next.span = next.span.join(branch.block.span);
+            next.blocks.insert(0, branch);
+            trim(draft);
+        }
+    }
+    drafts
+}
+
+fn trim(draft: &mut Draft) {
+    draft.span.end = draft.blocks.last().map_or(draft.span.start, |last| last.block.span.end);
+}
+
+/// A function ends where a label comes again or, in a listing, a value is defined again or MLIR's
+/// numbering starts again.
+fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
+    let (blocks, language) = (std::mem::take(&mut draft.blocks), draft.language);
+    let has_unique_values = passage.is_listing && language == Language::Llvm;
+    let may_restart = passage.is_listing && language == Language::Mlir && !pieces::Tally::of(&blocks, passage).fits();
     let mut definitions = occurrences.iter().filter(|it| has_unique_values && it.role == Role::Definition).peekable();
-    // The latest function to define each name.
+    // How many functions there were when each name was last defined.
     let mut defined: FxHashMap<Name, usize> = FxHashMap::default();
+    let mut tally = pieces::Tally::default();
     let mut drafts = vec![draft];
     for block in blocks {
         let span = block.block.span;
@@ -22,11 +53,14 @@ pub fn functions<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: 
         let names = values.map(|it| Name::plain(passage.name(it.span).text)).chain(label);
         let names: Vec<_> = names.filter(|name| !name.is_vague()).collect();
         let count = drafts.len();
-        if names.iter().any(|name| defined.get(name) == Some(&count)) {
-            let last = &mut drafts[count - 1];
-            last.span.end = last.blocks.last().map_or(last.span.start, |it| it.block.span.end);
-            let language = last.language;
+        let enters_first = || block.targets.first().is_some_and(|it| passage.name(it.to.span).text == "bb1");
+        if may_restart && tally.fits() && enters_first() || names.iter().any(|name| defined.get(name) == Some(&count)) {
+            trim(&mut drafts[count - 1]);
             drafts.push(Draft { name: None, language, span, parent: None, has_header: false, blocks: Vec::new() });
+            tally = pieces::Tally::default();
+        }
+        if may_restart {
+            tally.add(&block, passage);
         }
         let count = drafts.len();
         defined.extend(names.into_iter().map(|name| (name, count)));

@@ -56,7 +56,12 @@ fn look_up<'a>(
     let mut is_complete = true;
     for reference in draft.blocks.iter_mut().flat_map(DraftBlock::references).filter(|it| it.block.is_none()) {
         match table.get(&name(reference)).filter(|&&block| block != AMBIGUOUS) {
-            Some(&block) => (reference.block, reference.evidence) = (Some(block), evidence),
+            Some(&block) => {
+                reference.block = Some(block);
+                if evidence == Evidence::Inferred {
+                    reference.evidence = evidence;
+                }
+            }
             None => is_complete = false,
         }
     }

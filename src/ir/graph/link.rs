@@ -11,7 +11,8 @@ use crate::text::Span;
 pub fn function(mut draft: Draft, passage: &Passage, scopes: &Scopes) -> Function {
     let mut blocks: Vec<Block> = draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
     for reference in draft.blocks.iter_mut().flat_map(DraftBlock::references) {
-        reference.block.into_iter().for_each(|block| blocks[block].mentions.push(reference.span));
+        let block = reference.block.map(|block| &mut blocks[block]).filter(|it| it.label != Some(reference.span));
+        block.into_iter().for_each(|block| block.mentions.push(reference.span));
     }
     let is_machine_code = matches!(draft.language, Language::Mir | Language::Assembly);
     // After a gap, a branch may be that of a block which is not shown. We trust it where the graph
@@ -62,7 +63,7 @@ impl Linker<'_> {
         let edge = &mut self.edges[id];
         edge.label = std::mem::take(&mut target.label);
         edge.branch = target.branch;
-        edge.target = Some(target.to.span);
+        edge.target = (!target.to.is_elsewhere).then_some(target.to.span);
     }
 
     /// An edge for each target, with the values that it passes to block arguments.
@@ -102,10 +103,12 @@ impl Linker<'_> {
                 self.set_branch(id, target);
             }
         }
-        let next = (from + 1..self.blocks.len()).find(|&id| self.blocks[id].label.is_some() || id == from + 1);
-        if let (None, Some(evidence), Some(next)) = (&block.listed, block.falls_through, next)
+        // A block that is only named has no place in the text.
+        let is_shown = |block: &Block| block.label.is_some() || !block.instructions.is_empty();
+        let next = || (from + 1..self.blocks.len()).find(|&id| is_shown(&self.blocks[id]));
+        if let (None, Some(evidence)) = (&block.listed, block.falls_through)
+            && let Some(next) = next()
             && self.existing(from, next).is_none()
-            && (self.blocks[next].label.is_some() || !self.blocks[next].instructions.is_empty())
         {
             self.add(from, next, evidence);
         }

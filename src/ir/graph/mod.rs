@@ -1,7 +1,7 @@
 //! Turns what a reader saw into the model. Knows no language's syntax.
 //!
 //! A reader fills [`Draft`]s through a [`Builder`], with every name left as a span. When a function
-//! ends, `excerpt` puts a listing's pieces in their places, `labels` and `values` look the names up,
+//! ends, `excerpt` and `pieces` put a listing in order, `labels` and `values` look the names up,
 //! and `link` makes the edges and ties the phis to them.
 
 mod builder;
@@ -9,6 +9,7 @@ mod draft;
 mod excerpt;
 mod labels;
 mod link;
+mod pieces;
 mod unit;
 mod values;
 

@@ -8,8 +8,7 @@ use crate::text::{Problem, Span};
 
 const MAX_BLOCKS: usize = 500_000;
 const MAX_PROBLEMS: usize = 200;
-/// Each nested region holds a copy of its symbol's name, so a long one is cut short there.
-const MAX_INHERITED_NAME: usize = 1024;
+const MAX_REGION_NAME: usize = 1024;
 
 /// An outermost function and its regions, parents first.
 #[derive(Default)]
@@ -79,8 +78,7 @@ impl Output {
                 continue;
             }
             if let (None, Some(parent)) = (&draft.name, parent) {
-                let name = &self.module.functions[parent.function].name;
-                draft.name = Some(name[..name.floor_char_boundary(MAX_INHERITED_NAME)].into());
+                draft.name = Some(shared_name(&self.module.functions[parent.function].name));
             }
             draft.parent = parent;
             let places = labels::resolve(&mut draft, passage, self);
@@ -88,6 +86,11 @@ impl Output {
             self.module.functions.push(link::function(draft, passage, &scopes));
         }
     }
+}
+
+/// Each region holds a copy of its symbol's name, so a very long one is cut short.
+pub fn shared_name(symbol: &str) -> String {
+    symbol[..symbol.floor_char_boundary(MAX_REGION_NAME)].into()
 }
 
 /// Lines outside any function make a graph only where they show some control flow, or in a listing.

@@ -76,6 +76,7 @@ impl Lexer<'_> {
                 self.at += 1;
                 self.push(Kind::Word, start);
             }
+            b'-' if self.language == Language::Assembly => self.push(Kind::Mark(byte), start),
             _ if IN_NAME[byte as usize] => self.name(Kind::Word, start),
             _ => self.push(Kind::Mark(byte), start),
         }
@@ -134,7 +135,9 @@ impl Lexer<'_> {
     fn name(&mut self, kind: Kind, start: usize) {
         loop {
             // A hole begins with a bracket or a brace, so this stops at one.
-            self.at += self.bytes[self.at..].iter().take_while(|&&byte| IN_NAME[byte as usize]).count();
+            let minus = if self.language == Language::Assembly { b'-' } else { 0 };
+            self.at +=
+                self.bytes[self.at..].iter().take_while(|&&byte| IN_NAME[byte as usize] && byte != minus).count();
             if self.bytes.get(self.at) == Some(&b'>') && self.bytes[self.at - 1] == b'-' && self.at > start + 1 {
                 self.at -= 1;
             }

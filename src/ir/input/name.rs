@@ -31,16 +31,21 @@ impl<'a> Name<'a> {
         self.is_vague() && self.text.ends_with("}}") && ["", "BB"].contains(&letters().as_str())
     }
 
-    /// What `for.end`, `for.end{{.*}}` and the variable that a script would name after them have in
-    /// common. Assembly labels lose the prefix that differs between object formats.
-    pub fn loose(&self) -> String {
+    /// The text without its regexes.
+    pub fn literal(&self) -> String {
         let mut literal = String::new();
         let mut rest = &*self.text;
         while let Some((before, after)) = rest.split_once("{{") {
             literal += before;
             rest = after.split_once("}}").map_or("", |(_, after)| after);
         }
-        literal += rest;
+        literal + rest
+    }
+
+    /// What `for.end`, `for.end{{.*}}` and the variable that a script would name after them have in
+    /// common. Assembly labels lose the prefix that differs between object formats.
+    pub fn loose(&self) -> String {
+        let literal = self.literal();
         let name = literal.trim_start_matches(['_', '$']);
         let name = name.strip_prefix(".L").or(name.strip_prefix('L')).filter(|it| it.starts_with("BB")).unwrap_or(name);
         let (start, name) = match name.strip_prefix('.') {

@@ -40,9 +40,9 @@ impl Reader<'_> {
         let symbol = tokens.iter().position(|token| token.kind == Kind::Global);
         let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted) && self.word(token) != "define";
         let name = symbol.or_else(|| tokens[..open(0).unwrap_or(tokens.len())].iter().rposition(is_name));
-        self.builder.open(name.map(|index| passage.name(tokens[index].span).text.into()), span);
+        self.builder.open(name.map(|index| passage.name(tokens[index].span).literal()), span);
         self.next_slot = passage.is_whole().then_some(0);
-        if let Some(index) = symbol.filter(|_| !passage.is_patterns()) {
+        if let Some(index) = symbol {
             self.builder.symbol(tokens[index].span);
         }
         if symbol.is_none() || !tokens[tokens.len() - 1].is(b'{') {
@@ -65,18 +65,29 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether what follows an `=` is metadata, attributes, a type or a variable.
+    fn begins_global(&self, token: &Token) -> bool {
+        let word = self.word(token);
+        token.kind == Kind::Attribute
+            || token.is(b'{')
+            || matches!(word, "distinct" | "type" | "global" | "constant" | "private" | "internal" | "external")
+    }
+
     /// Records the symbol that a line outside functions defines. Returns whether it is such a line.
     pub(super) fn declaration(&mut self, tokens: &[Token]) -> bool {
         let defines = tokens.get(1).is_some_and(|second| second.is(b'='));
         let name = match (tokens[0].kind, self.word(&tokens[0])) {
             (Kind::Local, _) if defines && tokens.get(2).is_some_and(|it| self.word(it) == "type") => tokens.first(),
             (Kind::Global | Kind::Attribute, _) if defines => tokens.first(),
+            (Kind::Variable | Kind::Wild, _) if defines && tokens.get(2).is_some_and(|it| self.begins_global(it)) => {
+                None
+            }
             (_, word) if defines && word.starts_with('$') => tokens.first(),
             (_, "declare") => tokens.iter().find(|token| token.kind == Kind::Global),
             (_, "attributes") => tokens.get(1),
             _ => return false,
         };
-        if let Some(name) = name.filter(|_| !self.builder.passage.is_patterns()) {
+        if let Some(name) = name {
             self.builder.symbol(name.span);
         }
         self.end_unclosed_function();

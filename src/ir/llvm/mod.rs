@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             || joint == Joint::Gap && passage.is_listing
             || self.label_at(tokens).is_some() && self.statement.depth == 0
             || self.label_at(tokens).is_some_and(|(_, length)| length == tokens.len())
-            || tokens.get(1).is_some_and(|second| second.is(b'='))
+            || tokens[0].kind != Kind::Quoted && tokens.get(1).is_some_and(|second| second.is(b'='))
             || tokens[0].is(b'}') && self.statement.braces == 0
             || words::is_statement(word) && !last.is(b'=') && !words::is_call_marker(self.word(last))
             || matches!(word, "define" | "declare");

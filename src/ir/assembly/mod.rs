@@ -1,0 +1,216 @@
+//! Reads the assembly that llc prints.
+//!
+//! Blocks come from labels and `%bb.N` comments; edges from the labels that a block names, from
+//! falling through, and from the tables after the code. A function therefore stays open until the
+//! next symbol.
+
+mod instruction;
+mod labels;
+mod mnemonics;
+mod tables;
+
+use super::graph::Builder;
+use super::input::{Joint, Kind, Line, Name, Token, lex};
+use super::{BlockId, Evidence, Language};
+use crate::text::Span;
+use labels::{Label, classify};
+use tables::Tables;
+
+pub fn read(builder: Builder, lines: &[Line]) {
+    let passage = builder.passage;
+    let mut reader = Reader { builder, function: Function::default(), is_known_target: false };
+    let (mut tokens, mut more) = (Vec::new(), Vec::new());
+    for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
+        let comment = lex(passage, lines[0].span, Language::Assembly, &mut tokens);
+        for same in &lines[1..] {
+            lex(passage, same.span, Language::Assembly, &mut more);
+            tokens.append(&mut more);
+        }
+        if lines[0].joint >= Joint::Gap {
+            reader.builder.gap();
+        }
+        let comment = comment.map_or("", |comment| passage.slice(comment).trim_start_matches(COMMENT_MARKS));
+        reader.line(lines[0], &tokens, comment);
+        if reader.builder.is_past_limit() {
+            break;
+        }
+    }
+    reader.close();
+}
+
+const COMMENT_MARKS: [char; 7] = ['#', '/', '@', ';', '!', ' ', '\t'];
+
+struct Reader<'a> {
+    builder: Builder<'a>,
+    function: Function<'a>,
+    /// Some instruction has shown a target whose jumps and returns are all known.
+    is_known_target: bool,
+}
+
+/// What is known of the open function.
+#[derive(Default)]
+struct Function<'a> {
+    tables: Tables<'a>,
+    /// It has `%bb.N` comments, so every block is marked.
+    marks_all_blocks: bool,
+    /// The block has had a branch, or an instruction that control never passes.
+    has_branched: bool,
+    has_left: bool,
+    /// The address of the next block is taken.
+    next_is_taken: bool,
+    in_inline_assembly: bool,
+    /// Only its tables may follow.
+    is_over: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn text(&self, token: &Token) -> &'a str {
+        self.builder.passage.slice(token.span)
+    }
+
+    fn line(&mut self, line: Line, tokens: &[Token], comment: &'a str) {
+        let mut tokens = &tokens[tokens.iter().take_while(|token| token.kind == Kind::Wild).count()..];
+        let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Variable);
+        let is_alone = tokens.iter().skip(1).all(|token| token.kind == Kind::Wild);
+        if let Some(marker) = self.block_marker(line.span, tokens) {
+            self.function.marks_all_blocks = true;
+            self.start_block(marker);
+            let after = self.builder.passage.slice(Span { start: marker.end, ..line.span });
+            return self.comment(after.trim_start_matches(':').trim_start_matches(COMMENT_MARKS));
+        }
+        match tokens {
+            [name, colon, rest @ ..] if is_name(name) && colon.is(b':') => {
+                self.label(name, comment);
+                tokens = if self.builder.passage.is_patterns() { &[] } else { rest };
+            }
+            [name, ..] if is_alone && (line.joint == Joint::Label || classify(self.text(name)) == Label::Block) => {
+                self.label(name, comment);
+                tokens = &[];
+            }
+            _ => {}
+        }
+        match tokens {
+            [] => {}
+            [first, rest @ ..]
+                if self.text(first).starts_with('.')
+                    || rest.first().is_some_and(|it| it.is(b'=')) && self.function.is_over =>
+            {
+                self.directive(tokens);
+            }
+            _ if self.function.is_over => {}
+            _ => self.instruction(tokens, comment),
+        }
+        self.comment(comment);
+    }
+
+    /// The name in a line like `# %bb.1:`, or like the `# BB#1:` of old versions.
+    fn block_marker(&self, line: Span, tokens: &[Token]) -> Option<Span> {
+        let passage = self.builder.passage;
+        let text = passage.slice(line);
+        let is_comment = tokens
+            .first()
+            .is_none_or(|first| self.text(first).starts_with("{{") || self.text(first).starts_with("%bb."));
+        let start = text.find("%bb.").or_else(|| text.find("BB#")).filter(|_| is_comment)?;
+        let before = text[..start].trim_matches(COMMENT_MARKS);
+        let name = text[start..].split([' ', '\t']).next()?;
+        let name = name.strip_suffix(':').or(Some(name).filter(|_| passage.is_patterns()))?;
+        (before.is_empty() || before.ends_with("}}")).then(|| Span::of(name, passage.text))
+    }
+
+    fn label(&mut self, name: &Token, comment: &'a str) {
+        let text = self.text(name);
+        // The comment has the name that the function has in the IR.
+        let stated = self.symbol_in(comment);
+        match classify(text) {
+            Label::Block => self.start_block(name.span),
+            _ if name.kind == Kind::Variable && self.builder.depth() > 0 => self.start_block(name.span),
+            Label::JumpTable => {
+                let block = self.latest_block().filter(|_| !self.function.is_over);
+                self.function.tables.start_table(text, block);
+            }
+            Label::FunctionEnd => self.function.is_over = true,
+            Label::Symbol | Label::Local if stated.is_some() => self.open(name.span, stated),
+            Label::Symbol if !self.function.in_inline_assembly => self.open(name.span, None),
+            Label::Local if !self.function.marks_all_blocks && self.builder.block().is_some() => {
+                self.start_block(name.span)
+            }
+            Label::Temporary | Label::Local | Label::Symbol => {
+                self.latest_block().into_iter().for_each(|block| self.function.tables.add_label(text, block));
+            }
+        }
+    }
+
+    /// The name in a comment like `# @name`, from which the marks have been trimmed.
+    fn symbol_in(&self, comment: &'a str) -> Option<&'a str> {
+        let text = self.builder.passage.text;
+        let is_marked = !comment.is_empty() && text[..Span::of(comment, text).start as usize].ends_with(" @");
+        is_marked.then(|| comment.trim_matches('"'))
+    }
+
+    fn latest_block(&mut self) -> Option<BlockId> {
+        self.builder.block_count().checked_sub(1)
+    }
+
+    fn open(&mut self, label: Span, stated: Option<&str>) {
+        self.close();
+        let name = stated.map_or_else(|| self.builder.passage.name(label), Name::plain).literal();
+        self.builder.open(Some(name), label);
+        self.builder.symbol(label);
+    }
+
+    fn close(&mut self) {
+        let function = std::mem::take(&mut self.function);
+        if let Some(span) = self.builder.block().map(|block| block.block.span) {
+            let draft = self.builder.function(span);
+            function.tables.add_edges(draft);
+            for evidence in draft.blocks.iter_mut().flat_map(|block| &mut block.falls_through) {
+                *evidence = if self.is_known_target { *evidence } else { Evidence::Inferred };
+            }
+        }
+        self.builder.close_all();
+    }
+
+    fn start_block(&mut self, label: Span) {
+        if self.function.is_over {
+            self.close();
+        }
+        self.builder.label(label).falls_through = Some(Evidence::Stated);
+        (self.function.has_branched, self.function.has_left) = (false, false);
+        if std::mem::take(&mut self.function.next_is_taken) {
+            self.latest_block().into_iter().for_each(|block| self.function.tables.take_address(block));
+        }
+    }
+
+    fn directive(&mut self, tokens: &[Token]) {
+        let find = |wanted| tokens.iter().skip(1).find(|token| classify(self.text(token)) == wanted);
+        match self.text(&tokens[0]) {
+            ".cfi_endproc" | ".seh_endproc" | ".fnend" => self.function.is_over = true,
+            // ARM's trap.
+            ".inst" | ".inst.n"
+                if tokens.get(1).is_some_and(|it| ["0xe7ffdefe", "0xdefe"].contains(&self.text(it))) =>
+            {
+                self.builder.instruction(tokens).falls_through = None;
+            }
+            _ => {
+                if let Some(entry) = find(Label::Block) {
+                    self.function.tables.add_entry(entry.span, find(Label::JumpTable).map(|table| self.text(table)));
+                }
+            }
+        }
+    }
+
+    fn comment(&mut self, text: &'a str) {
+        match text {
+            "" => {}
+            "APP" | "InlineAsm Start" => self.function.in_inline_assembly = true,
+            "NO_APP" | "InlineAsm End" => self.function.in_inline_assembly = false,
+            "Block address taken" => self.function.next_is_taken = true,
+            "-- End function" => self.function.is_over = true,
+            _ => self.function.tables.comment(text),
+        }
+        let block = self.builder.block().map(|it| &mut it.block).filter(|block| block.instructions.is_empty());
+        if let (Some(name), Some(block)) = (text.strip_prefix('%'), block) {
+            block.source_name.get_or_insert_with(|| name.trim_matches('"').into());
+        }
+    }
+}

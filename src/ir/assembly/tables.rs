@@ -1,0 +1,116 @@
+//! The edges that no instruction shows: those of jump tables, of computed jumps and of exceptions.
+//!
+//! The tables come after the code, so these edges are added when the function ends.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::graph::{Draft, Reference, Target};
+use crate::ir::input::Name;
+use crate::ir::{BlockId, Evidence};
+use crate::text::Span;
+
+/// The most edges that are guessed for one function. Each computed jump may lead to each candidate.
+const MAX_GUESSES: usize = 100_000;
+
+#[derive(Default)]
+pub struct Tables<'a> {
+    /// The entries of each jump table, in the order in which the tables are first named.
+    entries: Vec<Vec<Span>>,
+    /// The number of each table, and the block that holds each label that is no block's own.
+    numbers: FxHashMap<Name<'a>, usize>,
+    homes: FxHashMap<Name<'a>, BlockId>,
+    /// The table whose entries are being read.
+    current: Option<usize>,
+    /// The latest table that an instruction named, and the block of that instruction.
+    named: Option<(usize, BlockId)>,
+    jumps: Vec<IndirectJump>,
+    address_taken: Vec<BlockId>,
+    /// The block of the call that the exception table is describing.
+    caller: Option<BlockId>,
+    unwinds: Vec<(BlockId, BlockId)>,
+}
+
+struct IndirectJump {
+    block: BlockId,
+    instruction: usize,
+    /// The table that its own block names.
+    table: Option<usize>,
+}
+
+impl<'a> Tables<'a> {
+    fn number(&mut self, table: &'a str) -> usize {
+        let number = *self.numbers.entry(Name::plain(table.trim_start_matches('$'))).or_insert(self.entries.len());
+        self.entries.resize(self.numbers.len(), Vec::new());
+        number
+    }
+
+    pub fn name_table(&mut self, table: &'a str, block: BlockId) {
+        self.named = Some((self.number(table), block));
+    }
+
+    /// `block` is the one that is being read, where the table lies among the code.
+    pub fn start_table(&mut self, table: &'a str, block: Option<BlockId>) {
+        let number = self.number(table);
+        self.current = Some(number);
+        let is_just_before = |jump: &&mut IndirectJump| block.is_some_and(|block| block <= jump.block + 1);
+        self.jumps.last_mut().filter(is_just_before).into_iter().for_each(|jump| jump.table = Some(number));
+    }
+
+    /// `table` is the one that the entry is relative to.
+    pub fn add_entry(&mut self, entry: Span, table: Option<&'a str>) {
+        if let Some(number) = table.map(|table| self.number(table)).or(self.current) {
+            self.entries[number].push(entry);
+        }
+    }
+
+    pub fn add_jump(&mut self, block: BlockId, instruction: usize) {
+        let table = self.named.filter(|&(_, named_in)| named_in == block).map(|(table, _)| table);
+        self.jumps.push(IndirectJump { block, instruction, table });
+    }
+
+    pub fn take_address(&mut self, block: BlockId) {
+        self.address_taken.push(block);
+    }
+
+    pub fn add_label(&mut self, label: &'a str, block: BlockId) {
+        self.homes.insert(Name::plain(label), block);
+    }
+
+    /// Reads the exception table by llc's comments on it.
+    pub fn comment(&mut self, text: &'a str) {
+        let home = |rest: &'a str| self.homes.get(&Name::plain(rest.split(' ').next()?)).copied();
+        if let Some(rest) = text.strip_prefix("Call between ") {
+            self.caller = home(rest);
+        } else if let Some(rest) = text.strip_prefix("jumps to ") {
+            self.unwinds.extend(self.caller.zip(home(rest)));
+        }
+    }
+
+    pub fn add_edges(self, draft: &mut Draft) {
+        let label_of = |block: BlockId| draft.blocks.get(block)?.block.label;
+        let taken: Vec<_> = self.address_taken.iter().filter_map(|&block| label_of(block)).collect();
+        let unwinds: Vec<_> = self.unwinds.iter().filter_map(|&(from, pad)| Some((from, label_of(pad)?))).collect();
+        let mut add = |block: BlockId, branch, entry: Span, evidence, label: &str| {
+            let to = Reference { evidence, is_elsewhere: true, ..Reference::new(entry) };
+            draft.blocks[block].targets.push(Target { to, label: label.into(), branch, arguments: Vec::new() });
+        };
+        let mut is_claimed = vec![false; self.entries.len()];
+        self.jumps.iter().filter_map(|jump| jump.table).for_each(|table| is_claimed[table] = true);
+        // A table's address may be loaded long before its jump. Tables and jumps then pair off in order.
+        let unclaimed: Vec<_> = (0..self.entries.len()).filter(|&table| !is_claimed[table]).collect();
+        let pairs_off = unclaimed.len() == self.jumps.iter().filter(|jump| jump.table.is_none()).count();
+        let candidates: Vec<_> =
+            unclaimed.iter().flat_map(|&table| &self.entries[table]).chain(&taken).copied().collect();
+        let mut unclaimed = unclaimed.into_iter().filter(|_| pairs_off);
+        let mut guesses = 0;
+        for jump in &self.jumps {
+            let entries = jump.table.or_else(|| unclaimed.next()).map_or(&candidates, |table| &self.entries[table]);
+            let evidence = if jump.table.is_some() { Evidence::Stated } else { Evidence::Inferred };
+            guesses += entries.len();
+            for &entry in entries.iter().take_while(|_| guesses <= MAX_GUESSES) {
+                add(jump.block, Some(jump.instruction), entry, evidence, "");
+            }
+        }
+        unwinds.into_iter().for_each(|(from, pad)| add(from, None, pad, Evidence::Stated, "unwind"));
+    }
+}
