@@ -30,6 +30,8 @@ mod ports;
 mod roles;
 mod routes;
 mod settle;
+#[cfg(test)]
+mod soundness;
 mod standalone;
 mod tracks;
 mod typeset;

@@ -259,7 +259,9 @@ impl<'a> Sweep<'a> {
         // A wire from an unreachable block may be outside the node's loop.
         let eligible = || {
             let all = arrivals.iter().enumerate();
-            all.filter(|(_, (_, wire))| graph.nodes[graph.wires[*wire].from].rooted == graph.nodes[node].rooted)
+            all.filter(|(_, (_, wire))| {
+                graph.nodes[graph.wires[*wire].from].rooted || graph.nodes[node].dominator.is_none()
+            })
         };
         let is_short = |(_, (_, wire)): &(usize, &(usize, WireId))| self.layers.is_short(&graph.wires[*wire]);
         let count = eligible().count();

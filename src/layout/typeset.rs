@@ -9,7 +9,7 @@ use crate::ir::colour::{Colour, colours};
 use crate::text::{Source, Span};
 
 /// The most columns in a line.
-pub const LINE_COLUMNS: i32 = 58;
+pub const LINE_COLUMNS: i32 = 62;
 pub const LINE_HEIGHT: i32 = 18;
 /// The columns by which a row's further lines are set in.
 pub const HANGING_INDENT: i32 = 2;
@@ -111,7 +111,10 @@ impl Row {
                 setting.is_cut = true;
                 break;
             }
-            let (line, after) = rest.split_at(line_end(rest, fitting));
+            // Chips that need several lines all start on a new one, and so line up.
+            let first_chip = rest[..fitting].iter().position(|glyph| glyph.chip.is_some());
+            let early_end = first_chip.filter(|&at| at > 0 && setting.lines == 1 && fitting < rest.len());
+            let (line, after) = rest.split_at(early_end.unwrap_or_else(|| line_end(rest, fitting)));
             self.set_line(out, trimmed(line), corner, &mut setting);
             rest = trimmed(after);
         }
@@ -173,7 +176,7 @@ fn fitting(glyphs: &[Glyph], mut columns: i32) -> usize {
     glyphs.iter().position(overflows).unwrap_or(glyphs.len())
 }
 
-/// A line ends after a comma if one is near, else at a blank, else anywhere but in a chip.
+/// A line ends after a comma if that costs no further line, else at a blank, else anywhere but in a chip.
 fn line_end(glyphs: &[Glyph], fitting: usize) -> usize {
     if fitting == glyphs.len() {
         return fitting;
@@ -181,8 +184,9 @@ fn line_end(glyphs: &[Glyph], fitting: usize) -> usize {
     let ends = |least: usize| (least.max(1)..=fitting).rev();
     let is_blank = |&end: &usize| glyphs[end].character == ' ' && glyphs[end].chip.is_none();
     let splits_chip = |end: usize| glyphs[end].chip.is_some() && glyphs[end].chip == glyphs[end - 1].chip;
-    (ends(fitting * 2 / 3).filter(is_blank).find(|&end| glyphs[end - 1].character == ','))
-        .or_else(|| ends(fitting / 3).find(is_blank))
+    let last_line = glyphs.len().saturating_sub((LINE_COLUMNS - HANGING_INDENT) as usize);
+    (ends(last_line.clamp(fitting / 4, fitting * 2 / 3)).filter(is_blank).find(|&end| glyphs[end - 1].character == ','))
+        .or_else(|| ends(fitting / 8).find(is_blank))
         .or_else(|| ends(1).find(|&end| !splits_chip(end)))
         .unwrap_or(fitting)
 }
