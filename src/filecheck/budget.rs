@@ -24,6 +24,11 @@ impl Budget {
         Budget { steps_left: base + STEPS_PER_BYTE * bytes as u64 }
     }
 
+    /// A budget of this fraction of what is left.
+    pub fn share(&self, divisor: u64) -> Budget {
+        Budget { steps_left: self.steps_left / divisor }
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
         self.steps_left = self.steps_left.saturating_sub(steps as u64);

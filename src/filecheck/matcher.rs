@@ -7,7 +7,6 @@ use super::budget::Budget;
 use super::head::Kind;
 use super::input::Input;
 use super::names::{LINE_ID, Name, Numeric};
-use super::numeric::Term;
 use super::options::Options;
 use super::outcome::Binding;
 use super::pattern::{Part, PartKind, Pattern};
@@ -106,21 +105,19 @@ impl<'a> Matcher<'a> {
             let mut add = |name: Name, defines, value: Option<&[u8]>| {
                 bindings.extend(value.map(|value| Binding { name: name.span, defines, input, value: value.into() }));
             };
-            match &part.kind {
-                PartKind::Use { name } => match self.values.get(name.id) {
-                    Value::Text(text, _) => add(*name, false, Some(text)),
-                    _ => add(*name, false, None),
-                },
-                PartKind::Reuse { name, .. } => add(*name, false, matched),
-                _ => part.defines().into_iter().for_each(|name| add(name, true, matched)),
-            }
-            for term in if let PartKind::Numeric(numeric) = &part.kind { &numeric.expression[..] } else { &[] } {
-                if let (Term::Variable(name), PartKind::Numeric(numeric)) = (term, &part.kind)
-                    && let (Value::Number(number), true) = (self.values.get(name.id), name.id != LINE_ID)
-                {
-                    let written = numeric.format.write(number).unwrap_or_else(|| number.to_str_radix(10));
-                    add(*name, false, Some(written.as_bytes()));
+            for name in part.uses() {
+                match (self.values.get(name.id), &part.kind) {
+                    (Value::Text(text, _), _) => add(name, false, Some(text)),
+                    (Value::Number(number), PartKind::Numeric(numeric)) => {
+                        let written = numeric.format.write(number).unwrap_or_else(|| number.to_str_radix(10));
+                        add(name, false, Some(written.as_bytes()));
+                    }
+                    _ => {}
                 }
+            }
+            match part.kind {
+                PartKind::Reuse { name, .. } => add(name, false, matched),
+                _ => part.defines().into_iter().for_each(|name| add(name, true, matched)),
             }
             // Values are copied, so they are paid for by the byte: that bounds their memory.
             self.budget().spend(bindings[first..].iter().map(|binding| binding.value.len()).sum())?;

@@ -5,6 +5,7 @@
 
 mod budget;
 mod cursor;
+mod dag;
 mod definitions;
 mod head;
 mod input;
@@ -35,6 +36,7 @@ pub use run::{check, malformed};
 /// The matcher's parts, for a pass that searches in another order than FileCheck's.
 pub mod engine {
     pub use super::budget::Budget;
+    pub use super::dag::DagGroup;
     pub use super::input::{Input, line_breaks};
     pub use super::invisible::{find_invisible, is_utf16};
     pub use super::matcher::Matcher;

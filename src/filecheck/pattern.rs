@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::budget::Budget;
 use super::input::fold_blanks;
 use super::malformed::{Effect, Malformed};
-use super::names::{Name, Names, Numeric};
+use super::names::{LINE_ID, Name, Names, Numeric};
+use super::numeric::Term;
 use super::regex::Program;
 use super::segment::{Segment, segments};
 use crate::text::Span;
@@ -59,6 +60,22 @@ impl<'a> Pattern<'a> {
         Pattern { text, span, line, parts: Box::default(), folds_blanks, is_whole_line: false, is_void: false }
     }
 
+    /// The pattern of a directive that is known without the rest of its test. If it is malformed, it is text.
+    pub fn read_alone(text: &'a [u8], head: Span, span: Span) -> Pattern<'a> {
+        let plain = || Pattern::plain(text, span, None, true);
+        let (mut pattern, is_literal) = (plain(), text[head.range()].ends_with(b"}:"));
+        let is_read = !is_literal && PatternReader::new(Budget::for_bytes(0)).read(&mut pattern).is_ok();
+        if is_read { pattern } else { plain() }
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Name> {
+        self.parts.iter().filter_map(Part::defines)
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = Name> {
+        self.parts.iter().flat_map(Part::uses)
+    }
+
     pub fn for_each_part(&self, mut visit: impl FnMut(&Part)) {
         if self.parts.is_empty() {
             visit(&Part { span: self.span, kind: PartKind::Text });
@@ -91,6 +108,17 @@ impl Part {
             PartKind::Numeric(numeric) => !numeric.expression.is_empty(),
             _ => false,
         }
+    }
+
+    /// The variables whose values come from outside the pattern. `@LINE` is not among them.
+    pub fn uses(&self) -> impl Iterator<Item = Name> {
+        let (text, terms) = match &self.kind {
+            PartKind::Use { name } => (Some(*name), &[][..]),
+            PartKind::Numeric(numeric) => (None, &numeric.expression[..]),
+            _ => (None, &[][..]),
+        };
+        let numbers = terms.iter().filter_map(|term| if let Term::Variable(name) = term { Some(*name) } else { None });
+        text.into_iter().chain(numbers.filter(|name| name.id != LINE_ID))
     }
 
     pub fn defines(&self) -> Option<Name> {

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::budget::Budget;
+use super::dag::DagGroup;
 use super::head::Kind;
 use super::input::{Input, line_breaks};
 use super::matcher::Matcher;
@@ -74,7 +75,7 @@ impl Run<'_> {
     }
 
     fn block(&mut self, directives: Range<usize>, mut rest: Span, is_last: bool) -> Result<(), Stop> {
-        let mut group = Vec::new();
+        let mut group = DagGroup::new(self.options);
         self.start_waiting();
         for index in directives {
             match self.plan.directives[index].kind {
@@ -83,10 +84,10 @@ impl Run<'_> {
                     self.unordered(index, rest, &mut group)?;
                     if self.plan.directives.get(index + 1).is_none_or(|next| next.kind != Kind::Dag) {
                         self.record.number_group(index);
-                        let (start, end) = (group[0].start, group[group.len() - 1].end);
-                        self.exclude(Span { start: rest.start, end: start })?;
-                        rest.start = end;
-                        group.clear();
+                        let extent =
+                            std::mem::replace(&mut group, DagGroup::new(self.options)).extent().unwrap_or(rest);
+                        self.exclude(Span { end: extent.start, ..rest })?;
+                        rest.start = extent.end;
                     }
                 }
                 _ => {
@@ -121,26 +122,15 @@ impl Run<'_> {
         self.exclude(skipped).map(|()| end)
     }
 
-    /// Matches a `-DAG` where it overlaps no other of its `group`, which is kept in the input's order.
-    fn unordered(&mut self, index: usize, range: Span, group: &mut Vec<Span>) -> Result<(), Stop> {
-        let (mut rest, mut next) = (range, 0);
-        loop {
-            let found = self.record.search(Subject::Directive(index), rest)?;
-            let Some(found) = found else {
-                let failure = if rest == range { Failure::NotFound } else { Failure::Taken(group[next - 1]) };
-                return Err(self.record.fail(Subject::Directive(index), range, failure));
-            };
-            if self.options.allow_deprecated_dag_overlap {
-                *group = vec![group.first().map_or(found, |all| all.join(found))];
-                return self.record.accept(index, found);
+    fn unordered(&mut self, index: usize, range: Span, group: &mut DagGroup) -> Result<(), Stop> {
+        let subject = Subject::Directive(index);
+        match group.find(range, &mut |rest| self.record.search(subject, rest))? {
+            Ok(found) => {
+                group.take(found);
+                self.record.accept(index, found)
             }
-            next += group[next..].partition_point(|taken| taken.end <= found.start);
-            match group.get(next).filter(|taken| taken.start < found.end) {
-                Some(taken) => (rest.start, next) = (taken.end, next + 1),
-                None => {
-                    group.insert(next, found);
-                    return self.record.accept(index, found);
-                }
+            Err(overlapped) => {
+                Err(self.record.fail(subject, range, overlapped.map_or(Failure::NotFound, Failure::Taken)))
             }
         }
     }

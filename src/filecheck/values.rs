@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::budget::{Budget, Exhausted};
 use super::names::Name;
 use super::numeric::{MAX_DIGITS, Term};
+use super::pattern::Pattern;
 use crate::text::Span;
 
 /// The size of the largest result of an operation: that of a number of [`MAX_DIGITS`] hexadecimal digits.
@@ -62,6 +63,19 @@ impl<'a> Values<'a> {
     /// `text` is what the name's span is of.
     pub fn define(&mut self, text: &[u8], name: Name, value: Value<'a>) {
         self.set(name.id, text[name.span.start as usize] == b'$', value);
+    }
+
+    /// The present values of the variables that these patterns define.
+    pub fn save<'p>(&self, patterns: impl Iterator<Item = &'p Pattern<'p>>) -> Vec<(usize, Value<'a>)> {
+        patterns.flat_map(Pattern::definitions).map(|name| (name.id, self.get(name.id).clone())).collect()
+    }
+
+    pub fn restore(&mut self, saved: Vec<(usize, Value<'a>)>) {
+        for (id, value) in saved {
+            if let Some(slot) = self.by_id.get_mut(id) {
+                *slot = value;
+            }
+        }
     }
 
     pub fn clear_locals(&mut self) {

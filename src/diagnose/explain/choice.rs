@@ -1,0 +1,184 @@
+//! Chooses what became of a directive that takes its turn: the cheapest story, counting what each would
+//! cost the directives after it.
+
+use std::ops::Range;
+
+use super::forecast::{Forecast, MISSING, change_cost, gap_cost};
+use super::tokens::filled_sketch;
+use super::walk::Walk;
+use crate::filecheck::Kind;
+use crate::filecheck::engine::Unusable;
+use crate::text::Span;
+
+/// What it costs to prefer a later match to the first, which is the one that FileCheck takes.
+const LATER_MATCH: u32 = 90;
+
+/// How many lines a `-NEXT` is looked for before the forecast is asked.
+const NEARBY_LINES: usize = 32;
+
+/// A match that is chosen is also the last that was searched for, so its captures are at hand.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    Exact(Span),
+    /// The match that was meant, and the one that FileCheck takes.
+    Later(Span, Span),
+    /// The line, or for a `-SAME` the rest of it.
+    Changed(Span),
+    Missing,
+}
+
+/// The cheapest choice so far, with the range in which to find its match again.
+struct Cheapest {
+    cost: u32,
+    choice: Choice,
+    range: Span,
+}
+
+impl Cheapest {
+    fn offer(&mut self, cost: u32, choice: Choice, range: Span) {
+        if cost < self.cost {
+            *self = Cheapest { cost, choice, range };
+        }
+    }
+}
+
+impl Walk<'_> {
+    /// `None` where a strict walk is stuck.
+    pub fn choose(&mut self, index: usize) -> Result<Option<Choice>, Unusable> {
+        let (kind, lines, rest) = (self.plan.directives[index].kind, self.reporter.lines, self.at.rest);
+        let breaks = kind.line_breaks_before().filter(|_| !self.at.is_adrift);
+        let this_line = lines.index_at(rest.start);
+        if !self.at.is_strict {
+            self.name_undefined(index)?;
+        }
+        let nearby = Span { end: lines.span(this_line + NEARBY_LINES).end.clamp(rest.start, rest.end), ..rest };
+        let range = if breaks.is_some() && !self.at.is_strict { nearby } else { rest };
+        let first = self.find_far(index, range)?;
+        let is_in_place = |found: &Span| breaks.is_none_or(|breaks| lines.index_at(found.start) == this_line + breaks);
+        if self.at.is_strict || (breaks.is_some() && first.is_some_and(|first| is_in_place(&first))) {
+            self.at.is_stuck = first.filter(is_in_place).is_none();
+            return Ok(first.filter(is_in_place).map(Choice::Exact));
+        }
+        if !first.is_some_and(|first| is_in_place(&first))
+            && let Some(found) = self.blame_greedy_neighbour(index)?
+        {
+            return Ok(Some(Choice::Exact(found)));
+        }
+        if kind == Kind::Same && !self.at.is_adrift {
+            let remainder = Span { end: lines.span(this_line).end.clamp(rest.start, rest.end), ..rest };
+            let is_blank = self.reporter.matcher.input.bytes()[remainder.range()].trim_ascii().is_empty();
+            let choice = if is_blank { Choice::Missing } else { Choice::Changed(remainder) };
+            return Ok(Some(self.blame_variable(index, remainder)?.map_or(choice, Choice::Exact)));
+        }
+        self.weigh(index, first.map(|first| (first, range)), breaks.is_some()).map(Some)
+    }
+
+    /// `first` is the match that FileCheck would take, with the range in which it was found.
+    fn weigh(&mut self, index: usize, first: Option<(Span, Span)>, is_tied: bool) -> Result<Choice, Unusable> {
+        self.renew_forecast();
+        let (directive, lines, next_line) = (&self.plan.directives[index], self.reporter.lines, self.next_line());
+        let gap = |line: usize| if is_tied { gap_cost(line.saturating_sub(next_line)) } else { 0 };
+        let sketch = filled_sketch(&directive.pattern, &mut self.reporter.matcher);
+        let (forecast, row, below) = (&self.at.forecast, &self.at.rows[self.at.row], self.at.row + 1);
+
+        let stays_tied = is_tied && self.at.rows.get(below).is_none_or(|row| row.kind != Kind::Same);
+        let ahead = if stays_tied { forecast.cost(below, next_line) } else { forecast.cost_adrift(below, next_line) };
+        let mut cheapest = Cheapest { cost: MISSING + ahead, choice: Choice::Missing, range: Span::default() };
+        let mut most_hopeful = (u32::MAX, u32::MAX, 0);
+        for line in next_line..forecast.lines.end {
+            let around = gap(line) + forecast.cost(below, line + 1);
+            if around > cheapest.cost {
+                continue;
+            }
+            let distance = sketch.unlikeness(lines.sketch(line));
+            if directive.kind != Kind::Empty && !lines.span(line).is_empty() {
+                cheapest.offer(around + change_cost(distance), Choice::Changed(lines.span(line)), Span::default());
+            }
+            if row.hope(lines, line) == 0 {
+                most_hopeful = most_hopeful.min((around, sketch.distance(lines.sketch(line)), line));
+            }
+        }
+        let is_poor = cheapest.cost > MISSING * (forecast.rows.end - self.at.row) as u32 / 3;
+
+        let mut first = first;
+        if first.is_none() && is_tied && is_poor {
+            first = self.find_far(index, self.at.rest)?.map(|found| (found, self.at.rest));
+        }
+        let first_line = first.map(|(found, _)| lines.index_at(found.start));
+        if let (Some((found, range)), Some(line)) = (first, first_line)
+            && (line >= next_line || !is_tied)
+        {
+            // Where costs are equal, FileCheck's own choice stands.
+            cheapest.cost += 1;
+            cheapest.offer(gap(line) + self.cost_after(found), Choice::Exact(found), range);
+        }
+        let (around, _, line) = most_hopeful;
+        if around < cheapest.cost && Some(line) != first_line {
+            // An empty line is matched by the line break before it.
+            let range = lines.span(line);
+            let range = Span { start: range.start - u32::from(directive.kind == Kind::Empty && line > 0), ..range };
+            match (self.find(index, range)?, first) {
+                (Some(found), Some((first, _))) if !is_tied || first_line < Some(next_line) => {
+                    cheapest.offer(around + if is_tied { 0 } else { LATER_MATCH }, Choice::Later(found, first), range);
+                }
+                (Some(found), _) => cheapest.offer(around, Choice::Exact(found), range),
+                (None, _) if matches!(cheapest.choice, Choice::Exact(_)) => {}
+                (None, _) => {
+                    if let Some(found) = self.blame_variable(index, range)? {
+                        return Ok(Choice::Exact(found));
+                    }
+                }
+            }
+        }
+        match cheapest.choice {
+            Choice::Exact(_) | Choice::Later(..) => _ = self.find(index, cheapest.range)?,
+            Choice::Changed(line) if !is_tied && !self.reporter.resembles(&directive.pattern, line) => {
+                return Ok(Choice::Missing);
+            }
+            Choice::Changed(_) | Choice::Missing => {}
+        }
+        Ok(cheapest.choice)
+    }
+
+    /// What the rows after this one would cost after a match, which may lie beyond the window.
+    fn cost_after(&mut self, found: Span) -> u32 {
+        let (lines, left) = (self.reporter.lines, self.lines_left());
+        let (line, below) = (lines.index_at(found.end) + 1, self.at.row + 1);
+        let forecast = &self.at.forecast;
+        if forecast.serves(self.at.row, line.max(forecast.lines.start), self.at.rows.len(), left.end) {
+            return forecast.cost(below, line);
+        }
+        let (rows, far) = (below..forecast.rows.end, line.min(left.end)..left.end.min(line + forecast.lines.len()));
+        if self.allowance.spend(rows.len() * far.len()).is_err() {
+            return forecast.cost(below, left.start);
+        }
+        Forecast::new(&self.at.rows, rows, lines, far).cost(below, line)
+    }
+
+    /// The lines of the block that no match has reached. The line of the next label is not among them.
+    fn lines_left(&self) -> Range<usize> {
+        let (lines, end) = (self.reporter.lines, self.at.rest.end);
+        let last = lines.index_at(end);
+        let end = last + usize::from(lines.span(last).end == end && !lines.span(last).is_empty());
+        self.next_line().min(end)..end
+    }
+
+    pub fn renew_forecast(&mut self) {
+        let (left, at) = (self.lines_left(), &mut self.at);
+        if !at.forecast.serves(at.row, left.start, at.rows.len(), left.end) {
+            let (rows, lines) = Forecast::window(at.row..at.rows.len(), left);
+            at.forecast = Forecast::new(&at.rows, rows, self.reporter.lines, lines);
+        }
+    }
+
+    /// Whether a match on this line would leave the rows from `row` on about as well placed as they are.
+    pub fn is_harmless(&mut self, row: usize, line: usize) -> bool {
+        if self.at.is_strict {
+            return true;
+        }
+        self.renew_forecast();
+        let forecast = &self.at.forecast;
+        let is_beyond = line >= forecast.lines.end;
+        is_beyond || forecast.cost(row, line + 1) <= forecast.cost(row, self.next_line()) + MISSING
+    }
+}

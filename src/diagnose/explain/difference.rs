@@ -1,0 +1,137 @@
+//! The difference between a pattern and a line, token by token: the cheapest edits that would make it match.
+//!
+//! A token with a hole in it stands for any run of tokens that begins and ends as it does. The line may
+//! have more tokens at either end, unless the pattern is anchored there.
+
+use std::ops::Range;
+
+use super::tokens::{Filled, HOLE, tokens};
+
+/// Replacing a token costs a little more than adding or dropping one, and less than doing both.
+const ADD_OR_DROP: u32 = 20;
+const REPLACE: u32 = 22;
+/// For each token that a hole or an open end takes beyond what it plainly stands for.
+const STRETCH: u32 = 1;
+const EMPTY_HOLE: u32 = 8;
+
+/// Bytes of the filled pattern, and the bytes of the line that stand in their place. Either may be empty.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub expected: Range<usize>,
+    pub found: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Difference {
+    pub edits: Vec<Pair>,
+    /// One for each token of the pattern that the line has.
+    pub agreements: Vec<Pair>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    cost: u32,
+    /// The column that it was reached from: in the row above, unless a token was added.
+    from: u16,
+    step: Step,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Step {
+    Agree,
+    ReplaceOrDrop,
+    #[default]
+    Add,
+}
+
+impl Difference {
+    pub fn new(pattern: &Filled, line: &[u8]) -> Difference {
+        let (expected, found) = (tokens(&pattern.text), tokens(line));
+        let width = found.len() + 1;
+        let cells = fill(pattern, &expected, line, &found);
+        let [open_start, open_end] = pattern.is_anchored.map(|is_anchored| !is_anchored);
+        let last_row = &cells[expected.len() * width..];
+        let with_rest = |&column: &usize| last_row[column].cost + STRETCH * (found.len() - column) as u32;
+        let mut column = if open_end { (0..width).min_by_key(with_rest).unwrap_or(0) } else { found.len() };
+        let (mut difference, mut row, mut is_within_edit) = (Difference::default(), expected.len(), false);
+        while row > 0 || (column > 0 && !open_start) {
+            let Cell { from, step, .. } = cells[row * width + column];
+            let (above, from) = (row - usize::from(step != Step::Add), usize::from(from));
+            let pair = Pair { expected: bytes(&expected, above..row), found: bytes(&found, from..column) };
+            match difference.edits.last_mut().filter(|_| is_within_edit) {
+                _ if step == Step::Agree => difference.agreements.push(pair),
+                Some(later) => {
+                    *later =
+                        Pair { expected: join(pair.expected, &later.expected), found: join(pair.found, &later.found) }
+                }
+                None => difference.edits.push(pair),
+            }
+            (row, column, is_within_edit) = (above, from, step != Step::Agree);
+        }
+        difference.edits.reverse();
+        difference.agreements.reverse();
+        difference
+    }
+}
+
+/// The bytes of a run of tokens. An empty run stands at the end of the token before it.
+fn bytes(tokens: &[Range<usize>], run: Range<usize>) -> Range<usize> {
+    let end = run.end.checked_sub(1).map_or(0, |last| tokens[last].end);
+    if run.is_empty() { end..end } else { tokens[run.start].start..end }
+}
+
+fn join(earlier: Range<usize>, later: &Range<usize>) -> Range<usize> {
+    if earlier.is_empty() { later.clone() } else { earlier.start..later.end.max(earlier.end) }
+}
+
+/// The least cost of turning each number of the pattern's tokens into each number of the line's.
+fn fill(pattern: &Filled, expected: &[Range<usize>], line: &[u8], found: &[Range<usize>]) -> Vec<Cell> {
+    let width = found.len() + 1;
+    let [open_start, open_end] = pattern.is_anchored.map(|is_anchored| !is_anchored);
+    let lead = if open_start { STRETCH } else { ADD_OR_DROP };
+    let mut cells = Vec::with_capacity((expected.len() + 1) * width);
+    cells.extend((0..width as u16).map(|column| Cell {
+        cost: lead * u32::from(column),
+        from: column.saturating_sub(1),
+        step: Step::Add,
+    }));
+    for (row, token) in expected.iter().enumerate() {
+        let wanted = &pattern.text[token.clone()];
+        let (is_first, is_last) = (open_start && row == 0, open_end && row + 1 == expected.len());
+        let mut around_holes = wanted.split(|&byte| byte == HOLE);
+        let (start, end) = (around_holes.next().unwrap_or_default(), around_holes.next_back());
+        // The cheapest column at which this token's hole can have opened, and what it has cost since.
+        let mut opened: Option<(u32, usize)> = None;
+        for column in 0..width {
+            let above = |column: usize| cells[row * width + column].cost;
+            let mut best = Cell { cost: above(column) + ADD_OR_DROP, from: column as u16, step: Step::ReplaceOrDrop };
+            let mut offer = |cost: u32, from: usize, step: Step| {
+                if cost < best.cost {
+                    best = Cell { cost, from: from as u16, step };
+                }
+            };
+            if wanted.iter().all(|&byte| byte == HOLE) {
+                offer(above(column) + EMPTY_HOLE, column, Step::Agree);
+            }
+            if let Some(before) = column.checked_sub(1) {
+                let had = &line[found[before].clone()];
+                if let Some(end) = end {
+                    let fresh =
+                        (had.starts_with(start) || (is_first && had.ends_with(start))).then(|| (above(before), before));
+                    opened = opened.map(|(cost, from)| (cost + 2 * STRETCH, from)).into_iter().chain(fresh).min();
+                    if let Some((cost, from)) = opened.filter(|_| had.ends_with(end) || is_last) {
+                        offer(cost, from, Step::Agree);
+                    }
+                } else if had == wanted {
+                    offer(above(before), before, Step::Agree);
+                } else if (is_first && had.ends_with(wanted)) || (is_last && had.starts_with(wanted)) {
+                    offer(above(before) + EMPTY_HOLE, before, Step::Agree);
+                }
+                offer(cells[cells.len() - 1].cost + ADD_OR_DROP, before, Step::Add);
+                offer(above(before) + REPLACE, before, Step::ReplaceOrDrop);
+            }
+            cells.push(best);
+        }
+    }
+    cells
+}

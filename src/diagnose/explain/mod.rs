@@ -1,0 +1,126 @@
+//! Says why a test fails: every mismatch at once, as a difference between tokens, grouped by cause.
+//! Reads a verdict, and can never change one.
+//!
+//! The input is cut at its labels ([`blocks`]), and each block is walked directive by directive
+//! ([`walk`]). Where FileCheck would stop, the walk chooses between "changed", "missing" and "matches
+//! further on" ([`choice`]) by asking how well the directives still to come would then fit
+//! ([`forecast`]). A variable whose definition did not match stands for anything, so that one change
+//! gives one mismatch.
+//!
+//! Within this module spans of the input are of its folded bytes. Those of a [`Mismatch`] are not.
+
+mod blocks;
+mod causes;
+mod choice;
+mod difference;
+mod forecast;
+mod groups;
+mod lines;
+mod moves;
+mod recorded;
+mod report;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod topics;
+mod unordered;
+mod walk;
+
+use serde::Serialize;
+
+use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16};
+use crate::filecheck::{Options, Outcome, Place, Verdict};
+use crate::text::Span;
+use lines::Lines;
+use report::Reporter;
+use topics::Topic;
+use walk::Walk;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    /// The most telling first. Each mismatch is in at least one.
+    pub groups: Vec<Group>,
+    /// In the test's order.
+    pub mismatches: Vec<Mismatch>,
+    /// The directives that FileCheck skipped or failed, in order, with the input that they line up with.
+    pub aligned: Vec<(usize, Span)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub title: String,
+    pub mismatches: Vec<usize>,
+}
+
+/// How a directive and the input are at odds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MismatchKind {
+    /// The line that it stands for reads differently.
+    Changed,
+    /// No line stands for it.
+    Missing,
+    /// Lines that no directive expects come before its own.
+    Extra,
+    /// It matches, but out of order.
+    Moved,
+    /// The input has what a `-NOT` or an `--implicit-check-not` excludes.
+    Excluded,
+    /// It would match, but for something before it, which the causes name.
+    Misled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    pub kind: MismatchKind,
+    /// `None` for an `--implicit-check-not`.
+    pub directive: Option<usize>,
+    /// Of the test: the pattern.
+    pub expected: Option<Span>,
+    /// Of the input: the lines found instead.
+    pub found: Option<Span>,
+    /// Of the input: where it is, or belongs.
+    pub near: Span,
+    /// The tokens that differ, in order.
+    pub expected_marks: Vec<Span>,
+    pub found_marks: Vec<Span>,
+    pub causes: Vec<(Place, String)>,
+    topics: Vec<Topic>,
+}
+
+/// `outcome` is what `filecheck::check` gave for the same arguments.
+pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) -> Explanation {
+    if outcome.verdict != Verdict::Fail {
+        return Explanation::default();
+    }
+    let plan = Plan::read(test, options);
+    if plan.refusal.is_some() {
+        return Explanation::default();
+    }
+    let folded = Input::new(input, options);
+    let lines = Lines::new(folded.bytes());
+    let budget = || Budget::for_bytes(test.len() + input.len());
+    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, budget());
+    let mut walk = Walk::new(&plan, options, outcome, Reporter::new(matcher, &lines));
+    // Whatever the walk does not account for is still told, from FileCheck's own errors.
+    let first_unexplained = if is_utf16(input) { 0 } else { walk.all_blocks() };
+    let (mut reporter, aligned) = walk.finish();
+    let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { first_unexplained };
+    *reporter.matcher.budget() = budget();
+    recorded::report_failures(test, outcome, first_unexplained, &mut reporter);
+    groups::gather(reporter.mismatches, aligned)
+}
+
+/// Explains the failures that a log records, and no others. Lines that the log leaves out are empty.
+pub fn explain_recorded(test: &[u8], input: &[u8], outcome: &Outcome) -> Explanation {
+    let options = Options::default();
+    let folded = Input::new(input, &options);
+    let lines = Lines::new(folded.bytes());
+    let matcher = Matcher::new(&folded, Default::default(), &options, Budget::for_bytes(test.len() + input.len()));
+    let mut reporter = Reporter::new(matcher, &lines);
+    recorded::report_failures(test, outcome, 0, &mut reporter);
+    let aligned = reporter.mismatches.iter().filter(|mismatch| mismatch.kind == MismatchKind::Changed);
+    let aligned = aligned.filter_map(|mismatch| mismatch.directive.zip(mismatch.found)).collect();
+    groups::gather(reporter.mismatches, aligned)
+}

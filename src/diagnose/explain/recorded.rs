@@ -1,0 +1,127 @@
+//! Tells the failures that an outcome records, one mismatch each, without matching again.
+//!
+//! An empty line may stand for lines that a log leaves out, so no line beyond one is ever proposed,
+//! and nothing is called missing: it may be in the gap.
+
+use super::MismatchKind;
+use super::forecast::{MISSING, change_cost};
+use super::report::Reporter;
+use super::tokens::filled_sketch;
+use super::topics::Topic;
+use crate::filecheck::engine::{Pattern, Value, is_utf16};
+use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status, quoted};
+use crate::text::Span;
+
+/// How many lines after the start of a search are compared with its pattern.
+const LINES_COMPARED: usize = 64;
+
+/// Reports the failed directives from `first` on and, if that is 0, the failures of the flags.
+pub fn report_failures<'a>(test: &[u8], outcome: &'a Outcome, first: usize, reporter: &mut Reporter<'a>) {
+    let mut diagnostics = outcome.diagnostics.iter().filter(|it| matches!(it.place, Place::Test(_))).peekable();
+    let reported = reporter.mismatches.len();
+    for (index, checked) in outcome.directives.iter().enumerate().filter(|(_, it)| it.status == Status::Failed) {
+        let whole = checked.head.join(checked.pattern);
+        let is_own = |it: &&Diagnostic| matches!(it.place, Place::Test(span) if whole.covers(span));
+        let diagnostic = diagnostics.next_if(is_own).or_else(|| diagnostics.clone().take(LINES_COMPARED).find(is_own));
+        if index >= first {
+            report_directive(test, index, checked, diagnostic, reporter);
+        }
+    }
+    for diagnostic in outcome.diagnostics.iter().filter(|it| first == 0 && it.place == Place::Flags) {
+        if let Some(found) = input_notes(diagnostic).next() {
+            let found = reporter.matcher.input.folded(found);
+            let mismatch =
+                reporter.add(MismatchKind::Excluded, None, found, Topic::plain("An `--implicit-check-not` fails"));
+            mismatch.causes.push((Place::Flags, diagnostic.message.clone()));
+        }
+    }
+    if is_utf16(reporter.matcher.input.bytes()) {
+        for mismatch in &mut reporter.mismatches[reported..] {
+            mismatch.topics = vec![Topic::cause("The input is UTF-16")];
+            let advice = "FileCheck matches bytes: save the input as UTF-8. PowerShell's `>` writes UTF-16";
+            mismatch.causes = vec![(Place::Flags, advice.into())];
+        }
+    }
+}
+
+fn input_notes(diagnostic: &Diagnostic) -> impl Iterator<Item = Span> {
+    diagnostic.notes.iter().filter_map(|(place, _)| if let Place::Input(span) = place { Some(*span) } else { None })
+}
+
+fn report_directive<'a>(
+    test: &[u8],
+    index: usize,
+    checked: &'a Checked,
+    diagnostic: Option<&Diagnostic>,
+    reporter: &mut Reporter<'a>,
+) {
+    let (input, lines) = (reporter.matcher.input, reporter.lines);
+    let shown = if checked.pattern.is_empty() { checked.head } else { checked.pattern };
+    let found = checked.matches.first().map(|&found| input.folded(found));
+    if let (Kind::Not, Some(found)) = (checked.kind, found) {
+        reporter.add(
+            MismatchKind::Excluded,
+            Some((index, shown)),
+            found,
+            Topic::excluded(&quoted(&test[shown.range()])),
+        );
+        return;
+    }
+    let pattern = Pattern::read_alone(test, checked.head, checked.pattern);
+    for name in pattern.uses() {
+        let binding = checked.bindings.iter().take(LINES_COMPARED).find(|binding| binding.name == name.span);
+        let value = binding.map_or(Value::Lost, |binding| Value::Text(&binding.value, None));
+        reporter.matcher.values.define(test, name, value);
+    }
+    let start = checked.searched.map(|searched| input.folded(searched).start);
+    let proposed = diagnostic.into_iter().flat_map(input_notes).map(|span| input.folded(span).start);
+    let is_comparable = matches!(checked.kind, Kind::Plain | Kind::Next | Kind::Same | Kind::Dag | Kind::Label);
+    let line = start
+        .filter(|_| is_comparable)
+        .and_then(|start| closest_line(&pattern, checked.kind, start, proposed, reporter));
+    if let Some(line) = line.filter(|line| found.is_none_or(|found| !line.overlaps(found))) {
+        reporter.compare(index, shown, &pattern, line);
+    } else if let Some(found) = found.filter(|_| checked.kind.line_breaks_before().is_some()) {
+        reporter.add(MismatchKind::Moved, Some((index, shown)), found, Topic::plain("A match is on the wrong line"));
+    } else {
+        let near = lines.span(lines.index_at(start.unwrap_or(0)));
+        reporter.add(MismatchKind::Missing, Some((index, shown)), near, Topic::plain("A pattern is not found"));
+        reporter.blame_invisible(&pattern, pattern.span, Span::default());
+    }
+    if let (Some(mismatch), Some(diagnostic)) = (reporter.mismatches.last_mut(), diagnostic)
+        && (mismatch.kind != MismatchKind::Changed || found.is_some())
+    {
+        mismatch.causes.push((
+            checked.matches.first().map_or(diagnostic.place, |&it| Place::Input(it)),
+            diagnostic.message.clone(),
+        ));
+    }
+}
+
+/// The line that is most like a pattern: of those that follow `start` without a gap, or that the log proposes.
+fn closest_line(
+    pattern: &Pattern,
+    kind: Kind,
+    start: u32,
+    proposed: impl Iterator<Item = u32>,
+    reporter: &mut Reporter,
+) -> Option<Span> {
+    let lines = reporter.lines;
+    let this_line = lines.index_at(start);
+    let remainder = Span { start, end: lines.span(this_line).end.max(start) };
+    if kind == Kind::Same {
+        return Some(remainder).filter(|remainder| !remainder.is_empty());
+    }
+    // A log may put the start of a search at the beginning of the next line.
+    let next_line = this_line + usize::from(start > lines.span(this_line).start);
+    let following = (next_line..lines.count()).take(LINES_COMPARED).take_while(|&line| !lines.span(line).is_empty());
+    let own_line = following.clone().next().filter(|_| kind == Kind::Next);
+    let proposed = proposed.filter(|&at| at > start).map(|at| lines.index_at(at));
+    let sketch = filled_sketch(pattern, &mut reporter.matcher);
+    let cost = |line: usize| change_cost(sketch.unlikeness(lines.sketch(line)));
+    if let Some(line) = own_line.filter(|&line| cost(line) < MISSING && reporter.resembles(pattern, lines.span(line))) {
+        return Some(lines.span(line));
+    }
+    let closest = following.chain(proposed).min_by_key(|&line| cost(line)).filter(|&line| cost(line) < MISSING);
+    closest.filter(|&line| reporter.resembles(pattern, lines.span(line))).or(own_line).map(|line| lines.span(line))
+}

@@ -1,0 +1,191 @@
+//! What a mismatch has in common with others, in words. Each topic has a narrow wording and a broad one,
+//! and the grouping takes whichever says more.
+
+use super::difference::Pair;
+use super::tokens::{HOLE, opcode, tokens};
+use crate::filecheck::quoted;
+
+pub const WHITE_SPACE: &str = "Only white space differs";
+const TYPED_POINTERS: &str = "Typed pointers became `ptr`";
+
+/// A line with more edits than this is told as one change, and so is a longer edit.
+const MOST_EDITS: usize = 4;
+const LONGEST_EDIT: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Phrase {
+    /// A whole statement, or else what kind of line is meant.
+    words: String,
+    /// What is said of one such line, and of several.
+    predicate: Option<&'static [&'static str; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Topic {
+    pub narrow: Phrase,
+    pub broad: Phrase,
+    /// Whether the narrow wording needs most of the broad one's mismatches to be worth a group.
+    pub is_often_chance: bool,
+    /// Whether it names a cause, and so comes before what only describes.
+    pub is_cause: bool,
+    /// How many lines or places it counts for.
+    pub count: usize,
+}
+
+impl Phrase {
+    fn statement(words: &str) -> Phrase {
+        Phrase { words: words.into(), predicate: None }
+    }
+
+    fn lines(opcode: Option<&[u8]>, predicate: &'static [&'static str; 2]) -> Phrase {
+        Phrase { words: opcode.map_or(String::new(), |word| quoted(word) + " "), predicate: Some(predicate) }
+    }
+
+    /// `is_rest` says that narrower groups hold the others of its kind.
+    pub fn title(&self, count: usize, is_rest: bool) -> String {
+        let (words, other) = (&self.words, if is_rest { "other " } else { "" });
+        match (self.predicate, count) {
+            (None, 1) => words.clone(),
+            (None, _) => format!("{words} in {count} {other}places"),
+            (Some([one, _]), 1) => format!("1 {other}{words}line {one}"),
+            (Some([_, several]), _) => format!("{count} {other}{words}lines {several}"),
+        }
+    }
+}
+
+impl Topic {
+    fn new(narrow: Phrase, broad: Phrase) -> Topic {
+        Topic { narrow, broad, is_often_chance: false, is_cause: false, count: 1 }
+    }
+
+    fn of_lines(opcode: Option<&[u8]>, predicate: &'static [&'static str; 2]) -> Topic {
+        Topic::new(Phrase::lines(opcode, predicate), Phrase::lines(None, predicate))
+    }
+
+    pub fn plain(words: &str) -> Topic {
+        Topic::new(Phrase::statement(words), Phrase::statement(words))
+    }
+
+    pub fn cause(words: &str) -> Topic {
+        Topic { is_cause: true, ..Topic::plain(words) }
+    }
+
+    pub fn missing(opcode: Option<&[u8]>) -> Topic {
+        Topic::of_lines(opcode, &["is missing", "are missing"])
+    }
+
+    pub fn moved() -> Topic {
+        Topic::of_lines(None, &["has moved", "have moved"])
+    }
+
+    pub fn extra<'t>(lines: impl Iterator<Item = &'t [u8]>) -> Topic {
+        let opcodes: Vec<_> = lines.map(|line| if line.is_empty() { Some(line) } else { opcode(line) }).collect();
+        let shared = opcodes[0].filter(|&first| opcodes.iter().all(|&other| other == Some(first)));
+        let mut topic = Topic { count: opcodes.len(), ..Topic::of_lines(shared, &["is extra", "are extra"]) };
+        if shared.is_some_and(<[u8]>::is_empty) {
+            topic.narrow.words = "empty ".into();
+        }
+        topic
+    }
+
+    pub fn excluded(pattern: &str) -> Topic {
+        let narrow = Phrase::statement(&format!("The excluded {pattern} appears"));
+        Topic::new(narrow, Phrase::statement("Excluded text appears"))
+    }
+
+    pub fn refused(regex: &[u8]) -> Topic {
+        let narrow = Phrase::statement(&format!("{} does not match what is there", quoted(regex)));
+        Topic::new(narrow, Phrase::statement("A regex does not match what is there"))
+    }
+}
+
+/// The topics of the edits that turn a filled pattern into a line. There is one at least, if there is an edit.
+pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
+    let mut edits: Vec<(&[u8], &[u8])> =
+        edits.iter().map(|edit| (&pattern[edit.expected.clone()], &line[edit.found.clone()])).collect();
+    let unblank = |text: &[u8]| -> Vec<u8> { text.iter().copied().filter(|&byte| byte != b' ').collect() };
+    if edits.iter().all(|(expected, found)| unblank(expected) == unblank(found)) {
+        return vec![Topic::cause(WHITE_SPACE)];
+    }
+    if edits.iter().all(|(expected, found)| expected.eq_ignore_ascii_case(found)) {
+        return vec![Topic::cause("Only the case of letters differs")];
+    }
+    let replaced = Phrase::lines(None, &["was replaced by another kind", "were replaced by other kinds"]);
+    let (expected_opcode, found_opcode) = (opcode(pattern), opcode(line));
+    let is_edited = |word: &[u8]| edits.iter().any(|(expected, _)| expected.as_ptr_range().contains(&word.as_ptr()));
+    if let (Some(expected), Some(found)) = (expected_opcode.filter(|word| is_edited(word)), found_opcode)
+        && expected != found
+        && !(found == b"ptr" && pattern.contains(&b'*'))
+    {
+        return vec![Topic::new(became(expected, found), replaced)];
+    }
+    let mut topics = Vec::new();
+    if take_pointer_edits(&mut edits, line) {
+        topics.push(Topic::plain(TYPED_POINTERS));
+    }
+    let changed = || Phrase::lines(expected_opcode, &["has changed", "have changed"]);
+    let is_long = |(expected, found): &(&[u8], &[u8])| expected.len().max(found.len()) > LONGEST_EDIT;
+    let mut distinct = edits.clone();
+    distinct.dedup();
+    if distinct.len() > MOST_EDITS || edits.iter().any(is_long) {
+        topics.push(Topic::new(changed(), Phrase::lines(None, &["has changed", "have changed"])));
+        return topics;
+    }
+    for (expected, found) in edits {
+        let by_chance =
+            |words| Topic { is_often_chance: true, ..Topic::new(became(expected, found), Phrase::statement(words)) };
+        topics.push(match (expected, found) {
+            _ if is_number(expected) && is_number(found) => by_chance("Numbers changed"),
+            _ if is_operand(expected) && is_operand(found) => by_chance("Registers or values changed"),
+            ([], _) => Topic::new(Phrase::statement(&format!("{} was added", shown(found))), changed()),
+            (_, []) => Topic::new(Phrase::statement(&format!("{} is gone", shown(expected))), changed()),
+            _ => Topic::new(became(expected, found), changed()),
+        });
+    }
+    topics
+}
+
+/// Takes out of `edits` what opaque pointers account for, and says whether there was any.
+fn take_pointer_edits(edits: &mut Vec<(&[u8], &[u8])>, line: &[u8]) -> bool {
+    let after_ptr =
+        |text: &[u8]| tokens(text).into_iter().rfind(|token| &text[token.clone()] == b"ptr").map(|token| token.end);
+    let after_star = |text: &[u8]| text.iter().rposition(|&byte| byte == b'*').map(|star| star + 1);
+    // An intrinsic's name lost its pointee too: `llvm.memset.p0i8.i64` became `llvm.memset.p0.i64`.
+    let is_mangled = |&(expected, found): &(&[u8], &[u8])| {
+        let shared = expected.iter().zip(found).take_while(|(left, right)| left == right).count();
+        matches!(expected[..shared], [.., b'p', b'0'..=b'9'])
+            && expected.get(shared).is_some_and(u8::is_ascii_alphabetic)
+    };
+    let lost_star = after_ptr(line).is_some() && edits.iter().any(|(expected, _)| after_star(expected).is_some());
+    if !lost_star && !edits.iter().any(is_mangled) {
+        return false;
+    }
+    edits.retain(|edit| !is_mangled(edit));
+    for (expected, found) in edits.iter_mut() {
+        let (star, ptr) = (after_star(expected), after_ptr(found));
+        if star.is_some() || ptr.is_some() {
+            *expected = expected[star.unwrap_or(expected.len())..].trim_ascii();
+            *found = found[ptr.unwrap_or(0)..].trim_ascii();
+        }
+    }
+    edits.retain(|(expected, found)| !expected.is_empty() || !found.is_empty());
+    true
+}
+
+fn became(expected: &[u8], found: &[u8]) -> Phrase {
+    Phrase::statement(&format!("{} became {}", shown(expected), shown(found)))
+}
+
+fn shown(text: &[u8]) -> String {
+    quoted(&text.split(|&byte| byte == HOLE).collect::<Vec<_>>().join("…".as_bytes()))
+}
+
+fn is_number(text: &[u8]) -> bool {
+    let digits = &text[text.iter().take_while(|byte| b"-$#".contains(byte)).count()..];
+    digits.first().is_some_and(u8::is_ascii_digit) && !digits.contains(&b' ')
+}
+
+/// A value such as `%x`, or a register such as `$eax`, `r12` or `v0.4s`; not a type such as `i32`.
+fn is_operand(text: &[u8]) -> bool {
+    !text.contains(&b' ') && matches!(text, [b'%' | b'$', ..] | [b'a'..=b'e' | b'h' | b'p'..=b'z', b'0'..=b'9', ..])
+}

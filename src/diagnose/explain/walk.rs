@@ -1,0 +1,270 @@
+//! Takes a block's directives in turn, and gives each its place in the input or its mismatch.
+//!
+//! A block is first walked strictly, by FileCheck's rules alone, so that one which holds can never be
+//! given a mismatch. Only if that fails is it walked again, with choices.
+
+use super::blocks::{Block, Label};
+use super::choice::Choice;
+use super::forecast::{Forecast, Row, WINDOW_LINES};
+use super::moves::Moves;
+use super::report::Reporter;
+use super::tokens::literal_sketch;
+use super::topics::Topic;
+use super::{Mismatch, MismatchKind};
+use crate::filecheck::engine::{Budget, Plan, Unusable, Value};
+use crate::filecheck::{Kind, Options, Outcome, Place, Status};
+use crate::text::Span;
+
+pub struct Walk<'a> {
+    pub plan: &'a Plan<'a>,
+    pub options: &'a Options,
+    pub outcome: &'a Outcome,
+    pub reporter: Reporter<'a>,
+    /// For looking beyond a window. Once it is spent the walk goes on, and looks only nearby.
+    pub allowance: Budget,
+    /// For each directive, what it matched or the line that it stands for.
+    pub aligned: Vec<Option<Span>>,
+    /// For each variable, the directive that last defined it.
+    pub definers: Vec<Option<usize>>,
+    /// Where FileCheck finds the labels that cut no block here, in order.
+    pub first_label_matches: Vec<Label>,
+    pub moves: Moves,
+    pub at: Position,
+}
+
+/// How far the walk of one block has come.
+#[derive(Default)]
+pub struct Position {
+    pub is_strict: bool,
+    /// Whether a strict walk has met a directive that does not match.
+    pub is_stuck: bool,
+    /// From the end of the last match to the end of the block.
+    pub rest: Span,
+    /// The directive that made that match, if it was exact.
+    pub previous: Option<usize>,
+    /// Whether nothing fixes the line of the next directive, because the one that should is missing.
+    pub is_adrift: bool,
+    /// Whether the last label is missing, and so is everything since.
+    pub lacks_label: bool,
+    /// The `-NOT`s whose range has no end yet. `None` stands for those of the flags.
+    pub waiting: Vec<Option<usize>>,
+    pub rows: Vec<Row>,
+    /// The row of the next directive that takes its turn.
+    pub row: usize,
+    pub forecast: Forecast,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(plan: &'a Plan<'a>, options: &'a Options, outcome: &'a Outcome, reporter: Reporter<'a>) -> Walk<'a> {
+        Walk {
+            allowance: Budget::for_bytes(0).share(4),
+            aligned: vec![None; plan.directives.len()],
+            definers: Vec::new(),
+            first_label_matches: Vec::new(),
+            moves: Moves::new(reporter.lines.count()),
+            at: Position::default(),
+            plan,
+            options,
+            outcome,
+            reporter,
+        }
+    }
+
+    /// Gives the first directive that was not reached before the budget ran out.
+    pub fn all_blocks(&mut self) -> usize {
+        let Ok(blocks) = self.blocks() else { return 0 };
+        for block in &blocks {
+            let reported = self.reporter.mismatches.len();
+            if self.block(block).is_err() {
+                self.reporter.mismatches.truncate(reported);
+                return block.directives.start;
+            }
+        }
+        usize::MAX
+    }
+
+    pub fn finish(self) -> (Reporter<'a>, Vec<(usize, Span)>) {
+        let is_open = |index: usize| matches!(self.outcome.directives[index].status, Status::Failed | Status::Skipped);
+        let input = self.reporter.matcher.input;
+        let aligned = self.aligned.iter().enumerate().filter(|&(index, _)| is_open(index));
+        (self.reporter, aligned.filter_map(|(index, span)| Some((index, input.given((*span)?)))).collect())
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Unusable> {
+        let directives = &self.plan.directives[block.directives.clone()];
+        let values = &self.reporter.matcher.values;
+        let saved = values.save(directives.iter().map(|directive| &directive.pattern));
+        let reported = self.reporter.mismatches.len();
+        self.at = Position { is_strict: true, ..Position::default() };
+        self.directives(block)?;
+        if !self.at.is_stuck {
+            return Ok(());
+        }
+        self.reporter.matcher.values.restore(saved);
+        self.reporter.mismatches.truncate(reported);
+        self.aligned[block.directives.clone()].fill(None);
+        self.at = Position::default();
+        let mut follows_group = false;
+        for directive in &directives[usize::from(block.label.is_some())..] {
+            let kind = directive.kind;
+            if !matches!(kind, Kind::Not | Kind::Dag) {
+                let is_tied = kind.line_breaks_before().is_some() && !follows_group;
+                self.at.rows.push(Row { kind, sketch: literal_sketch(&directive.pattern), is_tied });
+            }
+            follows_group = kind == Kind::Dag || (follows_group && kind == Kind::Not);
+        }
+        self.directives(block)?;
+        self.settle_moves(block);
+        Ok(())
+    }
+
+    fn directives(&mut self, block: &Block) -> Result<(), Unusable> {
+        (self.at.rest, self.at.waiting) = (block.input, vec![None]);
+        let mut index = block.directives.start;
+        while index < block.directives.end && !self.at.is_stuck {
+            let kind = self.plan.directives[index].kind;
+            match (kind, block.label.filter(|label| label.index == index)) {
+                (_, Some(label)) => self.pinned(label),
+                (Kind::Not, _) => self.at.waiting.push(Some(index)),
+                (Kind::Dag, _) => index = self.unordered_group(index)?,
+                _ => {
+                    self.ordered(index)?;
+                    self.at.row += 1;
+                    self.at.waiting = vec![None];
+                }
+            }
+            if kind == Kind::Label && self.options.enable_var_scope {
+                self.reporter.matcher.values.clear_locals();
+            }
+            index += 1;
+        }
+        if self.at.is_stuck { Ok(()) } else { self.exclude_before(block.input.end) }
+    }
+
+    fn pinned(&mut self, Label { index, found, is_out_of_order }: Label) {
+        (self.aligned[index], self.at.rest.start, self.at.previous) = (Some(found), found.end, Some(index));
+        if is_out_of_order {
+            let topic = Topic::cause("Labels are out of order");
+            let mismatch = self.report(MismatchKind::Moved, index, found, topic);
+            mismatch.causes.push((Place::Input(mismatch.near), "this comes before the previous label's match".into()));
+        }
+    }
+
+    fn ordered(&mut self, index: usize) -> Result<(), Unusable> {
+        let Some(choice) = self.choose(index)? else { return Ok(()) };
+        let (kind, next_line) = (self.plan.directives[index].kind, self.next_line());
+        let place = match choice {
+            Choice::Exact(found) | Choice::Later(found, _) | Choice::Changed(found) => found,
+            Choice::Missing => return self.missing(index),
+        };
+        self.exclude_before(place.start)?;
+        let line = self.reporter.lines.index_at(place.start);
+        if kind.line_breaks_before() == Some(1) && !self.at.is_adrift && line > next_line {
+            self.moves.add_extra(index, next_line..line);
+        }
+        (self.at.is_adrift, self.at.lacks_label) = (false, false);
+        if let Choice::Changed(line) = choice {
+            self.at.rest.start = self.changed(index, line)?.min(self.at.rest.end);
+            self.at.previous = None;
+            return Ok(());
+        }
+        self.accept(index, place)?;
+        (self.at.rest.start, self.at.previous) = (place.end, Some(index));
+        let cut = self.first_label_matches.binary_search_by_key(&index, |label| label.index);
+        match (cut.map(|at| self.first_label_matches[at].found), choice) {
+            (Ok(first), _) if first == place => {}
+            (Ok(first), _) | (_, Choice::Later(_, first)) => self.blame_first_match(index, first, place),
+            _ => {}
+        }
+        if let Kind::Count(count) = kind { self.repeat(index, count) } else { Ok(()) }
+    }
+
+    /// Takes the match that the last search found, with its captures.
+    pub fn accept(&mut self, index: usize, found: Span) -> Result<(), Unusable> {
+        let pattern = &self.plan.directives[index].pattern;
+        self.reporter.matcher.keep_captures(pattern)?;
+        for name in pattern.definitions() {
+            self.definers.resize(self.definers.len().max(name.id + 1), None);
+            self.definers[name.id] = Some(index);
+        }
+        self.aligned[index] = Some(found);
+        if !self.at.is_strict {
+            self.moves.take(self.reporter.lines.index_at(found.start));
+        }
+        Ok(())
+    }
+
+    /// Reports a directive against the line that it stands for, and gives how far it reaches in that line.
+    pub fn changed(&mut self, index: usize, line: Span) -> Result<u32, Unusable> {
+        let directive = &self.plan.directives[index];
+        let reach = self.reporter.compare(index, directive.shown(), &directive.pattern, line);
+        self.aligned[index] = Some(self.reporter.lines.around(line));
+        self.moves.doubt(self.reporter.lines.index_at(line.start));
+        self.give_up(index).map(|()| reach)
+    }
+
+    pub fn missing(&mut self, index: usize) -> Result<(), Unusable> {
+        let directive = &self.plan.directives[index];
+        let is_tied = directive.kind.line_breaks_before().is_some();
+        if self.at.lacks_label || (directive.kind == Kind::Same && self.at.is_adrift) {
+            self.lose_definitions(index);
+        } else {
+            let line = self.next_line() - usize::from(directive.kind == Kind::Same);
+            self.reporter.missing(index, directive, line);
+            self.give_up(index)?;
+        }
+        self.at.lacks_label |= directive.kind == Kind::Label;
+        self.at.is_adrift |= !is_tied
+            || self
+                .plan
+                .directives
+                .get(index + 1)
+                .is_some_and(|next| next.kind == Kind::Same && directive.kind != Kind::Same);
+        self.at.previous = None;
+        Ok(())
+    }
+
+    /// What follows the report of a directive that does not match.
+    fn give_up(&mut self, index: usize) -> Result<(), Unusable> {
+        self.name_far_match(index);
+        self.look_for_move(index)?;
+        self.lose_definitions(index);
+        Ok(())
+    }
+
+    pub fn lose_definitions(&mut self, index: usize) {
+        let pattern = &self.plan.directives[index].pattern;
+        pattern.definitions().for_each(|name| self.reporter.matcher.values.define(pattern.text, name, Value::Lost));
+    }
+
+    /// A mismatch of a directive that matches at `found`.
+    pub fn report(&mut self, kind: MismatchKind, index: usize, found: Span, topic: Topic) -> &mut Mismatch {
+        self.reporter.add(kind, Some((index, self.plan.directives[index].shown())), found, topic)
+    }
+
+    /// The first line that no match has reached.
+    pub fn next_line(&self) -> usize {
+        let has_begun = self.at.rest.start > 0 || self.at.previous.is_some();
+        self.reporter.lines.index_at(self.at.rest.start) + usize::from(has_begun)
+    }
+
+    /// The first match. A pattern that cannot be filled in has none.
+    pub fn find(&mut self, index: usize, range: Span) -> Result<Option<Span>, Unusable> {
+        match self.reporter.matcher.find_directive(&self.plan.directives[index], range) {
+            Err(Unusable::Undefined(_) | Unusable::Unwritable(_)) => Ok(None),
+            result => result,
+        }
+    }
+
+    /// The first match in a range that may be long, and is cut short once the allowance is spent.
+    pub fn find_far(&mut self, index: usize, mut range: Span) -> Result<Option<Span>, Unusable> {
+        if !self.at.is_strict && self.allowance.spend(0).is_err() {
+            let lines = self.reporter.lines;
+            range.end =
+                range.end.min(lines.span(lines.index_at(range.start) + WINDOW_LINES.start).end).max(range.start);
+        }
+        let found = self.find(index, range)?;
+        _ = self.allowance.spend_on_scan(found.map_or(range.end, |found| found.end) as usize - range.start as usize);
+        Ok(found)
+    }
+}
