@@ -1,1 +1,98 @@
 //! The `lint` request.
+
+use serde::Serialize;
+
+use super::cfg::read_within_limits;
+use super::error::admit;
+use super::{Error, Span};
+use crate::diagnose;
+
+/// What is suspect in a test.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LintReport {
+    /// In the text's order.
+    pub findings: Vec<Finding>,
+}
+
+/// One reason for which a test may pass without checking what it seems to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The name that the text was given.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// The byte of that line at which `span` starts, counted from 1.
+    pub column: u32,
+    /// What is at fault.
+    pub span: Span,
+    /// The rule's name, such as `missing-colon`.
+    pub rule: String,
+    /// How much it matters.
+    pub severity: Severity,
+    /// In words for the user; backticks mark code.
+    pub message: String,
+    /// The remedy, where it is mechanical.
+    pub fix: Option<Fix>,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Most likely a mistake.
+    Warning,
+    /// A weakness that many good tests have.
+    Note,
+}
+
+/// A change that removes a finding.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What it does, as a button would say it.
+    pub title: String,
+    /// In order, and apart from each other.
+    pub edits: Vec<Edit>,
+}
+
+/// One replacement.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Edit {
+    /// What goes; it may be empty.
+    pub span: Span,
+    /// What takes its place.
+    pub text: String,
+}
+
+/// Finds what makes a test check less than it seems to. `file` only names the text in the findings.
+/// With no `prefixes`, they come from the RUN lines, and are `CHECK` where there are none.
+///
+/// ```
+/// let report = phiscope::api::lint("; CHECK: ret\n; CHECK-NOT udiv", "a.ll", &[])?;
+/// assert_eq!((report.findings[0].line, report.findings[0].rule.as_str()), (2, "missing-colon"));
+/// # Ok::<(), phiscope::api::Error>(())
+/// ```
+pub fn lint(text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, Error> {
+    let source = admit(text)?;
+    let found = diagnose::lint(&source, &read_within_limits(&source)?, Some(prefixes).filter(|it| !it.is_empty()));
+    let located = |span: crate::text::Span| Span::on_line(source.line_at(span.start).number, span);
+    let edit = |(span, text)| Edit { span: located(span), text };
+    let finding = |found: diagnose::Finding| {
+        let line = source.line_at(found.span.start);
+        Finding {
+            file: file.into(),
+            line: line.number,
+            column: found.span.start.saturating_sub(line.span.start) + 1,
+            span: located(found.span),
+            rule: found.rule.into(),
+            severity: if found.is_note { Severity::Note } else { Severity::Warning },
+            message: found.message,
+            fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() }),
+        }
+    };
+    Ok(LintReport { findings: found.into_iter().map(finding).collect() })
+}

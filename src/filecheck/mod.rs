@@ -26,11 +26,11 @@ mod run;
 mod segment;
 mod values;
 
-pub use head::Kind;
+pub use head::{Kind, SUFFIXES, is_word_byte};
 pub use mentions::{Mention, Piece, PieceKind, Variable, pieces, variables};
 pub use options::{FlagError, Options};
 pub use outcome::{Binding, Checked, Diagnostic, Outcome, Place, Status, Verdict, quoted};
-pub use outline::{Outline, guess_prefixes, outline, without_suffix};
+pub use outline::{Outline, guess_prefixes, is_remark, outline, without_suffix};
 pub use run::{check, malformed};
 
 /// The matcher's parts, for a pass that searches in another order than FileCheck's.

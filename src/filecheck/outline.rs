@@ -64,6 +64,10 @@ pub fn guess_prefixes(source: &Source) -> Vec<String> {
     prefixes
 }
 
+pub fn is_remark(word: &str) -> bool {
+    REMARKS.split(' ').any(|remark| remark == word)
+}
+
 /// The prefix in `CHECK-NEXT`, `CHECK-COUNT-2` or, as FileCheck's messages have it, `CHECK-COUNT`.
 pub fn without_suffix(word: &str) -> &str {
     let is_known = |suffix: &str| suffix == "COUNT" || SUFFIXES.iter().any(|(known, _)| *known == suffix);
@@ -85,7 +89,7 @@ fn opening_word<'a>(source: &'a Source, line: Span) -> Option<(&'a str, bool)> {
         return None;
     }
     let prefix = without_suffix(word);
-    if REMARKS.split(' ').any(|remark| remark == prefix) {
+    if is_remark(prefix) {
         return None;
     }
     if prefix != word {

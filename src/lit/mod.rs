@@ -16,7 +16,7 @@ mod producer;
 mod substitutions;
 mod words;
 
-pub use calls::{Call, CheckFile, Script, prefixes};
+pub use calls::{Call, CheckFile, Script, prefixes, without_repeats};
 pub use log::{Excerpt, Failure, read_log};
 pub use words::{join_words, split_words};
 

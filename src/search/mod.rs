@@ -15,6 +15,7 @@ mod tokens;
 
 pub use lines::{listing, marks, search, shown};
 pub use query::Query;
+pub use shape::is_one_edit_from;
 
 #[cfg(test)]
 mod tests;

@@ -115,6 +115,11 @@ fn fits_wildcards<'a>(mut glyphs: &'a [Glyph], mut text: &'a str, case: Case) ->
     }
 }
 
+/// Whether at most one insertion, deletion, replacement or swap turns `text` into `word`.
+pub fn is_one_edit_from(text: &str, word: &str) -> bool {
+    text.len().abs_diff(word.len()) <= 1 && is_near(&word.chars().collect::<Vec<_>>(), text, 1, Case::Kept)
+}
+
 /// Recurses once for each edit.
 fn is_near(mut word: &[char], mut text: &str, edits: u8, case: Case) -> bool {
     while let ([wanted, after @ ..], Some((found, rest))) = (word, first_of(text))

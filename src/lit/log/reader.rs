@@ -83,7 +83,10 @@ impl<'a> Reader<'a> {
             length += note.length;
             notes.push(note);
         }
-        messages::record(message, &notes, &mut self.report);
+        // A log that ends here may have lost the note that takes a match back.
+        if message.severity == Severity::Error || length + 1 < lines.len() {
+            messages::record(message, &notes, &mut self.report);
+        }
         length
     }
 

@@ -72,12 +72,14 @@ impl Report {
 impl Fact {
     /// Reads `with "X" equal to "1"` and `captured var "X"`.
     pub fn of_variable(note: &str, range: Range) -> Option<Fact> {
-        let note = note.trim_ascii_end().strip_suffix('"')?;
+        let escaped = note.split_once("\" (escaped value").map(|(before, _)| before);
+        let note = escaped.or(note.strip_suffix('"'))?;
         if let Some(name) = note.strip_prefix("captured var \"") {
             return Some(Fact::Captures { name: name.into(), range });
         }
         let (name, value) = note.strip_prefix("with \"")?.split_once("\" equal to \"")?;
-        Some(Fact::Uses { name: name.into(), value: unescaped(value.as_bytes()) })
+        let value = if escaped.is_some() { unescaped(value.as_bytes()) } else { value.into() };
+        Some(Fact::Uses { name: name.into(), value })
     }
 }
 

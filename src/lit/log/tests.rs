@@ -20,7 +20,7 @@ odd.ll:5:13: error: ODD-NEXT: expected string not found in input
 <stdin>:4:5: note: scanning from here
  add 1
     ^
-<stdin>:4:5: note: with \"P\" equal to \"%p\\303\\251\"
+<stdin>:4:5: note: with \"P\" equal to \"%p\\303\\251\" (escaped value)
  add 1
     ^
 <stdin>:6:2: note: possible intended match here

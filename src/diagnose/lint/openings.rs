@@ -1,0 +1,77 @@
+//! The lines that open as a directive would, and are none.
+
+use super::test::Test;
+use crate::filecheck::is_word_byte;
+use crate::text::Span;
+
+const MAX_WORD_BYTES: usize = 100;
+/// Words that sentences have and a tool's output seldom has.
+const PROSE: &str = "a about after all also an are as be because before but by can cannot case cases code does \
+    doesn't don't each ensure for from has have how in into is isn't it it's its just line lines make must need \
+    needs no not of on only should shouldn't since so some sure test tests than that the their then there these \
+    they this those use uses using was we what when where whether which why will with would";
+
+/// The word that starts a line's comment, or the line.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    pub word: &'a str,
+    pub span: Span,
+    /// From the word to the end of the line.
+    pub rest: &'a str,
+    pub is_in_comment: bool,
+    /// Whether the line before or after it is a directive.
+    pub is_beside_directive: bool,
+}
+
+pub fn openings<'a>(test: &'a Test) -> impl Iterator<Item = Opening<'a>> {
+    let lines = test.source.lines();
+    let has_directive = |index: usize| lines.get(index).is_some_and(|line| test.has_directive_in(line.span));
+    let mut heads = test.directives.iter().map(|directive| directive.outline.head).peekable();
+    lines.iter().enumerate().filter_map(move |(index, line)| {
+        if heads.next_if(|head| head.start < line.span.end).is_some() {
+            return None;
+        }
+        let (text, is_in_comment) = comment(test.source.slice(line.span));
+        let (word, rest) = text.split_at(text.bytes().take_while(|&byte| is_word_byte(byte)).count());
+        let may_be_prefix = word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.len() <= MAX_WORD_BYTES;
+        // Most lines are code, which starts with a word in lower case.
+        let is_code = !is_in_comment && !word.starts_with(|first: char| first.is_ascii_uppercase());
+        (may_be_prefix && !is_code && !rest.contains("RUN:")).then(|| Opening {
+            word,
+            span: Span::of(word, test.source.text()),
+            rest,
+            is_in_comment,
+            is_beside_directive: has_directive(index.wrapping_sub(1)) || has_directive(index + 1),
+        })
+    })
+}
+
+/// What follows the marks that open a line's comment, or else the whole line.
+fn comment(line: &str) -> (&str, bool) {
+    let line = line.trim_ascii();
+    let opens_line = line.starts_with([';', '/', '#', '*']) || line.starts_with("! ") || line.starts_with("@ ");
+    let starts_comment = |&at: &usize| line[..at].ends_with([' ', '\t']) && !line[at..].starts_with("/ ");
+    let start =
+        if opens_line { Some(0) } else { memchr::memchr2_iter(b';', b'/', line.as_bytes()).find(starts_comment) };
+    let is_mark = |next: char| ";/#*!@ \t".contains(next);
+    start.map_or((line, false), |start| (line[start..].trim_start_matches(is_mark), true))
+}
+
+impl<'a> Opening<'a> {
+    /// What follows the colon, if a colon follows the word.
+    pub fn pattern(&self) -> Option<&'a str> {
+        let rest = self.rest.strip_prefix("{LITERAL}").unwrap_or(self.rest);
+        rest.strip_prefix(':').filter(|pattern| !pattern.starts_with(':')).map(str::trim_ascii)
+    }
+}
+
+pub fn has_holes(pattern: &str) -> bool {
+    pattern.contains("[[") || pattern.contains("{{")
+}
+
+/// Whether `text` reads as a remark rather than as a pattern.
+pub fn is_prose(text: &str) -> bool {
+    let is_prose_word = |word: &str| PROSE.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    let ends_sentence = text.contains(' ') && text.ends_with(['.', '?']);
+    !has_holes(text) && (ends_sentence || text.split_ascii_whitespace().any(is_prose_word))
+}
