@@ -5,15 +5,17 @@
 
 use super::geometry::{CELL, cells};
 use super::graph::{Graph, NodeId, WireId};
-use super::layers::Layers;
+use super::layers::{Layers, outermost_left};
 use super::markup::pill_width;
 use super::order::{Order, Slot};
 use super::settle::{Tie, settle};
 
-const WIRE_PULL: i32 = 2;
+/// Where nothing else decides, a node is best under the entry: that keeps the picture narrow.
+const ENTRY_PULL: i32 = 1;
+const WIRE_PULL: i32 = 4;
 /// Stronger than two wires, or each loop that is left from its header would move the path sideways.
-const DOMINATOR_PULL: i32 = 5;
-const WALL_PULL: i32 = 3;
+const DOMINATOR_PULL: i32 = 10;
+const WALL_PULL: i32 = 6;
 
 /// The x of each slot's middle, by [`Slot::index`], and the width that they take from 0.
 pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (Vec<i32>, i32) {
@@ -39,16 +41,15 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (
         } else {
             pull(from, lane, WIRE_PULL);
             if order.lane_of[id] == id {
-                pull(lane, to, WIRE_PULL - 1);
+                pull(lane, to, WIRE_PULL / 2);
             }
         }
     }
     for (id, node) in graph.nodes.iter().enumerate() {
         if let Some(dominator) = node.dominator.filter(|&dominator| layers.of[dominator] + 1 < layers.of[id]) {
             pull(Slot::Node(dominator), Slot::Node(id), DOMINATOR_PULL);
-        } else if id > 0 && node.dominator.is_none() {
-            pull(Slot::Node(0), Slot::Node(id), 1);
         }
+        pull(Slot::Node(0), Slot::Node(id), ENTRY_PULL);
     }
     (0..graph.frames.len()).for_each(|frame| pull(Slot::LeftWall(frame), Slot::RightWall(frame), WALL_PULL));
 
@@ -93,6 +94,8 @@ fn align(graph: &Graph, layers: &Layers, order: &Order) -> Vec<usize> {
 fn heir(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<Slot> {
     let is_next = |wire: &WireId| order.direct[*wire] && layers.is_short(&graph.wires[*wire]);
     let mut next: Vec<_> = graph.downward(node).filter(is_next).map(|wire| graph.wires[wire].to).collect();
+    // The place under a loop is for the exit by which the function goes on, whichever block leads to it.
+    next.retain(|&to| layers.height[to] + 1 >= layers.height[node] || outermost_left(graph, node, to).is_none());
     if !graph.nodes[node].fans_out {
         let tallest = next.iter().map(|&to| layers.height[to]).max();
         next.retain(|&to| Some(layers.height[to]) == tallest);
@@ -100,6 +103,6 @@ fn heir(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<S
     if let Some(&middle) = next.get(next.len().saturating_sub(1) / 2) {
         return Some(Slot::Node(middle));
     }
-    let only = graph.downward(node).next().filter(|_| graph.downward(node).count() == 1)?;
+    let only = graph.downward(node).next().filter(|_| graph.nodes[node].wires.len() == 1)?;
     (order.lane_of[only] == only && !layers.is_short(&graph.wires[only])).then_some(Slot::Lane(only))
 }

@@ -13,7 +13,7 @@ pub struct Layers {
     pub of: Vec<usize>,
     /// For each frame, the layer of its lowest node.
     pub frame_end: Vec<usize>,
-    /// For each node, the number of wires on the longest way down from it.
+    /// For each node, the number of layers that must lie below it.
     pub height: Vec<i32>,
     /// The nodes of each layer, in the text's order.
     pub members: Adjacency,
@@ -36,16 +36,18 @@ impl Layers {
                 of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));
             }
         }
-        let mut height = vec![0; nodes];
-        for &node in bottom_up.iter().filter(|&&node| node < nodes) {
-            height[node] = graph.downward(node).map(|wire| height[graph.wires[wire].to] + 1).max().unwrap_or(0);
+        let mut height = vec![0; all.len()];
+        for &node in &bottom_up {
+            height[node] =
+                below.of(node).iter().map(|&lower| height[lower] + i32::from(lower < nodes)).max().unwrap_or(0);
             // Nothing holds an unreachable block up, so it sinks to just above what it leads to.
-            if !graph.nodes[node].rooted {
+            if graph.nodes.get(node).is_some_and(|node| !node.rooted) {
                 of[node] = below.of(node).iter().map(|&lower| of[lower] - 1).min().unwrap_or(of[node]);
             }
         }
         let count = stack_components(&arcs, &all, &mut of);
         let frame_end = of.split_off(nodes);
+        height.truncate(nodes);
         let members = Adjacency::new(count, of.iter().copied().zip(0..nodes));
         Ok(Layers { of, frame_end, height, members })
     }
@@ -77,7 +79,7 @@ fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
 }
 
 /// A loop is entered at its header alone, so the depths of a wire's ends tell which loops it leaves.
-fn outermost_left(graph: &Graph, from: NodeId, to: NodeId) -> Option<FrameId> {
+pub fn outermost_left(graph: &Graph, from: NodeId, to: NodeId) -> Option<FrameId> {
     let depth = graph.nodes[to].frame.map_or(0, |frame| graph.frames[frame].depth);
     let shared_depth = depth - u32::from(graph.headed_by(to).is_some());
     let around = std::iter::successors(graph.nodes[from].frame, |&frame| graph.frames[frame].parent);
