@@ -25,4 +25,13 @@ mod diagnose;
 
 mod work;
 
+#[cfg(any(target_arch = "wasm32", test))]
+mod viewer;
+
 pub mod api;
+
+#[cfg(target_arch = "wasm32")]
+mod ui;
+
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -29,7 +29,8 @@ export class Store {
 
   async entries(): Promise<Entry[]> {
     const names = (await keys<string>(database)).filter((key) => key.startsWith(ENTRY));
-    return (await getMany<Entry>(names, database)).sort((a, b) => b.time - a.time);
+    const entries = await getMany<Entry>(names, database);
+    return entries.filter((entry) => entry !== undefined).sort((a, b) => b.time - a.time);
   }
 
   /** What this tab showed before it was reloaded. */

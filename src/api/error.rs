@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{MAX_BYTES, Source, foreign};
+use crate::text::{Source, refusal};
 
 /// A refusal, in words for the user: a bad query, a text past a limit, a file that is not text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,8 +24,5 @@ impl std::error::Error for Error {}
 
 /// The way in for every text that is searched, read or drawn.
 pub(crate) fn admit(text: &str) -> Result<Source<'_>, Error> {
-    if text.len() > MAX_BYTES {
-        return Err(Error::new(format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20)));
-    }
-    foreign(text).map_or_else(|| Ok(Source::new(text)), |advice| Err(Error::new(advice)))
+    refusal(text).map_or_else(|| Ok(Source::new(text)), |message| Err(Error(message)))
 }

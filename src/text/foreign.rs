@@ -1,5 +1,7 @@
 //! Files that people bring in place of a test, and what to tell them.
 
+use super::MAX_BYTES;
+
 /// How much of a file's start is looked at.
 const SAMPLE_BYTES: usize = 4096;
 
@@ -19,8 +21,14 @@ const BINARY: &str = "This is a binary file, not text. Open a test, or a tool's 
 const DIFF: &str =
     "This is a diff of a test, not the test. Apply it, or run `git show COMMIT:PATH`, and open the whole file.";
 
+/// Why a decoded file is not read, if it is not.
+pub fn refusal(text: &str) -> Option<String> {
+    let too_large = || format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20);
+    if text.len() > MAX_BYTES { Some(too_large()) } else { foreign(text).map(String::from) }
+}
+
 /// What a decoded file is and what to do about it, if it cannot be read as a test or an output.
-pub fn foreign(text: &str) -> Option<&'static str> {
+fn foreign(text: &str) -> Option<&'static str> {
     let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let signed = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature));
     signed.map(|&(_, advice)| advice).or_else(|| binary(start)).or_else(|| is_diff(start).then_some(DIFF))

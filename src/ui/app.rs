@@ -172,7 +172,8 @@ fn status(page: Page) -> AnyView {
 
 /// The page takes keys, pasted text and dropped files wherever they land.
 fn take_window_events(page: Page, root: NodeRef<leptos::html::Div>, dropping: RwSignal<bool>) {
-    let has_files = |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let has_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
     let open_text = move |event: &Event, data: Option<web_sys::DataTransfer>| {
         let Some(data) = data else { return };
         let text = data.get_data("text/plain").unwrap_or_default();
@@ -196,7 +197,9 @@ fn take_window_events(page: Page, root: NodeRef<leptos::html::Div>, dropping: Rw
             event.prevent_default();
             dropping.set(has_files(&event));
         }),
-        window_event_listener(ev::dragleave, move |event| dropping.update(|it| *it &= event.related_target().is_some())),
+        window_event_listener(ev::dragleave, move |event| {
+            dropping.update(|it| *it &= event.related_target().is_some())
+        }),
         window_event_listener(ev::drop, move |event| {
             dropping.set(false);
             open_text(&event, event.data_transfer());

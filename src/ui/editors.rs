@@ -93,7 +93,9 @@ fn command(page: Page) -> AnyView {
             return nothing();
         }
         let text = span("code", producer.clone());
-        let copy = button("Copy the command").icon(Icon::COPY).does(move || page.host().copy(&producer, "The command is copied."));
+        let copy = button("Copy the command")
+            .icon(Icon::COPY)
+            .does(move || page.host().copy(&producer, "The command is copied."));
         all(vec![span("hint", "This makes it:"), group("command", vec![text, copy])])
     });
     group("invitation", vec![span("heading", "Add the output to see whether the test passes"), command])

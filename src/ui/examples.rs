@@ -19,7 +19,7 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         title: "A passing test: which branch feeds which phi",
         files: files!("count-positive.ll", "count-positive.ll.out"),
-        actions: || vec![Action::Suggest("phi".into()), Action::Select("[[TOTAL]] [[KEEP]]".into())],
+        actions: || vec![Action::Suggest("phi".into()), Action::Select("[[TOTAL]] KEEP".into())],
     },
     Example { title: "A failing test, and why", files: files!("fill.ll", "fill.ll.out"), actions: Vec::new },
     Example {
@@ -27,7 +27,11 @@ pub const EXAMPLES: &[Example] = &[
         files: files!("rotate.ll", "rotate.ll.out"),
         actions: || vec![Action::ChooseVersion(Version::Input), Action::Compare(Some(Version::Actual))],
     },
-    Example { title: "A test that passes for the wrong reason", files: files!("clamp.ll", "clamp.ll.out"), actions: Vec::new },
+    Example {
+        title: "A test that passes for the wrong reason",
+        files: files!("clamp.ll", "clamp.ll.out"),
+        actions: Vec::new,
+    },
     Example { title: "MLIR block arguments", files: files!("gcd.mlir", "gcd.mlir.out"), actions: Vec::new },
     Example { title: "A graph from a search listing", files: files!("preds.txt"), actions: Vec::new },
     Example { title: "A failure log", files: files!("fill.log", "fill.ll"), actions: Vec::new },

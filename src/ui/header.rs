@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use super::examples::EXAMPLES;
+use super::keys;
 use super::layout::Region;
 use super::page::Page;
 use super::widgets::{Icon, all, button, group, icon, live, menu, nothing, picker, span, when};
-use super::keys;
 use crate::viewer::action::{Action, Role, Step};
 use crate::work::File;
 
@@ -80,11 +80,18 @@ fn search_box(page: Page) -> AnyView {
     };
     let place = move || {
         let count = page.listing.read().count;
-        page.lights.read().current_hit.filter(|&hit| hit < count).map_or(count.to_string(), |hit| format!("{}/{count}", hit + 1))
+        page.lights
+            .read()
+            .current_hit
+            .filter(|&hit| hit < count)
+            .map_or(count.to_string(), |hit| format!("{}/{count}", hit + 1))
     };
     let stepper = move || {
         let step = |name, icon, step| button(name).icon(icon).does(move || page.send(Action::StepHit(step)));
-        let steps = [step("Previous hit (Shift+Enter)", Icon::UP, Step::Previous), step("Next hit (Enter)", Icon::DOWN, Step::Next)];
+        let steps = [
+            step("Previous hit (Shift+Enter)", Icon::UP, Step::Previous),
+            step("Next hit (Enter)", Icon::DOWN, Step::Next),
+        ];
         all([live(move || span("hint", place()))].into_iter().chain(steps).collect())
     };
     view! {
@@ -111,11 +118,15 @@ fn calls(page: Page) -> AnyView {
     live(move || {
         let summary = page.summary.read();
         if !summary.logged.is_empty() {
-            picker("Failed test", summary.logged.clone(), summary.chosen_logged, move |it| page.send(Action::OpenLogged(it)))
+            picker("Failed test", summary.logged.clone(), summary.chosen_logged, move |it| {
+                page.send(Action::OpenLogged(it))
+            })
         } else if summary.runs.is_empty() {
             nothing()
         } else {
-            picker("FileCheck call", summary.runs.clone(), summary.run.index, move |it| page.send(Action::ChooseRun(it)))
+            picker("FileCheck call", summary.runs.clone(), summary.run.index, move |it| {
+                page.send(Action::ChooseRun(it))
+            })
         }
     })
 }

@@ -45,7 +45,9 @@ pub fn press(page: Page, root: &Element, event: &KeyboardEvent) {
         (key, Some(&region)) if !is_typing || key.parse::<u8>().is_ok() => {
             page.layout.show(region);
             let (root, pane) = (root.clone(), format!("[data-pane={}]", region.name()));
-            request_animation_frame(move || focus(&root, &format!("{pane} :is(.cm-content, .viewport, .hits, .place)")));
+            request_animation_frame(move || {
+                focus(&root, &format!("{pane} :is(.cm-content, .viewport, .hits, .place)"))
+            });
         }
         _ => return,
     }

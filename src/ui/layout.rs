@@ -91,7 +91,9 @@ pub fn divider(label: &'static str, share: RwSignal<f64>, stacked: bool) -> AnyV
     let resize = move |to: f64| share.set(to.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE));
     let drag = move |event: PointerEvent| {
         let divider: Element = event_target(&event);
-        let Some(parent) = divider.parent_element().filter(|_| divider.has_pointer_capture(event.pointer_id())) else { return };
+        let Some(parent) = divider.parent_element().filter(|_| divider.has_pointer_capture(event.pointer_id())) else {
+            return;
+        };
         let room = parent.get_bounding_client_rect();
         resize(match stacked {
             true => (f64::from(event.client_y()) - room.top()) / room.height(),

@@ -6,7 +6,9 @@ use web_sys::Event;
 use super::app::enlarger;
 use super::layout::Region;
 use super::page::Page;
-use super::widgets::{Icon, all, button, code_line, group, live, nearest, nothing, picker, prose, span, watch_size, when};
+use super::widgets::{
+    Icon, all, button, code_line, group, live, nearest, nothing, picker, prose, span, watch_size, when,
+};
 use crate::viewer::action::{Action, Export, Target};
 use crate::viewer::update::{Lights, Listing, ListingRow};
 use crate::work::Pane;
@@ -64,9 +66,14 @@ fn rows(page: Page) -> AnyView {
     let high = move || count.get().min(MAX_ROWS_HIGH);
     let top = move || scaled(scrolled.get(), high(), count.get(), in_view.get());
     scroller.on_load(move |it| watch_size(&it, move |_, height| in_view.set(height as usize / ROW_HEIGHT)));
-    Effect::new(move || page.send(Action::ListingWindow(top().saturating_sub(SPARE_ROWS), in_view.get() + 2 * SPARE_ROWS)));
+    Effect::new(move || {
+        page.send(Action::ListingWindow(top().saturating_sub(SPARE_ROWS), in_view.get() + 2 * SPARE_ROWS))
+    });
     let question = Memo::new(move |_| page.listing.with(|listing| format!("{:?} {}", listing.searched, listing.query)));
-    Effect::new(move || (question.track(), scroller.get().map(|it| it.set_scroll_top(0))));
+    Effect::new(move || {
+        question.track();
+        scroller.get().inspect(|scroller| scroller.set_scroll_top(0));
+    });
     Effect::new(move || {
         let (Some(hit), Some(scroller)) = (page.wanted_hit.get(), scroller.get()) else { return };
         untrack(|| {
@@ -105,7 +112,8 @@ fn rows(page: Page) -> AnyView {
 }
 
 fn row(row: &ListingRow, lights: &Lights) -> AnyView {
-    let lit = |at| lights.listed.iter().find(|range| (range.from..range.to).contains(&at)).map(|range| range.kind.clone());
+    let lit =
+        |at| lights.listed.iter().find(|range| (range.from..range.to).contains(&at)).map(|range| range.kind.clone());
     view! {
         <div
             class="hit"

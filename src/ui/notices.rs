@@ -52,9 +52,11 @@ pub fn notices(page: Page) -> AnyView {
 }
 
 fn notice(page: Page, notice: Notice) -> AnyView {
-    let by_hand = notice.text.clone().map(|text| view! { <textarea readonly aria-label="Text to copy" prop:value=text /> });
+    let by_hand =
+        notice.text.clone().map(|text| view! { <textarea readonly aria-label="Text to copy" prop:value=text /> });
     let message = group("message", vec![prose(&notice.message), by_hand.into_any()]);
-    let retry = if notice.offers_retry { button("Try again").class("chip").does(move || page.retry()) } else { nothing() };
+    let retry =
+        if notice.offers_retry { button("Try again").class("chip").does(move || page.retry()) } else { nothing() };
     let class = if notice.is_error { "notice error" } else { "notice" };
     group(class, vec![message, retry, button("Close").icon(Icon::CLOSE).does(move || page.dismiss(&notice))])
 }

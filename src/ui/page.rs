@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
+use leptos::prelude::{Update as _, *};
 
 use super::connection::Connection;
 use super::host::{Editor, Host, Saved, to_js};

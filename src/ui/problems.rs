@@ -14,14 +14,23 @@ use crate::work::Pane;
 pub fn problems(page: Page, tabs: AnyView) -> AnyView {
     let steps = move || {
         let step = |name, icon, step| button(name).icon(icon).does(move || page.send(Action::StepFailure(step)));
-        all(vec![step("Previous problem (Shift+F8)", Icon::UP, Step::Previous), step("Next problem (F8)", Icon::DOWN, Step::Next)])
+        all(vec![
+            step("Previous problem (Shift+F8)", Icon::UP, Step::Previous),
+            step("Next problem (F8)", Icon::DOWN, Step::Next),
+        ])
     };
-    let tools = vec![tabs, span("file-name", ""), when(move || page.problems.read().count > 0, steps), enlarger(page, Region::Problems)];
+    let tools = vec![
+        tabs,
+        span("file-name", ""),
+        when(move || page.problems.read().count > 0, steps),
+        enlarger(page, Region::Problems),
+    ];
     let list = live(move || {
         let problems = page.problems.read();
         if problems.count == 0 {
             let is_matched = page.summary.read().verdict.is_some();
-            let words = if is_matched { "Every directive holds, and nothing looks suspect." } else { "Nothing looks suspect." };
+            let words =
+                if is_matched { "Every directive holds, and nothing looks suspect." } else { "Nothing looks suspect." };
             return group("empty", vec![prose(words)]);
         }
         let shown = problems.shown.iter().enumerate().map(|(index, it)| problem(page, index, it));

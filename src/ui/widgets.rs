@@ -120,7 +120,8 @@ pub fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {
 pub fn picker(label: &'static str, options: Vec<String>, chosen: usize, choose: impl Fn(usize) + 'static) -> AnyView {
     fn erased(label: &'static str, options: Vec<String>, chosen: usize, choose: Box<dyn Fn(usize)>) -> AnyView {
         let option = |(index, text): (usize, String)| view! { <option prop:selected=index == chosen>{text}</option> };
-        let changed = move |event: Event| choose(event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize);
+        let changed =
+            move |event: Event| choose(event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize);
         view! {
             <select aria-label=label title=label on:change=changed>
                 {options.into_iter().enumerate().map(option).collect_view()}
@@ -177,7 +178,8 @@ pub fn code_line(runs: &[TextRun], lit: &dyn Fn(u32) -> Option<String>) -> AnyVi
 /// Calls `resized` with an element's size, now and whenever that changes, until the view is gone.
 pub fn watch_size(element: &Element, resized: impl Fn(f64, f64) + 'static) {
     let watched = element.clone();
-    let notify: Box<dyn Fn()> = Box::new(move || resized(watched.client_width().into(), watched.client_height().into()));
+    let notify: Box<dyn Fn()> =
+        Box::new(move || resized(watched.client_width().into(), watched.client_height().into()));
     notify();
     let notify = leptos::wasm_bindgen::closure::Closure::wrap(notify);
     let observer = web_sys::ResizeObserver::new(notify.as_ref().unchecked_ref()).expect("the callback is a function");

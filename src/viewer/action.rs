@@ -47,7 +47,10 @@ pub enum Action {
     /// Pins a thing and brings it into view everywhere.
     GoTo(Target),
     /// The caret moved, by a key or by typing.
-    Caret { pane: Pane, offset: u32 },
+    Caret {
+        pane: Pane,
+        offset: u32,
+    },
     /// Pins what the element's `select` attribute spells.
     Select(String),
     Walk(Direction),

@@ -24,7 +24,9 @@ pub fn runs(document: &Document, span: Span, marks: &[Span]) -> Vec<TextRun> {
     cuts.sort_unstable();
     cuts.dedup();
 
-    let ellipsis = |needed: bool| needed.then(|| TextRun { text: "…".into(), colour: "comment".into(), marked: false, at: None });
+    let ellipsis = |needed: bool| {
+        needed.then(|| TextRun { text: "…".into(), colour: "comment".into(), marked: false, at: None })
+    };
     let pieces = cuts.windows(2).map(|pair| {
         let colour = coloured.iter().find(|(range, _)| range.contains(&((pair[0] - start) as usize)));
         TextRun {

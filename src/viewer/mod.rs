@@ -175,7 +175,11 @@ impl Viewer {
             Export::Svg { side, dark } | Export::Png { side, dark } => self.drawing(side, Some(dark)),
             Export::Dot { side } => self.drawing(side, None),
         };
-        self.answers.push(exported.map_or_else(Update::Refused, |(name, text)| Update::Exported { export, name, text }));
+        self.answers.push(exported.map_or_else(Update::Refused, |(name, text)| Update::Exported {
+            export,
+            name,
+            text,
+        }));
     }
 
     fn file(&self, id: FileId) -> &Rc<Document> {
@@ -199,6 +203,12 @@ impl Viewer {
 }
 
 fn counted(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else if noun.ends_with("ch") { "es" } else { "s" };
+    let ending = if count == 1 {
+        ""
+    } else if noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
     format!("{count} {noun}{ending}")
 }

@@ -10,8 +10,8 @@ use super::logs::is_log;
 use super::runs::script_of;
 use super::update::{Opened, Update};
 use super::{Viewer, counted};
-use crate::api::admit;
 use crate::filecheck::{self, Outcome, Status, Verdict};
+use crate::text::refusal;
 use crate::work::{File, Pane, Settings, TEST, Work};
 
 /// How many bytes are matched, at most, to find the call that an output belongs to.
@@ -67,7 +67,7 @@ impl Viewer {
 
     /// A tool may print anything, so a file that the user calls an output is taken whatever it holds.
     fn accepts(&mut self, file: &File, role: Role) -> bool {
-        let Some(error) = admit(&file.text).err().filter(|_| role != Role::Output) else { return true };
+        let Some(error) = refusal(&file.text).filter(|_| role != Role::Output) else { return true };
         let subject = if file.name.is_empty() { String::new() } else { format!("`{}`: ", file.name) };
         self.answers.push(Update::Refused(format!("{subject}{error}")));
         false
@@ -79,7 +79,10 @@ impl Viewer {
         match test {
             Some(test) => {
                 let alike = || test.name == self.test().name || test.name.is_empty();
-                continues = matches!(role, Role::Unknown | Role::Test) && self.log.is_none() && alike() && share_a_function(&test, self.test());
+                continues = matches!(role, Role::Unknown | Role::Test)
+                    && self.log.is_none()
+                    && alike()
+                    && share_a_function(&test, self.test());
                 self.put_test(test, continues);
             }
             None if self.log.is_some() => return self.leave_log(documents.iter().map(Document::file).collect()),
@@ -88,9 +91,11 @@ impl Viewer {
         let mut taken = Vec::new();
         for document in documents {
             let run = if role == Role::Output { Some(self.settings.run) } else { self.run_for(&document, &taken) };
-            let Some(run) = run.filter(|_| role != Role::Unknown || likeness(&document) != Likeness::HasRunLines) else {
+            let Some(run) = run.filter(|_| role != Role::Unknown || likeness(&document) != Likeness::HasRunLines)
+            else {
                 let calls = counted(self.run_count(), "FileCheck call");
-                let message = format!("`{}` was left out: one test is open at a time, and it has {calls}.", document.name);
+                let message =
+                    format!("`{}` was left out: one test is open at a time, and it has {calls}.", document.name);
                 self.answers.push(Update::Refused(message));
                 continue;
             };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Edit, Step, Target};
 use super::cached::Cached;
@@ -10,7 +10,6 @@ use super::marks::Marker;
 use super::matching::{Inputs, Results};
 use super::update::{Place, Problem, Problems, Severity};
 use super::{Viewer, colouring};
-use crate::api::admit;
 use crate::diagnose::{self, Finding, Fix, Mismatch};
 use crate::filecheck::{self, Diagnostic, Verdict};
 use crate::text::{self, Span};
@@ -98,8 +97,8 @@ impl Viewer {
 
     fn errors(&self) -> Vec<Entry> {
         let plain = |title| vec![Entry::new(Severity::Error, title, Vec::new())];
-        if let Err(error) = admit(self.test().text()) {
-            return plain(error.to_string());
+        if let Some(refusal) = text::refusal(self.test().text()) {
+            return plain(refusal);
         }
         let diagnostics = match (self.results(), self.options()) {
             (Some(results), _) if !results.explanation.groups.is_empty() => return explained(&results),
@@ -117,11 +116,14 @@ impl Viewer {
 
     fn warnings(&self) -> Vec<Entry> {
         let (test, script) = (self.test(), self.script());
-        let mut entries: Vec<Entry> = script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
+        let mut entries: Vec<Entry> =
+            script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
         let findings = diagnose::lint(&test.source, test.module(), None);
+        let reported: FxHashSet<Span> = findings.iter().map(|finding| finding.span).collect();
         let (notes, warnings): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| finding.is_note);
         entries.extend(warnings.into_iter().chain(notes).map(Entry::of_finding));
-        entries.extend(test.module().problems.iter().map(|problem| Entry::of_problem(Severity::Note, problem)));
+        let unread = test.module().problems.iter().filter(|problem| !reported.contains(&problem.span));
+        entries.extend(unread.map(|problem| Entry::of_problem(Severity::Note, problem)));
         entries
     }
 
@@ -143,7 +145,10 @@ impl Viewer {
 
     fn edits(&self, fix: &Fix) -> Vec<Edit> {
         let unit = |offset| self.test().unit(offset);
-        fix.edits.iter().map(|(span, text)| Edit { from: unit(span.start), to: unit(span.end), insert: text.clone() }).collect()
+        fix.edits
+            .iter()
+            .map(|(span, text)| Edit { from: unit(span.start), to: unit(span.end), insert: text.clone() })
+            .collect()
     }
 
     fn place(&self, site: &Site, results: Option<&Results>) -> Option<Place> {

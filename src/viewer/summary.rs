@@ -42,7 +42,8 @@ impl Viewer {
 
     fn run_label(&self, index: usize, call: &Call) -> String {
         let negation = if call.negated { "not " } else { "" };
-        let part = if let CheckFile::Part { name, .. } = &call.check_file { format!(" in {name}") } else { String::new() };
+        let part =
+            if let CheckFile::Part { name, .. } = &call.check_file { format!(" in {name}") } else { String::new() };
         let filled = if self.file(self.settings.runs[index].output).exists() { "" } else { " (no output)" };
         format!("RUN {}: {negation}{}{part}{filled}", call.run, call.prefixes().join(", "))
     }
@@ -63,7 +64,8 @@ impl Viewer {
     }
 
     fn judgement(&self) -> Option<Judgement> {
-        let judged = |verdict: &str, wanted, label: &str| Judgement { verdict: verdict.into(), wanted, label: label.into() };
+        let judged =
+            |verdict: &str, wanted, label: &str| Judgement { verdict: verdict.into(), wanted, label: label.into() };
         let Some(results) = self.results() else {
             return (self.output().exists() && self.options().is_err()).then(|| judged("error", false, "Bad flags"));
         };
@@ -90,7 +92,9 @@ fn remarks(call: &Call) -> Vec<String> {
     match &call.check_file {
         CheckFile::Test => {}
         CheckFile::Part { name, .. } => remarks.push(format!("Only the `split-file` part `{name}` is checked.")),
-        CheckFile::Other(name) => remarks.push(format!("This call reads its directives from `{name}`: open that file.")),
+        CheckFile::Other(name) => {
+            remarks.push(format!("This call reads its directives from `{name}`: open that file."))
+        }
     }
     if call.negated {
         remarks.push("`not FileCheck`: this call is expected to fail.".to_owned());

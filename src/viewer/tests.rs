@@ -1,0 +1,1 @@
+//! The viewer, driven as the page drives it.

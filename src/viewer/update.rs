@@ -21,7 +21,11 @@ pub enum Update {
     /// Bring the selection into view, in each pane that this names.
     Reveal(Anchors),
     Opened(Opened),
-    Exported { export: Export, name: String, text: String },
+    Exported {
+        export: Export,
+        name: String,
+        text: String,
+    },
     /// Why something that was asked for was not done, or not all of it.
     Refused(String),
 }

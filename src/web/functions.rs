@@ -12,7 +12,11 @@ pub fn colours(line: &str) -> JsValue {
     let units = Units::new(line);
     let unit = |byte: usize| units.to_utf16(byte as u32);
     let ranges = colour::colours(line).into_iter();
-    let ranges = ranges.map(|(range, colour)| Range { from: unit(range.start), to: unit(range.end), kind: colour.class().into() });
+    let ranges = ranges.map(|(range, colour)| Range {
+        from: unit(range.start),
+        to: unit(range.end),
+        kind: colour.class().into(),
+    });
     crate::ui::to_js(&ranges.collect::<Vec<_>>())
 }
 

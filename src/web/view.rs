@@ -62,7 +62,8 @@ impl View {
             "whole" => Role::Whole,
             _ => Role::Unknown,
         };
-        self.page.send(Action::Open(files.into_iter().map(|it| File::new(&it.name, it.text, it.bytes)).collect(), role));
+        self.page
+            .send(Action::Open(files.into_iter().map(|it| File::new(&it.name, it.text, it.bytes)).collect(), role));
         Ok(())
     }
 

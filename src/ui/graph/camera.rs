@@ -104,7 +104,10 @@ impl Camera {
     }
 
     pub fn shows_all(&self) -> bool {
-        (0..2).all(|axis| self.offset[axis] >= -MARGIN && self.offset[axis] + self.picture[axis] * self.scale <= self.viewport[axis] + MARGIN)
+        (0..2).all(|axis| {
+            self.offset[axis] >= -MARGIN
+                && self.offset[axis] + self.picture[axis] * self.scale <= self.viewport[axis] + MARGIN
+        })
     }
 
     pub fn labels_only(&self) -> bool {

@@ -28,7 +28,8 @@ impl Canvas {
         let mut last: Option<Element> = None;
         for (markup, kept) in items.iter().zip(kept) {
             let (anchor, place) = last.as_ref().map_or((&self.svg, "afterbegin"), |last| (last, "afterend"));
-            let following = || last.as_ref().map_or_else(|| self.svg.first_element_child(), Element::next_element_sibling);
+            let following =
+                || last.as_ref().map_or_else(|| self.svg.first_element_child(), Element::next_element_sibling);
             let _ = match &kept {
                 Some((_, element)) if following().as_ref() == Some(element) => Ok(()),
                 Some((_, element)) => anchor.insert_adjacent_element(place, element).map(drop),

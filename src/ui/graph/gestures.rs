@@ -49,7 +49,8 @@ impl Gestures {
     }
 
     pub fn drag(&mut self, event: &PointerEvent, viewport: &Element, mut camera: Camera) -> Option<Camera> {
-        let index = self.pointers.iter().position(|&(id, _)| id == event.pointer_id()).filter(|_| event.buttons() != 0)?;
+        let index =
+            self.pointers.iter().position(|&(id, _)| id == event.pointer_id()).filter(|_| event.buttons() != 0)?;
         let to = place(event, viewport);
         let from = std::mem::replace(&mut self.pointers[index].1, to);
         self.travelled += distance(from, to);

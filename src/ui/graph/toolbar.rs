@@ -42,15 +42,20 @@ pub fn toolbar(page: Page) -> AnyView {
     };
     let tools = move || {
         let is_narrowed = move || page.menu.read().around.is_some();
-        let neighbourhood = button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS).pressed(is_narrowed);
+        let neighbourhood =
+            button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS).pressed(is_narrowed);
         all(vec![
             when(move || page.menu.read().has_loops, loops),
             neighbourhood.does(act(Action::ToggleNeighbourhood)),
             menu("Export", Some(Icon::EXPORT), live(move || exports(page))),
         ])
     };
-    let tools = vec![when(move || page.is_page && page.menu.read().version.is_some(), tools), enlarger(page, Region::Graph)];
-    group("title graph-tools", vec![back, functions, live(move || versions(page, &page.menu.read())), group("tools", tools)])
+    let tools =
+        vec![when(move || page.is_page && page.menu.read().version.is_some(), tools), enlarger(page, Region::Graph)];
+    group(
+        "title graph-tools",
+        vec![back, functions, live(move || versions(page, &page.menu.read())), group("tools", tools)],
+    )
 }
 
 fn versions(page: Page, menu: &GraphMenu) -> AnyView {
@@ -58,7 +63,9 @@ fn versions(page: Page, menu: &GraphMenu) -> AnyView {
     let segment = |version: Version| {
         let (title, is_offered) = (name(&version), menu.versions.iter().any(|it| name(it) == name(&version)));
         let is_chosen = title == name(chosen);
-        is_offered.then(|| button(title).pressed(move || is_chosen).does(move || page.send(Action::ChooseVersion(version.clone()))))
+        is_offered.then(|| {
+            button(title).pressed(move || is_chosen).does(move || page.send(Action::ChooseVersion(version.clone())))
+        })
     };
     let segments = [Version::Input, Version::Expected(String::new()), Version::Actual].into_iter().filter_map(segment);
     let mut views = vec![group("segments", segments.collect())];
@@ -67,7 +74,9 @@ fn versions(page: Page, menu: &GraphMenu) -> AnyView {
     let has_several = prefixes.len() > 1;
     if let Some(at) = prefixes.iter().position(|it| Some(it) == prefix(chosen)).filter(|_| has_several) {
         let choose = prefixes.clone();
-        views.push(picker("Prefix", prefixes, at, move |at| page.send(Action::ChooseVersion(Version::Expected(choose[at].clone())))));
+        views.push(picker("Prefix", prefixes, at, move |at| {
+            page.send(Action::ChooseVersion(Version::Expected(choose[at].clone())))
+        }));
     }
 
     if page.is_page || menu.beside.is_some() {
@@ -79,7 +88,9 @@ fn versions(page: Page, menu: &GraphMenu) -> AnyView {
             Some(other) => format!("beside {}", name(other)),
         };
         let (labels, at) = (others.iter().map(label).collect(), others.iter().position(|other| *other == menu.beside));
-        views.push(picker("Compare with", labels, at.unwrap_or(0), move |at| page.send(Action::Compare(others[at].clone()))));
+        views.push(picker("Compare with", labels, at.unwrap_or(0), move |at| {
+            page.send(Action::Compare(others[at].clone()))
+        }));
     }
     all(views)
 }
@@ -90,7 +101,8 @@ fn exports(page: Page) -> AnyView {
         ("PNG", |side, dark| Export::Png { side, dark }),
         ("DOT", |side, _| Export::Dot { side }),
     ];
-    let titles: Vec<String> = page.scenes.iter().filter_map(|scene| Some(scene.read().as_ref()?.title.clone())).collect();
+    let titles: Vec<String> =
+        page.scenes.iter().filter_map(|scene| Some(scene.read().as_ref()?.title.clone())).collect();
     let mut buttons = Vec::new();
     for (side, title) in titles.iter().enumerate() {
         for (format, export) in formats {

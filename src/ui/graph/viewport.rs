@@ -86,7 +86,8 @@ pub fn picture(page: Page, side: usize) -> AnyView {
         let (title, subtitle) = view.scene(|scene| (scene.title.clone(), scene.subtitle.clone()));
         all(vec![span("heading", title), span("hint", subtitle)])
     });
-    let refusal = live(move || view.scene(|it| it.refusal.clone()).map_or_else(nothing, |it| group("empty", vec![prose(&it)])));
+    let refusal =
+        live(move || view.scene(|it| it.refusal.clone()).map_or_else(nothing, |it| group("empty", vec![prose(&it)])));
     let minimap = when(move || page.is_page && !camera.read().shows_all(), move || minimap(view));
     group("picture", vec![group("picture-label", vec![label]), refusal, viewport(view), group("zoom", tools), minimap])
 }
@@ -123,7 +124,9 @@ fn viewport(view: View) -> AnyView {
     };
     let zoom_in = move |event: MouseEvent| view.steer(|camera| camera.zoom(2.0, gestures::place(&event, &element())));
     let point = move |target| page.send_all((!gestures.read_value().is_moving()).then_some(Action::Point(target)));
-    let click = move |event: MouseEvent| page.send_all((!gestures.read_value().has_moved()).then(|| Action::Click(view.target(&event))));
+    let click = move |event: MouseEvent| {
+        page.send_all((!gestures.read_value().has_moved()).then(|| Action::Click(view.target(&event))))
+    };
     let (scale, size) = (Memo::new(move |_| camera.read().css_scale()), move || view.scene(|scene| scene.size));
     view! {
         <div
@@ -190,7 +193,8 @@ fn report_window(view: View) {
         let (camera, identity) = (view.camera.get(), view.scene(|scene| scene.identity.clone()));
         let wanted = GraphWindow { area: camera.area(SPARE_VIEWS), labels_only: camera.labels_only() };
         let still_serves = |(old, sent): &(String, GraphWindow)| {
-            let covers = sent.area.join(camera.area(SPARE_VIEWS / 4.0)) == sent.area && sent.area.width < 2 * wanted.area.width;
+            let covers =
+                sent.area.join(camera.area(SPARE_VIEWS / 4.0)) == sent.area && sent.area.width < 2 * wanted.area.width;
             camera.viewport[0] == 0.0 || (*old == identity && sent.labels_only == wanted.labels_only && covers)
         };
         sent.filter(still_serves).unwrap_or_else(|| {
@@ -205,14 +209,18 @@ fn paint(view: View, canvas: Canvas) {
     let light = move || {
         let lights = page.lights.read_untracked();
         let marks = [("data-lit", &lights.parts[side]), ("data-dominance", &lights.dominance[side])];
-        let marks = marks.into_iter().flat_map(|(name, parts)| parts.iter().map(move |it| (name, it.0.clone(), it.1.clone())));
+        let marks =
+            marks.into_iter().flat_map(|(name, parts)| parts.iter().map(move |it| (name, it.0.clone(), it.1.clone())));
         canvas.write_value().mark(marks.collect());
     };
     Effect::new(move || {
         canvas.write_value().draw(&page.items[side].read());
         light();
     });
-    Effect::new(move || (page.lights.track(), light()));
+    Effect::new(move || {
+        page.lights.track();
+        light();
+    });
 }
 
 fn minimap(view: View) -> AnyView {
@@ -227,7 +235,9 @@ fn minimap(view: View) -> AnyView {
         let Some(map) = nearest(&event, ".minimap").filter(|_| event.buttons() == 1) else { return };
         let _ = map.set_pointer_capture(event.pointer_id());
         let (at, lengths) = (gestures::place(&event, &map), untrack(|| [0, 1].map(length)));
-        view.steer(|it| it.centre([0, 1].map(|axis| (at[axis] / f64::from(lengths[axis])).clamp(0.0, 1.0) * it.picture[axis])));
+        view.steer(|it| {
+            it.centre([0, 1].map(|axis| (at[axis] / f64::from(lengths[axis])).clamp(0.0, 1.0) * it.picture[axis]))
+        });
     };
     let outline = |it: crate::layout::Rect| format!("M{} {}h{}v{}h{}z", it.x, it.y, it.width, it.height, -it.width);
     view! {

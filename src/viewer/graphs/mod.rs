@@ -105,14 +105,22 @@ impl Viewer {
                 around: around.as_ref().and_then(|name| block_named(function, name)),
             };
             let picture = Picture::new(side, &analysis, &focus);
-            Shown { key: entry.key.clone(), address: entry.address, document: Rc::clone(document), analysis, focus, picture }
+            Shown {
+                key: entry.key.clone(),
+                address: entry.address,
+                document: Rc::clone(document),
+                analysis,
+                focus,
+                picture,
+            }
         })
     }
 
     pub(super) fn comparison(&self) -> Option<Rc<Comparison>> {
         let [before, after] = &self.shown()[..] else { return None };
         Some(self.graphs.comparison.get((self.inputs(), [before.address, after.address]), || {
-            let is_matched = matches!((&before.key.version, &after.key.version), (Version::Expected(_), Version::Actual));
+            let is_matched =
+                matches!((&before.key.version, &after.key.version), (Version::Expected(_), Version::Actual));
             let matched = if is_matched { self.landings(before.function().span) } else { Vec::new() };
             cfg::compare(before.side(), after.side(), &matched)
         }))

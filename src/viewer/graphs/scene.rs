@@ -30,8 +30,12 @@ impl Viewer {
     fn faults(&self, pane: Pane, within: Span) -> Vec<Span> {
         let Some(results) = self.results() else { return Vec::new() };
         match pane {
-            Pane::Test => results.directives_in(within).filter(|it| results.is_at_fault(it.0)).map(|it| it.1.pattern).collect(),
-            Pane::Output => results.claims_in(within).filter(|it| results.is_at_fault(it.directive)).map(|it| it.span).collect(),
+            Pane::Test => {
+                results.directives_in(within).filter(|it| results.is_at_fault(it.0)).map(|it| it.1.pattern).collect()
+            }
+            Pane::Output => {
+                results.claims_in(within).filter(|it| results.is_at_fault(it.directive)).map(|it| it.span).collect()
+            }
         }
     }
 
@@ -62,7 +66,12 @@ impl Viewer {
         let Ok(picture) = &shown.picture else { return Vec::new() };
         let window = self.graphs.windows[side].unwrap_or_else(|| {
             let Rect { x, y, width, .. } = start(&shown, picture);
-            let area = Rect { x: x - FIRST_REACH, y: y - FIRST_REACH, width: width + 2 * FIRST_REACH, height: 2 * FIRST_REACH };
+            let area = Rect {
+                x: x - FIRST_REACH,
+                y: y - FIRST_REACH,
+                width: width + 2 * FIRST_REACH,
+                height: 2 * FIRST_REACH,
+            };
             GraphWindow { area, labels_only: false }
         });
         let rows: usize = shown.function().blocks.iter().map(|block| block.instructions.len() + 1).sum();

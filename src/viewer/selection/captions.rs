@@ -54,11 +54,16 @@ impl Speaker<'_> {
         }];
         if let Some(analysis) = self.analysis {
             if let Some(it) = analysis.loop_of(block).map(|id| &analysis.loops()[id]) {
-                let role = if it.header == block { "heads a loop".into() } else { format!("in the loop of {}", self.name(it.header)) };
+                let role = if it.header == block {
+                    "heads a loop".into()
+                } else {
+                    format!("in the loop of {}", self.name(it.header))
+                };
                 facts.push(format!("{role} at depth {}", it.depth));
             }
             facts.extend(analysis.idom(block).map(|idom| format!("immediate dominator {}", self.name(idom))));
-            let dominated = (0..self.function.blocks.len()).filter(|&other| other != block && analysis.dominates(block, other));
+            let dominated =
+                (0..self.function.blocks.len()).filter(|&other| other != block && analysis.dominates(block, other));
             let reach = || format!("dominates {}", counted(dominated.count(), "other block"));
             facts.push(if analysis.is_reachable(block) { reach() } else { "unreachable".to_owned() });
         }
@@ -94,10 +99,17 @@ impl Speaker<'_> {
         match (&edges[..], phi) {
             ([], None) => String::new(),
             ([], Some(phi)) => {
-                format!("`{}` takes one of {}", self.document.source.slice(phi.name), counted(phi.incoming.len(), "operand"))
+                format!(
+                    "`{}` takes one of {}",
+                    self.document.source.slice(phi.name),
+                    counted(phi.incoming.len(), "operand")
+                )
             }
             ([_] | [_, _], _) => edges.iter().map(|&edge| self.edge(edge)).collect::<Vec<_>>().join("; "),
-            _ => format!("Branches to {}", listed(edges.iter().map(|&it| self.name(self.function.edges[it].to)).collect())),
+            _ => format!(
+                "Branches to {}",
+                listed(edges.iter().map(|&it| self.name(self.function.edges[it].to)).collect())
+            ),
         }
     }
 

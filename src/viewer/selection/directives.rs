@@ -55,14 +55,17 @@ impl Viewer {
             let mut bindings = claims.flat_map(|claim| &results.outcome.directives[claim.directive].bindings);
             Some(bindings.find(|binding| binding.input.is_some_and(|input| input.contains(offset)))?.name.start)
         };
-        let Some(at) = (if pane == Pane::Test { Some(offset) } else { results.as_deref().and_then(captured_here) }) else {
+        let Some(at) = (if pane == Pane::Test { Some(offset) } else { results.as_deref().and_then(captured_here) })
+        else {
             return false;
         };
         let Some(outline) = self.outline_at(at) else { return false };
         let variables = self.variables(self.test().source.slice(outline.prefix));
         // One `[[#...]]` may name several variables, so the name under the pointer comes first.
         let find = |span: fn(&Mention) -> Span| {
-            variables.iter().find_map(|it| Some((it, it.definition.iter().chain(&it.uses).find(|it| span(it).contains(at))?)))
+            variables
+                .iter()
+                .find_map(|it| Some((it, it.definition.iter().chain(&it.uses).find(|it| span(it).contains(at))?)))
         };
         let Some((variable, focus)) = find(|mention| mention.name).or_else(|| find(|mention| mention.piece)) else {
             return false;
@@ -70,7 +73,13 @@ impl Viewer {
         let others = variable.definition.iter().chain(&variable.uses).filter(|&mention| mention != focus);
         for mention in [focus].into_iter().chain(others) {
             let defines = variable.definition.as_ref() == Some(mention);
-            let bond = if mention == focus { Bond::Focus } else if defines { Bond::Definition } else { Bond::Related };
+            let bond = if mention == focus {
+                Bond::Focus
+            } else if defines {
+                Bond::Definition
+            } else {
+                Bond::Related
+            };
             glow.name(Pane::Test, mention.piece, bond);
             let Some(binding) = results.as_deref().and_then(|results| binding(results, mention)) else { continue };
             if let Some(input) = binding.input {
@@ -90,7 +99,9 @@ impl Viewer {
         let (name, uses) = (self.test().source.slice(focus.name), counted(variable.uses.len(), "use"));
         let bound = results.and_then(|results| binding(results, variable.definition.as_ref().unwrap_or(focus)));
         let value = bound.map(|binding| format!(" = `{}`", quoted(&binding.value))).unwrap_or_default();
-        let Some(definition) = variable.definition else { return format!("`{name}`{value}: no definition above, {uses}") };
+        let Some(definition) = variable.definition else {
+            return format!("`{name}`{value}: no definition above, {uses}");
+        };
         let line = |input: Span| format!(", captured on output line {}", self.output().line_number(input.start));
         let captured = bound.and_then(|binding| binding.input).map(line).unwrap_or_default();
         format!("`{name}`{value}: defined on line {}{captured}, {uses}", self.test().line_number(definition.name.start))
@@ -139,7 +150,9 @@ impl Viewer {
             glow.texts.push((Pane::Output, Span { start: missing.near.start, end: missing.near.start }, Bond::Related));
             glow.notes.push((Pane::Output, missing.near.start, "expected about here".into()));
         }
-        glow.bands.extend(directive.searched.map(|span| (span, if directive.kind == Kind::Not { "guarded" } else { "searched" })));
+        glow.bands.extend(
+            directive.searched.map(|span| (span, if directive.kind == Kind::Not { "guarded" } else { "searched" })),
+        );
         if directive.kind == Kind::Dag {
             number_group(&results.outcome.directives, index, glow);
         }
@@ -164,7 +177,9 @@ impl Viewer {
             (Status::Failed, Some(matched)) => format!("failed: it first matches {matched}, which is the wrong line"),
             (Status::Failed, None) => format!("failed: no match in {searched}"),
             (Status::Skipped, _) if self.log.is_some() => "has no verdict in the log".into(),
-            (Status::Skipped, _) if results.is_at_fault(index) => "was skipped after an earlier error, and would fail too".into(),
+            (Status::Skipped, _) if results.is_at_fault(index) => {
+                "was skipped after an earlier error, and would fail too".into()
+            }
             (Status::Skipped, _) => "was skipped after an earlier error".into(),
         };
         let head = self.test().source.text().get(directive.head.range()).unwrap_or_default().trim_end_matches(':');

@@ -58,7 +58,10 @@ impl Glow {
     pub fn anchor_in(&self, shown: &Shown) -> Option<Rect> {
         let (picture, parts) = (shown.picture.as_ref().ok()?, self.parts_in(shown));
         let focused = parts.iter().filter(|(_, bond)| *bond == Bond::Focus);
-        focused.chain(&parts).filter(|(part, _)| !matches!(part, Part::Edge(_))).find_map(|&(part, _)| picture.bounds(part))
+        focused
+            .chain(&parts)
+            .filter(|(part, _)| !matches!(part, Part::Edge(_)))
+            .find_map(|&(part, _)| picture.bounds(part))
     }
 }
 

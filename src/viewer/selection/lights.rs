@@ -90,7 +90,8 @@ impl Viewer {
             let band = glow.bands.first().filter(|_| pane == Pane::Output).map(|band| band.0);
             glow.texts.iter().find(|text| text.0 == pane).map(|text| text.1).or(band)
         };
-        let editor = |pane| first(pane).filter(|_| origin != Origin::Editor(pane)).map(|it| self.document(pane).unit(it.start));
+        let editor =
+            |pane| first(pane).filter(|_| origin != Origin::Editor(pane)).map(|it| self.document(pane).unit(it.start));
         let mut anchors = Anchors { editors: PANES.map(editor), ..Anchors::default() };
         for (side, shown) in self.shown().iter().enumerate().filter(|&(side, _)| origin != Origin::Picture(side)) {
             anchors.pictures[side] = glow.anchor_in(shown);
@@ -115,7 +116,8 @@ impl Viewer {
 
 /// Each part once, with its strongest bond.
 fn lit_parts(shown: &Shown, main: &Glow, preview: &Glow) -> Vec<(String, String)> {
-    let mut bonds: FxHashMap<Part, Option<Bond>> = preview.parts_in(shown).into_iter().map(|(part, _)| (part, None)).collect();
+    let mut bonds: FxHashMap<Part, Option<Bond>> =
+        preview.parts_in(shown).into_iter().map(|(part, _)| (part, None)).collect();
     for (part, bond) in main.parts_in(shown) {
         let known = bonds.entry(part).or_default();
         *known = Some(known.map_or(bond, |known| known.min(bond)));
@@ -132,5 +134,8 @@ fn dominance(shown: &Shown, glow: &Glow) -> Vec<(String, String)> {
         _ => shown.analysis.dominates(block, other).then_some("dominated"),
     };
     let blocks = 0..shown.function().blocks.len();
-    blocks.filter_map(|other| Some((relation(other)?, other))).map(|(it, other)| (Part::Block(other).to_string(), it.into())).collect()
+    blocks
+        .filter_map(|other| Some((relation(other)?, other)))
+        .map(|(it, other)| (Part::Block(other).to_string(), it.into()))
+        .collect()
 }

@@ -65,7 +65,9 @@ fn origin(target: &Target) -> Origin {
 impl Viewer {
     fn spot(&self, target: &Target) -> Option<Spot> {
         match target {
-            Target::Text(pane, unit) | Target::Quoted(pane, unit) => Some(Spot::Text(*pane, self.document(*pane).offset(*unit))),
+            Target::Text(pane, unit) | Target::Quoted(pane, unit) => {
+                Some(Spot::Text(*pane, self.document(*pane).offset(*unit)))
+            }
             Target::Hit(index) => Some(Spot::Text(self.settings.searched, self.hit_offset(*index)?)),
             Target::Part(side, part) => self.spot_of_part(*side, part.parse().ok()?),
         }
@@ -84,7 +86,10 @@ impl Viewer {
             }
             Part::Token(block, ..) => {
                 blocks.get(block)?;
-                return Some(Spot::Text(shown.address.0, shown.picture.as_ref().ok()?.token_span(shown.side(), part)?.start));
+                return Some(Spot::Text(
+                    shown.address.0,
+                    shown.picture.as_ref().ok()?.token_span(shown.side(), part)?.start,
+                ));
             }
             Part::Region(_) => None,
         };
@@ -168,7 +173,9 @@ impl Viewer {
         // Someone who reads the output's graph stays with it when they pick a directive.
         let panes: Vec<Pane> = shown.iter().map(|shown| shown.address.0).collect();
         let mut homes = glow.homes.iter();
-        let Some(&(pane, mut function)) = homes.clone().find(|home| panes.contains(&home.0)).or(homes.next()) else { return };
+        let Some(&(pane, mut function)) = homes.clone().find(|home| panes.contains(&home.0)).or(homes.next()) else {
+            return;
+        };
         let functions = &self.document(pane).module().functions;
         // A nested region of one block says less than the graph around it.
         while let Some(parent) = functions[function].parent.filter(|_| functions[function].blocks.len() == 1)
@@ -176,9 +183,10 @@ impl Viewer {
         {
             function = parent.function;
         }
-        let is_module = functions[function].blocks.len() == 1 && functions.iter().any(|inner| {
-            inner.parent.is_some_and(|parent| parent.function == function) && inner.name != functions[function].name
-        });
+        let is_module = functions[function].blocks.len() == 1
+            && functions.iter().any(|inner| {
+                inner.parent.is_some_and(|parent| parent.function == function) && inner.name != functions[function].name
+            });
         if !is_module {
             self.show_function((pane, function));
         }
@@ -209,7 +217,9 @@ impl Viewer {
     pub(super) fn selected_block(&self) -> Option<(usize, BlockId)> {
         let (side, element) = self.selected_element()?;
         match element {
-            Element::Block(block) | Element::Instruction(block, _) | Element::Incoming(block, ..) => Some((side, block)),
+            Element::Block(block) | Element::Instruction(block, _) | Element::Incoming(block, ..) => {
+                Some((side, block))
+            }
             Element::Edge(edge) => Some((side, self.shown()[side].function().edges[edge].from)),
             Element::Value(_) => None,
         }

@@ -34,7 +34,11 @@ impl Viewer {
             }
             Element::Incoming(block, phi, operand) => {
                 let phi = &function.blocks[block].phis[phi];
-                Some(format!("{} {}", self.document(address.0).source.slice(phi.name), name(phi.incoming[operand].block?)))
+                Some(format!(
+                    "{} {}",
+                    self.document(address.0).source.slice(phi.name),
+                    name(phi.incoming[operand].block?)
+                ))
             }
             Element::Instruction(..) | Element::Value(_) => None,
         }
@@ -46,7 +50,8 @@ impl Viewer {
     }
 
     fn parse_position(&self, spelled: &str) -> Option<Spot> {
-        let (pane, rest) = PANES.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
+        let (pane, rest) =
+            PANES.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
         let (number, column) = rest.split_once(':').map_or((rest, None), |(line, column)| (line, Some(column)));
         let (number, source) = (number.parse::<u32>().ok()?, &self.document(pane).source);
         let span = source.lines().iter().find(|line| line.number == number)?.span;

@@ -17,7 +17,8 @@ impl Viewer {
         let function = shown.function();
         let next = match (selected.map(|(_, element)| element), direction) {
             (_, Direction::Inward) => {
-                let is_here = |it: &Function| it.parent.is_some_and(|it| (it.function, it.block) == (shown.address.1, block));
+                let is_here =
+                    |it: &Function| it.parent.is_some_and(|it| (it.function, it.block) == (shown.address.1, block));
                 let Some(region) = shown.document.module().functions.iter().position(is_here) else { return };
                 self.show_function((shown.address.0, region));
                 return self.pin(Some(Spot::Element((shown.address.0, region), Element::Block(0))), Origin::Elsewhere);

@@ -1,0 +1,83 @@
+// What every browser test uses: a static server, Chromium, and a page that fails on any error.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import path from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+
+export const ROOT = path.join(import.meta.dirname, "../..");
+export const DIST = path.join(ROOT, "dist");
+
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** Serves `folder` on a free port, and `extra` ({ path: { body, headers } }) before it. */
+export async function serve(folder, extra = {}) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const name = decodeURIComponent(pathname).replace(/\/$/, "/index.html");
+    const file = path.join(folder, name);
+    const body = extra[name]?.body ?? (statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : null);
+    const headers = { "content-type": TYPES[path.extname(name)] ?? "text/plain", "access-control-allow-origin": "*" };
+    response.writeHead(body === null ? 404 : 200, { ...headers, ...extra[name]?.headers }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+/** The browser that CHROMIUM names, else one on the PATH, else Playwright's own, fetched if need be. */
+export function launch(options = {}) {
+  const found = spawnSync("sh", ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"]);
+  const executablePath = process.env.CHROMIUM ?? (found.stdout.toString().trim() || undefined);
+  if (!executablePath && !existsSync(chromium.executablePath())) {
+    execFileSync("npx", ["playwright-core", "install", "--with-deps", "chromium"], { stdio: "inherit" });
+  }
+  return chromium.launch({ executablePath, ...options });
+}
+
+/** Gives `browserTest(name, [options], body)`, whose body has a blank page of its own. */
+export function browserTests() {
+  const browser = launch();
+  after(async () => (await browser).close());
+  return (name, ...rest) => {
+    const [body, options] = rest.reverse();
+    test(name, async () => {
+      const context = await (await browser).newContext({ viewport: { width: 1500, height: 900 }, ...options });
+      context.setDefaultTimeout(20_000);
+      const errors = [];
+      context.on("weberror", (error) => errors.push(error.error()));
+      try {
+        await body(await context.newPage());
+        assert.deepEqual(errors, []);
+      } finally {
+        await context.close();
+      }
+    });
+  };
+}
+
+export const example = (name) => readFileSync(path.join(ROOT, "www/examples", name), "utf8");
+
+/** Opens files, given as { name: text or bytes }, as the Open button does. */
+export function open(page, files) {
+  const given = Object.entries(files).map(([name, body]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(body) }));
+  return page.locator("input[type=file]").first().setInputFiles(given);
+}
+
+export const openExamples = (page, ...names) => open(page, Object.fromEntries(names.map((name) => [name, example(name)])));
+
+export const see = (scope, selector, hasText) => scope.locator(selector, { hasText }).first().waitFor({ state: "attached" });
+
+export const miss = (scope, selector, hasText) => scope.locator(selector, { hasText }).first().waitFor({ state: "detached" });
+
+export const pane = (scope, name) => scope.locator(`[data-pane=${name}]`);
