@@ -21,6 +21,10 @@ const ESCAPES: [(u8, &str, Option<&str>); 9] = [
 const MISTAKEN_IN_BRACKETS: &[u8] = b"dws";
 
 pub fn check(test: &Test, findings: &mut Vec<Finding>) {
+    // `filecheck`, in lower case, is a Python program whose regexes do have these escapes.
+    if test.commands().next().is_some() && !test.commands().any(|command| command.contains("FileCheck")) {
+        return;
+    }
     for piece in test.directives.iter().flat_map(|directive| &directive.pieces) {
         if let PieceKind::Regex { regex } | PieceKind::Define { regex, .. } = piece.kind {
             findings.extend(check_regex(test.source.slice(regex).as_bytes(), regex.range().start));

@@ -14,7 +14,7 @@ const MAX_NAMED: usize = 4;
 
 pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
     let expects_errors =
-        |word: &str| word == "not" || word.ends_with("verify-diagnostics") || word.ends_with("disable-verify");
+        |word: &str| word == "not" || word.ends_with("-diagnostics") || word.ends_with("disable-verify");
     if test.commands().flat_map(str::split_ascii_whitespace).any(expects_errors) {
         return;
     }
@@ -65,8 +65,11 @@ impl Judge<'_> {
         if listed.as_ref() == Some(known) {
             return None;
         }
-        let actual = if predecessors.is_empty() { "nothing".into() } else { self.listed(&mut predecessors.iter()) };
-        let message = format!("the comment disagrees with the branches: this block is reached from {actual}");
+        let actual = match predecessors {
+            [] => "nothing branches here".into(),
+            _ => format!("this block is reached from {}", self.listed(&mut predecessors.iter())),
+        };
+        let message = format!("the comment disagrees with the branches: {actual}");
         let finding = Finding::warning("stale-preds", comment.span, message);
         // MLIR's comment also counts the blocks.
         if predecessors.is_empty()

@@ -11,6 +11,9 @@ const PROSE: &str = "a about after all also an are as be because before but by c
     needs no not of on only should shouldn't since so some sure test tests than that the their then there these \
     they this those use uses using was we what when where whether which why will with would";
 
+/// Parts of a word that say that its directive was switched off on purpose.
+const SWITCHED_OFF: &str = "TODO FIXME DISABLE XCHECK CHECKX XFAIL XXX DONT DO_NOT DO-NOT NOCHECK NO-CHECK _HECK SKIP";
+
 /// The word that starts a line's comment, or the line.
 #[derive(Clone, Copy)]
 pub struct Opening<'a> {
@@ -63,6 +66,11 @@ impl<'a> Opening<'a> {
         let rest = self.rest.strip_prefix("{LITERAL}").unwrap_or(self.rest);
         rest.strip_prefix(':').filter(|pattern| !pattern.starts_with(':')).map(str::trim_ascii)
     }
+}
+
+pub fn is_switched_off(word: &str) -> bool {
+    let word = word.to_ascii_uppercase();
+    word.starts_with("HECK") || SWITCHED_OFF.split(' ').any(|mark| word.contains(mark))
 }
 
 pub fn has_holes(pattern: &str) -> bool {

@@ -80,8 +80,8 @@ impl Speller<'_> {
 
     fn misspelled(&self, opening: &Opening, pattern: &str) -> Option<Finding> {
         let word = opening.word;
-        // A directive that is commented out with `COM:`, or is malformed, is FileCheck's to judge.
-        if self.is_head(word) {
+        // A malformed directive is FileCheck's to judge, and `C_HECK` is a way to switch one off.
+        if self.is_head(word) || word.contains("_HECK") {
             return None;
         }
         if let Some(right) = self.corrected(word) {

@@ -47,10 +47,16 @@ pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
 fn opens_function(source: &Source, directive: &Directive, functions: &FxHashSet<&str>) -> bool {
     let pattern = source.slice(directive.outline.pattern);
     let mut words = pattern.split(|next: char| !next.is_ascii_alphanumeric() && !"_.$".contains(next));
-    let is_header =
-        |word: &str| matches!(word, "define" | "func" | "func.func") || (!word.is_empty() && functions.contains(word));
-    let is_statement = pattern.contains(" = ") || pattern.contains("call ") || pattern.starts_with(['^', '%']);
-    directive.outline.kind == Kind::Label && !is_statement && (pattern.starts_with('@') || words.any(is_header))
+    let is_header = |word: &str| {
+        let is_named = |name: &str| !name.is_empty() && functions.contains(name);
+        matches!(word, "define" | "func")
+            || word.ends_with(".func")
+            || is_named(word)
+            || is_named(word.trim_start_matches('_'))
+    };
+    let is_statement =
+        [" = ", "call ", "store "].iter().any(|part| pattern.contains(part)) || pattern.starts_with(['^', '%']);
+    directive.outline.kind == Kind::Label && !is_statement && (pattern.contains('@') || words.any(is_header))
 }
 
 struct Walk<'a> {
