@@ -17,13 +17,13 @@ pub use model::*;
 
 use crate::text::{Problem, Source, Span};
 use graph::{Builder, Output};
-use input::Passage;
+use input::{Hosts, Passage};
 
 /// The functions of the text's code, and those that each check prefix spells out.
 pub fn read(source: &Source) -> Module {
     let mut output = Output::default();
     read_passage(&Passage::of_code(source), &mut output);
-    input::for_each_prefix(source, &mut |passage| read_passage(passage, &mut output));
+    input::for_each_prefix(source, &Hosts::of(&output.module), &mut |passage| read_passage(passage, &mut output));
     finish(output.module)
 }
 

@@ -18,7 +18,7 @@ use tables::Tables;
 
 pub fn read(builder: Builder, lines: &[Line]) {
     let passage = builder.passage;
-    let mut reader = Reader { builder, function: Function::default(), is_known_target: false };
+    let mut reader = Reader { builder, function: Function::default(), is_known_target: false, in_metadata: false };
     let (mut tokens, mut more) = (Vec::new(), Vec::new());
     for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
         let comment = lex(passage, lines[0].span, Language::Assembly, &mut tokens);
@@ -45,6 +45,8 @@ struct Reader<'a> {
     function: Function<'a>,
     /// Some instruction has shown a target whose jumps and returns are all known.
     is_known_target: bool,
+    /// Inside the YAML that AMDGPU's assembly ends with.
+    in_metadata: bool,
 }
 
 /// What is known of the open function.
@@ -79,7 +81,12 @@ impl<'a> Reader<'a> {
             return self.comment(after.trim_start_matches(':').trim_start_matches(COMMENT_MARKS));
         }
         match tokens {
-            [name, colon, rest @ ..] if is_name(name) && colon.is(b':') => {
+            // Hexagon's `r1:0` and `jump:t` are no labels.
+            [name, colon, rest @ ..]
+                if is_name(name)
+                    && colon.is(b':')
+                    && rest.first().is_none_or(|it| it.kind == Kind::Wild || it.span.start > colon.span.end) =>
+            {
                 self.label(name, comment);
                 tokens = if self.builder.passage.is_patterns() { &[] } else { rest };
             }
@@ -97,7 +104,7 @@ impl<'a> Reader<'a> {
             {
                 self.directive(tokens);
             }
-            _ if self.function.is_over => {}
+            _ if self.function.is_over || self.in_metadata => {}
             _ => self.instruction(tokens, comment),
         }
         self.comment(comment);
@@ -120,7 +127,7 @@ impl<'a> Reader<'a> {
     fn label(&mut self, name: &Token, comment: &'a str) {
         let text = self.text(name);
         // The comment has the name that the function has in the IR.
-        let stated = self.symbol_in(comment);
+        let stated = comment.strip_prefix("-- Begin function ").or_else(|| self.symbol_in(comment));
         match classify(text) {
             Label::Block => self.start_block(name.span),
             _ if name.kind == Kind::Variable && self.builder.depth() > 0 => self.start_block(name.span),
@@ -130,8 +137,10 @@ impl<'a> Reader<'a> {
             }
             Label::FunctionEnd => self.function.is_over = true,
             Label::Symbol | Label::Local if stated.is_some() => self.open(name.span, stated),
-            Label::Symbol if !self.function.in_inline_assembly => self.open(name.span, None),
-            Label::Local if !self.function.marks_all_blocks && self.builder.block().is_some() => {
+            Label::Symbol if !self.function.in_inline_assembly && !self.in_metadata => self.open(name.span, None),
+            Label::Local
+                if !self.function.marks_all_blocks && !self.function.is_over && self.builder.block().is_some() =>
+            {
                 self.start_block(name.span)
             }
             Label::Temporary | Label::Local | Label::Symbol => {
@@ -159,10 +168,10 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) {
-        let function = std::mem::take(&mut self.function);
+        let (function, passage) = (std::mem::take(&mut self.function), self.builder.passage);
         if let Some(span) = self.builder.block().map(|block| block.block.span) {
             let draft = self.builder.function(span);
-            function.tables.add_edges(draft);
+            function.tables.add_edges(draft, passage);
             for evidence in draft.blocks.iter_mut().flat_map(|block| &mut block.falls_through) {
                 *evidence = if self.is_known_target { *evidence } else { Evidence::Inferred };
             }
@@ -185,6 +194,7 @@ impl<'a> Reader<'a> {
         let find = |wanted| tokens.iter().skip(1).find(|token| classify(self.text(token)) == wanted);
         match self.text(&tokens[0]) {
             ".cfi_endproc" | ".seh_endproc" | ".fnend" => self.function.is_over = true,
+            name if name.ends_with("_metadata") => self.in_metadata = !name.starts_with(".end"),
             // ARM's trap.
             ".inst" | ".inst.n"
                 if tokens.get(1).is_some_and(|it| ["0xe7ffdefe", "0xdefe"].contains(&self.text(it))) =>

@@ -2,10 +2,10 @@
 //!
 //! The tables come after the code, so these edges are added when the function ends.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::graph::{Draft, Reference, Target};
-use crate::ir::input::Name;
+use crate::ir::input::{Name, Passage};
 use crate::ir::{BlockId, Evidence};
 use crate::text::Span;
 
@@ -25,8 +25,8 @@ pub struct Tables<'a> {
     named: Option<(usize, BlockId)>,
     jumps: Vec<IndirectJump>,
     address_taken: Vec<BlockId>,
-    /// The block of the call that the exception table is describing.
-    caller: Option<BlockId>,
+    /// The blocks of the first and last call that the exception table is describing.
+    callers: Vec<BlockId>,
     unwinds: Vec<(BlockId, BlockId)>,
 }
 
@@ -78,17 +78,24 @@ impl<'a> Tables<'a> {
 
     /// Reads the exception table by llc's comments on it.
     pub fn comment(&mut self, text: &'a str) {
-        let home = |rest: &'a str| self.homes.get(&Name::plain(rest.split(' ').next()?)).copied();
+        let home = |label: &'a str| self.homes.get(&Name::plain(label)).copied();
         if let Some(rest) = text.strip_prefix("Call between ") {
-            self.caller = home(rest);
-        } else if let Some(rest) = text.strip_prefix("jumps to ") {
-            self.unwinds.extend(self.caller.zip(home(rest)));
+            self.callers = rest.splitn(2, " and ").filter_map(home).collect();
+        } else if let Some(pad) = text.strip_prefix("jumps to ").and_then(home) {
+            self.unwinds.extend(self.callers.iter().map(|&caller| (caller, pad)));
         }
     }
 
-    pub fn add_edges(self, draft: &mut Draft) {
+    pub fn add_edges(self, draft: &mut Draft, passage: &Passage) {
+        if self.jumps.is_empty() && self.unwinds.is_empty() {
+            return;
+        }
         let label_of = |block: BlockId| draft.blocks.get(block)?.block.label;
-        let taken: Vec<_> = self.address_taken.iter().filter_map(|&block| label_of(block)).collect();
+        let mut taken: Vec<_> = self.address_taken.iter().filter_map(|&block| label_of(block)).collect();
+        let has_tables = self.entries.iter().any(|entries| !entries.is_empty());
+        if !has_tables && !passage.is_whole() {
+            taken.extend(unexplained_labels(draft, passage));
+        }
         let unwinds: Vec<_> = self.unwinds.iter().filter_map(|&(from, pad)| Some((from, label_of(pad)?))).collect();
         let mut add = |block: BlockId, branch, entry: Span, evidence, label: &str| {
             let to = Reference { evidence, is_elsewhere: true, ..Reference::new(entry) };
@@ -104,8 +111,9 @@ impl<'a> Tables<'a> {
         let mut unclaimed = unclaimed.into_iter().filter(|_| pairs_off);
         let mut guesses = 0;
         for jump in &self.jumps {
-            let entries = jump.table.or_else(|| unclaimed.next()).map_or(&candidates, |table| &self.entries[table]);
-            let evidence = if jump.table.is_some() { Evidence::Stated } else { Evidence::Inferred };
+            let table = jump.table.or_else(|| unclaimed.next()).filter(|_| has_tables);
+            let entries = table.map_or(&candidates, |table| &self.entries[table]);
+            let evidence = if jump.table.is_some() && has_tables { Evidence::Stated } else { Evidence::Inferred };
             guesses += entries.len();
             for &entry in entries.iter().take_while(|_| guesses <= MAX_GUESSES) {
                 add(jump.block, Some(jump.instruction), entry, evidence, "");
@@ -113,4 +121,13 @@ impl<'a> Tables<'a> {
         }
         unwinds.into_iter().for_each(|(from, pad)| add(from, None, pad, Evidence::Stated, "unwind"));
     }
+}
+
+/// Generated patterns stop before the tables. But llc labels only the blocks that something jumps
+/// to, so a label that no branch names must be in one.
+fn unexplained_labels(draft: &Draft, passage: &Passage) -> Vec<Span> {
+    let targets = draft.blocks.iter().flat_map(|block| &block.targets);
+    let named: FxHashSet<_> = targets.map(|target| passage.name(target.to.span)).collect();
+    let labels = draft.blocks.iter().filter_map(|block| block.block.label);
+    labels.filter(|&label| !passage.slice(label).starts_with('%') && !named.contains(&passage.name(label))).collect()
 }

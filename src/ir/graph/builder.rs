@@ -203,9 +203,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Reports a mistake. Patterns and listings leave things out on purpose, so they have none.
+    /// Reports a mistake inside a function. Outside, a tool's output may hold anything.
+    /// Patterns and listings leave things out on purpose, so they have none.
     pub fn problem(&mut self, span: Span, message: &str) {
-        if self.passage.is_whole() {
+        if self.passage.is_whole() && self.open.iter().take(2).any(|&number| self.unit.drafts[number].has_header) {
             self.output.problem(span, message);
         }
     }

@@ -18,7 +18,8 @@ type Table<'a> = FxHashMap<Name<'a>, BlockId>;
 
 /// Fills in the references, and returns the new index of each block that the draft had.
 pub fn resolve<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, output: &mut Output) -> Vec<BlockId> {
-    let is_whole = passage.is_whole() && draft.has_header;
+    // Assembly may jump into another function.
+    let is_whole = passage.is_whole() && draft.has_header && draft.language != Language::Assembly;
     let mut table = Table::default();
     table.reserve(draft.blocks.len());
     for (id, block) in draft.blocks.iter().enumerate() {
@@ -73,6 +74,14 @@ fn by_similar_name(draft: &mut Draft, passage: &Passage) {
     for (id, key) in draft.blocks.iter().enumerate().filter_map(|(id, block)| Some((id, block.key.as_ref()?))) {
         if !key.is_anonymous() {
             table.entry(Name::plain(key.loose())).and_modify(|block| *block = AMBIGUOUS).or_insert(id);
+        }
+    }
+    // MLIR and llc number blocks in order, so `^bb2` may be the third, whose label is `^bb{{.*}}`.
+    let is_numbered = matches!(draft.language, Language::Mlir | Language::Mir);
+    for (id, block) in draft.blocks.iter().enumerate().filter(|_| is_numbered) {
+        if block.key.as_ref().is_some_and(Name::is_anonymous) {
+            let separator = if draft.language == Language::Mir { "_" } else { "" };
+            table.entry(Name::plain(format!("BB{separator}{id}"))).or_insert(id);
         }
     }
     look_up(draft, &table, Evidence::Inferred, &|reference| Name::plain(passage.name(reference.span).loose()));
@@ -143,8 +152,8 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
             table.insert(name, from);
         }
     }
-    let entry = &draft.blocks[0];
-    if draft.has_header && entry.block.label.is_none() && !passage.is_listing {
+
+    if is_unlabelled_entry(draft) && !passage.is_listing {
         table.entry(Name::plain("entry")).or_insert(0);
     }
     look_up(draft, &table, Evidence::Inferred, &|reference| passage.name(reference.span));
@@ -208,13 +217,17 @@ fn put_in_order(draft: &mut Draft, anchors: Vec<BlockId>, is_whole: bool) -> Vec
     places
 }
 
+fn is_unlabelled_entry(draft: &Draft) -> bool {
+    draft.has_header && draft.blocks[0].block.label.is_none() && draft.blocks[0].sources.is_empty()
+}
+
 /// The first block, unless it has predecessors: then a block that is only named, and has none.
 fn entry(draft: &mut Draft, shown: usize) -> BlockId {
     let mut is_entered: Vec<bool> = draft.blocks.iter().map(|block| !block.sources.is_empty()).collect();
     draft.blocks.iter_mut().flat_map(DraftBlock::onward).filter_map(|to| to.block).for_each(|to| is_entered[to] = true);
     let usual = if draft.language == Language::Mlir { "^bb0" } else { "entry" };
     let mut candidates = (0..draft.blocks.len()).filter(|&id| !is_entered[id]);
-    let is_unlabelled = draft.has_header && draft.blocks[0].block.label.is_none();
+    let is_unlabelled = is_unlabelled_entry(draft);
     let named =
         candidates.clone().find(|&id| !is_unlabelled && draft.blocks[id].block.name.eq_ignore_ascii_case(usual));
     named.or_else(|| candidates.find(|&id| id == 0 || id >= shown)).unwrap_or(0)

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::holes::{Hole, Shape};
-use super::{Joint, Line, Passage};
+use super::{Hosts, Joint, Line, Passage};
 use crate::filecheck::{self, Kind, Outline, PieceKind};
 use crate::ir::Origin;
 use crate::lit;
@@ -18,7 +18,7 @@ use crate::text::{Source, Span};
 const SHARED_BYTES: usize = 32 << 20;
 
 /// Calls `read` for each prefix that has directives.
-pub fn for_each_prefix<'a>(source: &'a Source, read: &mut dyn FnMut(&Passage<'a>)) {
+pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnMut(&Passage<'a>)) {
     let calls = lit::Script::read(source, "").calls;
     let runs: Vec<Vec<String>> = calls.iter().map(lit::Call::prefixes).collect();
     let prefixes = lit::prefixes(source);
@@ -55,7 +55,12 @@ pub fn for_each_prefix<'a>(source: &'a Source, read: &mut dyn FnMut(&Passage<'a>
         }
         chosen.sort_unstable();
         chosen.dedup();
-        read(&passage(source, &prefixes[number], &outlines, &chosen));
+        let passage = passage(source, &prefixes[number], &outlines, &chosen);
+        read(&Passage {
+            lines: hosts.add_labels(passage.lines, passage.text),
+            host_language: hosts.language,
+            ..passage
+        });
     }
 }
 
@@ -81,7 +86,7 @@ enum Share {
 fn passage<'a>(source: &'a Source, prefix: &str, outlines: &[Outline], chosen: &[(u32, u32)]) -> Passage<'a> {
     let (text, is_listing) = (source.text(), source.is_listing());
     let origin = Origin::Checks { prefix: prefix.into() };
-    let mut passage = Passage { text, origin, is_listing, lines: Vec::new(), holes: Vec::new() };
+    let mut passage = Passage { text, origin, is_listing, host_language: None, lines: Vec::new(), holes: Vec::new() };
     let mut variables = Variables::default();
     let mut previous_number = 0;
     let mut after_omission = false;

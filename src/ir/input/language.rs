@@ -24,7 +24,7 @@ pub fn sections<'a>(passage: &'a Passage) -> Vec<(Language, &'a [Line])> {
     }
     let unannounced = &lines[..starts.first().map_or(lines.len(), |&(_, index)| index)];
     let mut votes = [Language::Assembly, Language::Mir, Language::Mlir, Language::Llvm].map(|language| (language, 0));
-    for suggested in unannounced.iter().filter_map(|line| suggested(text(line), passage.is_patterns())).take(VOTERS) {
+    for suggested in unannounced.iter().filter_map(|line| suggested(text(line), passage)).take(VOTERS) {
         votes.iter_mut().filter(|(language, _)| *language == suggested).for_each(|(_, count)| *count += 1);
     }
     let winner = votes.into_iter().filter(|&(_, count)| count > 0).max_by_key(|&(_, count)| count);
@@ -65,12 +65,12 @@ fn announced(line: &str) -> Option<Language> {
     holds.then_some(language)
 }
 
-fn suggested(line: &str, is_pattern: bool) -> Option<Language> {
+fn suggested(line: &str, passage: &Passage) -> Option<Language> {
     let uncommented = line.trim_start_matches([';', '#', '/', '@', ' ']);
     if uncommented.starts_with("%bb.") && uncommented.contains(':') {
         return Some(Language::Assembly);
     }
-    if starts_with_any(line, &[";", "//", "#", "*", "/*"]) || line.ends_with(';') && !is_pattern {
+    if starts_with_any(line, &[";", "//", "#", "*", "/*"]) || line.ends_with(';') && !passage.is_patterns() {
         return line.starts_with("; <label>:").then_some(Language::Llvm);
     }
     let assigned = line.split_once(" = ").filter(|(result, _)| starts_with_any(result, &["%", "[[", "{{", "$"]));
@@ -80,6 +80,7 @@ fn suggested(line: &str, is_pattern: bool) -> Option<Language> {
     let is_shouted = word.len() > 1 && word.bytes().take(2).all(|byte| !byte.is_ascii_lowercase());
     let is_dotted = word.trim_matches('.').contains('.') && !word.starts_with(|c: char| c.is_ascii_uppercase());
     let has_values = operands.contains(['%', '@', '^']) || operands.contains("[[");
+    let is_in_mlir = passage.host_language == Some(Language::Mlir);
     let is_operation = assigned.is_some() || word.starts_with('"') || has_values || operands.ends_with('{');
     if line.contains("label %") || line.contains("label [[") || line.contains("; preds = ") {
         Some(Language::Llvm)
@@ -87,12 +88,19 @@ fn suggested(line: &str, is_pattern: bool) -> Option<Language> {
         Some(Language::Mir)
     } else if line.contains("LBB") || line.starts_with(".cfi_") {
         Some(Language::Assembly)
-    } else if line.starts_with('^') && !line.contains(" = ") || line.contains(" ^bb") {
-        Some(Language::Mlir)
-    } else if is_dotted && is_operation && !operands.starts_with(':') && (is_mlir_like(operands) || assigned.is_some())
+    } else if line.strip_prefix('^').is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '['))
+        || line.contains(" ^bb")
     {
         Some(Language::Mlir)
-    } else if crate::ir::llvm::is_opcode(word) && (assigned.is_some() || has_llvm_type(operands)) {
+    } else if is_dotted
+        && is_operation
+        && !operands.starts_with(':')
+        && (is_mlir_like(operands) || assigned.is_some() || is_in_mlir && !operands.contains(", "))
+    {
+        Some(Language::Mlir)
+    } else if crate::ir::llvm::is_opcode(word)
+        && (assigned.is_some() || has_llvm_type(operands) || word == "unreachable")
+    {
         Some(Language::Llvm)
     } else {
         (assigned.is_none() && is_mnemonic(word) && has_register(operands)).then_some(Language::Assembly)

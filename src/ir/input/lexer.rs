@@ -17,6 +17,8 @@ const IN_NAME: [bool; 256] = {
     table
 };
 
+const ESCAPE: u8 = 0x1b;
+
 /// Replaces `tokens` with those of `line`, and returns its comment, marker included.
 pub fn lex(passage: &Passage, line: Span, language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
     tokens.clear();
@@ -40,7 +42,7 @@ impl Lexer<'_> {
         while let Some(&byte) = self.bytes.get(self.at) {
             let start = self.at;
             if byte <= b' ' {
-                self.at += 1;
+                self.at += if byte == ESCAPE { colour_code_length(&self.bytes[start..]) } else { 1 };
             } else if let Some(hole) = self.hole_here() {
                 self.hole(hole);
             } else if self.opens_comment(byte) {
@@ -187,6 +189,12 @@ impl Lexer<'_> {
             }
         }
     }
+}
+
+/// Tools that print to a terminal colour their IR with codes like `ESC [ 1 ; 32 m`.
+fn colour_code_length(bytes: &[u8]) -> usize {
+    let parameters = bytes.iter().skip(2).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+    if bytes.get(1) == Some(&b'[') && bytes.get(2 + parameters) == Some(&b'm') { parameters + 3 } else { 1 }
 }
 
 fn kind_of_sigil(sigil: u8) -> Kind {

@@ -2,6 +2,7 @@
 
 mod directives;
 mod holes;
+mod hosts;
 mod language;
 mod lexer;
 mod name;
@@ -9,6 +10,7 @@ mod passage;
 mod token;
 
 pub use directives::for_each_prefix;
+pub use hosts::Hosts;
 pub use language::sections;
 pub use lexer::lex;
 pub use name::Name;

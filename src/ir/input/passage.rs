@@ -1,7 +1,7 @@
 //! A run of lines that spell one program: a file's code, or the patterns of one check prefix.
 
 use super::holes::Hole;
-use crate::ir::Origin;
+use crate::ir::{Language, Origin};
 use crate::text::{Source, Span};
 
 /// How a line follows the one before it.
@@ -29,6 +29,8 @@ pub struct Passage<'a> {
     pub text: &'a str,
     pub origin: Origin,
     pub is_listing: bool,
+    /// For patterns, the language of the test's code.
+    pub host_language: Option<Language>,
     pub lines: Vec<Line>,
     /// The regexes and variables of the patterns, in order.
     pub holes: Vec<Hole>,
@@ -42,7 +44,14 @@ impl<'a> Passage<'a> {
             let skips = line.number.wrapping_sub(std::mem::replace(&mut previous, line.number)) != 1;
             Line { span: line.span, joint: if is_listing && skips { Joint::Gap } else { Joint::Next }, is_own: true }
         });
-        Passage { text: source.text(), origin: Origin::Code, is_listing, lines: lines.collect(), holes: Vec::new() }
+        Passage {
+            text: source.text(),
+            origin: Origin::Code,
+            is_listing,
+            host_language: None,
+            lines: lines.collect(),
+            holes: Vec::new(),
+        }
     }
 
     pub fn slice(&self, span: Span) -> &'a str {

@@ -14,26 +14,13 @@ impl Reader<'_> {
         }
         let is_label = self.label_at(tokens).is_some();
         let is_bare_name = first.kind == Kind::Global && first.starts_line && self.builder.depth() == 0;
-        let is_signature = first.kind == Kind::Global && self.names_function(first);
-        word.starts_with("define")
-            || is_bare_name
-            || is_signature
-            || joint == Joint::Label && !is_label && !is_opcode(word)
-    }
 
-    /// A pattern that is only `@name` may as well be a part of a call. It is a header where the test
-    /// defines a function of that name on the next line of code or the one before.
-    fn names_function(&self, name: &Token) -> bool {
-        const NEARBY: usize = 600;
-        let text = self.builder.passage.text;
-        let start = text.floor_char_boundary((name.span.start as usize).saturating_sub(NEARBY));
-        let end = text.floor_char_boundary(name.span.end as usize + NEARBY);
-        let name = self.builder.passage.slice(name.span);
-        text[start..end].lines().any(|line| line.trim_ascii_start().starts_with("define") && line.contains(name))
+        word.starts_with("define") || is_bare_name || joint == Joint::Label && !is_label && !is_opcode(word)
     }
 
     pub(super) fn header(&mut self, tokens: &[Token]) {
         self.end_unclosed_function();
+        self.targeted = Default::default();
         let passage = self.builder.passage;
         let Some(span) = span_of(tokens) else { return };
         let open = |from: usize| (from..tokens.len()).find(|&index| tokens[index].is(b'('));

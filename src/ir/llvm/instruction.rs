@@ -25,7 +25,10 @@ impl Reader<'_> {
             let Some(span) = span_of(tokens) else { return };
             self.builder.problem(span, "This is not an LLVM instruction.");
             // What follows a terminator and is not understood is no reason for another block.
-            if self.builder.needs_block() && result.is_none() && is_obscure {
+            if self.builder.needs_block()
+                && is_obscure
+                && (result.is_none() || self.builder.block().is_some() && !self.builder.passage.is_whole())
+            {
                 return;
             }
         }
@@ -114,6 +117,9 @@ impl Reader<'_> {
 
     fn target(&mut self, opcode: &str, before: &[Token], name: Span) {
         let passage = self.builder.passage;
+        if passage.is_patterns() {
+            self.targeted.insert(passage.name(name));
+        }
         let is_first = self.builder.block().is_some_and(|block| block.targets.is_empty());
         let label = match before {
             [.., keyword, _] if self.word(keyword) == "unwind" => "unwind",

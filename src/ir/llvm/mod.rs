@@ -9,14 +9,22 @@ mod words;
 
 pub use words::is_opcode;
 
+use rustc_hash::FxHashSet;
+
 use super::graph::Builder;
-use super::input::{Joint, Kind, Line, Token, lex, span_of};
+use super::input::{Joint, Kind, Line, Name, Token, lex, span_of};
 use super::{Evidence, Language};
 use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
     let passage = builder.passage;
-    let mut reader = Reader { builder, statement: Statement::default(), next_slot: None, dumped: None };
+    let mut reader = Reader {
+        builder,
+        statement: Statement::default(),
+        next_slot: None,
+        dumped: None,
+        targeted: FxHashSet::default(),
+    };
     let mut tokens = Vec::new();
     for line in lines {
         let comment = lex(passage, line.span, Language::Llvm, &mut tokens);
@@ -39,6 +47,8 @@ struct Reader<'a> {
     next_slot: Option<u32>,
     /// The function that the latest `IR Dump` banner names. A loop pass prints blocks alone.
     dumped: Option<&'a str>,
+    /// The names that the function's patterns have branched to.
+    targeted: FxHashSet<Name<'a>>,
 }
 
 /// The header, instruction or declaration that is being gathered.
@@ -192,10 +202,10 @@ impl<'a> Reader<'a> {
         let name = match (solid.next()?, solid.next(), solid.next()) {
             (name, Some(colon), None) if colon.is(b':') && (is_name(name) || name.kind == Kind::Local) => name,
             (colon, None, _) if colon.is(b':') && tokens.len() > 1 => &tokens[0],
-            // Tests often leave out the colon, which a release build of Clang once did not print.
-            (name, None, _) if name.kind == Kind::Variable => name,
-            (name, None, _) if self.word(name).contains('.') && !self.word(name).starts_with("llvm.") => name,
-            (name, None, _) if self.word(name) == "entry" => name,
+            // Tests often leave out the colon.
+            (name, None, _) if words::is_usual_label(self.word(name)) => name,
+            (name, None, _) if is_opcode(self.word(name)) => return None,
+            (name, None, _) if is_name(name) && self.targeted.contains(&self.builder.passage.name(name.span)) => name,
             _ => return None,
         };
         Some((name.span, tokens.len()))
@@ -261,14 +271,14 @@ impl<'a> Reader<'a> {
     fn start_unlabelled_block(&mut self, span: Span) {
         let Some(slot) = self.next_slot else { return };
         self.next_slot = Some(slot.saturating_add(1));
-        let name = super::input::Name::plain(slot.to_string());
+        let name = Name::plain(slot.to_string());
         self.builder.start_block(span, Evidence::Stated).set_name(name, Language::Llvm);
     }
 
     fn finish_statement(&mut self) {
         let Statement { mut tokens, is_header, depth, .. } = std::mem::take(&mut self.statement);
         if let Some(span) = span_of(&tokens) {
-            if depth > 0 && (is_header || self.builder.has_header()) {
+            if depth > 0 {
                 self.builder.problem(span, "A bracket here is never closed.");
             }
             if is_header { self.header(&tokens) } else { self.instruction_or_declaration(&tokens) }

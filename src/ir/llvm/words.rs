@@ -54,6 +54,12 @@ pub fn precedes_type(word: &str) -> bool {
     )
 }
 
+/// Whether Clang or a pass would name a block so.
+pub fn is_usual_label(word: &str) -> bool {
+    let stem = word.split_once('.').map_or("", |(stem, _)| stem);
+    word == "entry" || matches!(stem, "for" | "while" | "do" | "if" | "sw" | "loop" | "vector" | "middle" | "scalar")
+}
+
 pub fn is_constant(word: &str) -> bool {
     matches!(word, "undef" | "poison" | "zeroinitializer" | "null")
 }

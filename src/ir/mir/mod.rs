@@ -111,8 +111,12 @@ impl<'a> Reader<'a> {
         } else if first.kind == Kind::Word && is_key || matches!(word, "-" | "Function" | "Frame" | "Jump" | "Constant")
         {
             // Another key, `liveins` or a dump's preamble.
-        } else if joint == Joint::Label && tokens.len() == 1 && word.contains(|c: char| c.is_ascii_lowercase()) {
-            self.open(word, word, Part::Body);
+        } else if joint == Joint::Label
+            && tokens.len() == 1
+            && (first.kind == Kind::Global || word.contains(|c: char| c.is_ascii_lowercase()))
+        {
+            let name = self.builder.passage.slice(first.span);
+            self.open(name, name, Part::Body);
         } else if !is_whole || self.builder.block().is_some() {
             self.instruction(tokens);
         } else if self.part == Part::Body {

@@ -129,7 +129,6 @@ impl<'a> Reader<'a, '_> {
         } else if self.builder.block().is_some_and(|block| block.is_ended) || self.builder.passage.is_whole() {
             // In patterns, an earlier brace may be that of a region whose start they leave out.
             self.builder.close(Some(brace.span));
-            self.builder.problem(brace.span, "This `}` closes nothing.");
         }
     }
 

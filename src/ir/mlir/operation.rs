@@ -44,7 +44,7 @@ impl<'a> Reader<'a, '_> {
     fn start_operation(&mut self, tokens: &[Token], operands: &[Token]) {
         let name = self.operation_name(operands);
         self.operation.name = Some(name);
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && self.builder.has_header() {
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             self.builder.problem(span_of(tokens).unwrap_or_default(), "This is not an MLIR operation.");
         }
         let is_entry = self.builder.block().is_none();

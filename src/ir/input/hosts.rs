@@ -1,0 +1,77 @@
+//! The functions of a test's code, as a guide to its directives.
+//!
+//! A test that a person wrote often has no label for a function. Its directives just stand inside
+//! the function that they are about. Such patterns get the name in the code as their first line.
+
+use super::{Joint, Line};
+use crate::ir::{Function, Language, Module};
+use crate::text::Span;
+
+pub struct Hosts {
+    /// In the text's order. One may lie inside another, as a function in a module does.
+    functions: Vec<Host>,
+    /// That of the last function.
+    pub language: Option<Language>,
+}
+
+struct Host {
+    name: Span,
+    span: Span,
+}
+
+impl Hosts {
+    /// `code` must hold nothing that directives spell.
+    pub fn of(code: &Module) -> Hosts {
+        let mut symbols: Vec<_> = code.symbols.iter().map(|symbol| (symbol.start, symbol.end)).collect();
+        symbols.sort_unstable();
+        let host = |function: &Function| {
+            let &(start, end) = symbols.get(symbols.partition_point(|&(start, _)| start < function.span.start))?;
+            let in_header = function.span.contains(start) && start < function.blocks[0].span.start;
+            in_header.then_some(Host { name: Span { start, end }, span: function.span })
+        };
+        let functions = code.functions.iter().filter_map(host).collect();
+        Hosts { functions, language: code.functions.last().map(|function| function.language) }
+    }
+
+    /// Makes sure that a label comes before the first pattern inside each function.
+    pub fn add_labels(&self, lines: Vec<Line>, text: &str) -> Vec<Line> {
+        let mut labelled: Vec<Line> = Vec::with_capacity(lines.len());
+        let mut current = None;
+        // The first of `labelled` that no function has claimed.
+        let mut unclaimed = 0;
+        for line in lines {
+            let index = self.functions.partition_point(|host| host.name.end <= line.span.start).checked_sub(1);
+            let host = index.map(|index| &self.functions[index]).filter(|host| host.span.contains(line.span.start));
+            labelled.push(line);
+            let Some(host) = host else { continue };
+            let candidates = std::mem::replace(&mut unclaimed, labelled.len())..labelled.len();
+            if std::mem::replace(&mut current, index) == index {
+                continue;
+            }
+            let name = text[host.name.range()].trim_start_matches('@').trim_matches('"');
+            let mut is_introduced = line.joint < Joint::Gap;
+            for earlier in &mut labelled[candidates] {
+                let pattern = &text[earlier.span.range()];
+                if pattern.trim_start_matches('@').split('(').next() == Some(name) && earlier.joint == Joint::Gap {
+                    earlier.joint = Joint::Label;
+                }
+                is_introduced |= introduces(pattern, earlier.joint, name);
+            }
+            let follows_all = labelled.iter().rev().nth(1).is_none_or(|last| last.span.end <= host.name.start);
+            if !is_introduced && follows_all {
+                labelled.insert(labelled.len() - 1, Line { span: host.name, joint: Joint::Label, is_own: false });
+            }
+        }
+        labelled
+    }
+}
+
+/// Whether a pattern may be the header of the function. A label that ends in a colon may be a block's.
+fn introduces(pattern: &str, joint: Joint, name: &str) -> bool {
+    let is_header = pattern.contains("define") || pattern.contains("func") || pattern.starts_with("name:");
+    let is_block = pattern.ends_with(':') || pattern.starts_with('^');
+    let is_named = || pattern.len() >= name.len() && pattern.contains(name);
+    is_header && pattern.contains(['@', ':'])
+        || joint == Joint::Label && !is_block
+        || pattern.contains(':') && is_named()
+}
