@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope::api::{self, ExplainReport, Mismatch, MismatchKind, Span, TextRole, Verdict};
+use phiscope::api::{self, ExplainReport, Location, Mismatch, MismatchKind, Span, TextRole, Verdict};
 
 use crate::check::{FLAGS_HELP, print_errors, read_request, take_switch};
 use crate::excerpt::{Marked, Text, Texts, visible};
@@ -67,11 +67,19 @@ impl Printer<'_> {
             groups.iter().try_for_each(|group| writeln!(self.out, "  - {}", visible(&group.title)))?;
             self.rest(report.groups.len() - groups.len(), "smaller groups")?;
         }
+        let mut is_shown = vec![false; count];
         for group in groups {
+            let fresh = group.mismatches.iter().copied().filter(|&index| self.all || !is_shown[index]);
+            let shown: Vec<usize> = fresh.take(self.at_most(MISMATCHES_SHOWN + 2 / groups.len(), count)).collect();
+            if shown.is_empty() {
+                continue;
+            }
             writeln!(self.out, "\n{}", visible(&group.title))?;
-            let shown = self.at_most(MISMATCHES_SHOWN + 3 / groups.len(), group.mismatches.len());
-            group.mismatches[..shown].iter().try_for_each(|&index| self.mismatch(&report.mismatches[index]))?;
-            self.rest(group.mismatches.len() - shown, "more")?;
+            for &index in &shown {
+                is_shown[index] = true;
+                self.mismatch(&report.mismatches[index])?;
+            }
+            self.rest(group.mismatches.len() - shown.len(), "more")?;
         }
         Ok(())
     }
@@ -116,16 +124,22 @@ impl Printer<'_> {
                 location.span.line,
                 visible(&cause.message)
             )?;
-            let is_shown = location.span.line == if location.text == TextRole::Test { mismatch.line } else { line };
-            if !is_shown {
-                let start = (location.span.start + 1 - location.column) as usize;
-                let indent = text.bytes[start..location.span.start as usize]
-                    .iter()
-                    .take_while(|byte| byte.is_ascii_whitespace());
-                self.marked("", text.marked(start + indent.count(), &[location.span]))?;
+            let shown = if location.text == TextRole::Test { mismatch.expected } else { mismatch.found };
+            if shown.is_none_or(|shown| shown.line != location.span.line) {
+                self.excerpt(text, location)?;
             }
         }
         Ok(())
+    }
+
+    /// Whole lines are shown as they are, and a part of a line is marked.
+    fn excerpt(&mut self, text: &Text, Location { span, column, .. }: Location) -> io::Result<()> {
+        let (line_start, start) = ((span.start + 1 - column) as usize, span.start as usize);
+        let first = start - text.bytes[line_start..start].trim_ascii_start().len();
+        if first == start && text.bytes.get(span.end as usize).is_none_or(|byte| b"\r\n".contains(byte)) {
+            return self.lines("", text, span, &[]);
+        }
+        self.marked("", text.marked(first, &[span]))
     }
 
     fn lines(&mut self, label: &str, text: &Text, span: Span, marks: &[Span]) -> io::Result<()> {

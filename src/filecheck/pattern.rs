@@ -76,13 +76,6 @@ impl<'a> Pattern<'a> {
         self.parts.iter().flat_map(Part::uses)
     }
 
-    pub fn for_each_part(&self, mut visit: impl FnMut(&Part)) {
-        if self.parts.is_empty() {
-            visit(&Part { span: self.span, kind: PartKind::Text });
-        }
-        self.parts.iter().for_each(visit);
-    }
-
     /// Empty where the whole pattern is plain text.
     pub fn parts(&self) -> &[Part] {
         &self.parts

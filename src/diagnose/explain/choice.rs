@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::forecast::{Forecast, MISSING, change_cost, gap_cost};
-use super::tokens::filled_sketch;
 use super::walk::Walk;
 use crate::filecheck::Kind;
 use crate::filecheck::engine::Unusable;
@@ -78,7 +77,7 @@ impl Walk<'_> {
         self.renew_forecast();
         let (directive, lines, next_line) = (&self.plan.directives[index], self.reporter.lines, self.next_line());
         let gap = |line: usize| if is_tied { gap_cost(line.saturating_sub(next_line)) } else { 0 };
-        let sketch = filled_sketch(&directive.pattern, &mut self.reporter.matcher);
+        let sketch = self.reporter.sketch(&directive.pattern);
         let (forecast, row, below) = (&self.at.forecast, &self.at.rows[self.at.row], self.at.row + 1);
 
         let stays_tied = is_tied && self.at.rows.get(below).is_none_or(|row| row.kind != Kind::Same);

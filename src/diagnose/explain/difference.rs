@@ -5,11 +5,16 @@
 
 use std::ops::Range;
 
-use super::tokens::{Filled, HOLE, tokens};
+use super::pointers::{is_opaque, is_typed, tokens_with_types};
+use super::tokens::{Filled, HOLE};
 
-/// Replacing a token costs a little more than adding or dropping one, and less than doing both.
-const ADD_OR_DROP: u32 = 20;
-const REPLACE: u32 = 22;
+/// Dropping or replacing a mark, a word, and the word that begins the pattern.
+const LOSE_MARK: u32 = 14;
+const LOSE_WORD: u32 = 24;
+const LOSE_FIRST_WORD: u32 = 44;
+/// Adding a token, and each one after it.
+const ADD: u32 = 18;
+const ADD_MORE: u32 = 7;
 /// For each token that a hole or an open end takes beyond what it plainly stands for.
 const STRETCH: u32 = 1;
 const EMPTY_HOLE: u32 = 8;
@@ -46,7 +51,7 @@ enum Step {
 
 impl Difference {
     pub fn new(pattern: &Filled, line: &[u8]) -> Difference {
-        let (expected, found) = (tokens(&pattern.text), tokens(line));
+        let [expected, found] = tokens_with_types(&pattern.text, line);
         let width = found.len() + 1;
         let cells = fill(pattern, &expected, line, &found);
         let [open_start, open_end] = pattern.is_anchored.map(|is_anchored| !is_anchored);
@@ -70,6 +75,21 @@ impl Difference {
         }
         difference.edits.reverse();
         difference.agreements.reverse();
+        difference.edits.dedup_by(|later, earlier| {
+            // One mark that agrees between an addition or a loss and another edit does so by chance.
+            let between = pattern.text[earlier.expected.end..later.expected.start].trim_ascii();
+            let is_uneven = [&*earlier, later].iter().any(|edit| edit.expected.is_empty() || edit.found.is_empty());
+            let is_chance =
+                is_uneven && matches!(between, [mark] if mark.is_ascii_punctuation()) && !pattern.text.contains(&b'*');
+            if is_chance {
+                let trimmed =
+                    |text: &[u8], start: usize, end: usize| end - text[start..end].trim_ascii_start().len()..end;
+                let (expected, found) = (later.expected.end, later.found.end);
+                earlier.expected = trimmed(&pattern.text, earlier.expected.start, expected);
+                earlier.found = trimmed(line, earlier.found.start, found);
+            }
+            is_chance
+        });
         difference
     }
 }
@@ -88,7 +108,7 @@ fn join(earlier: Range<usize>, later: &Range<usize>) -> Range<usize> {
 fn fill(pattern: &Filled, expected: &[Range<usize>], line: &[u8], found: &[Range<usize>]) -> Vec<Cell> {
     let width = found.len() + 1;
     let [open_start, open_end] = pattern.is_anchored.map(|is_anchored| !is_anchored);
-    let lead = if open_start { STRETCH } else { ADD_OR_DROP };
+    let lead = if open_start { STRETCH } else { ADD };
     let mut cells = Vec::with_capacity((expected.len() + 1) * width);
     cells.extend((0..width as u16).map(|column| Cell {
         cost: lead * u32::from(column),
@@ -98,13 +118,18 @@ fn fill(pattern: &Filled, expected: &[Range<usize>], line: &[u8], found: &[Range
     for (row, token) in expected.iter().enumerate() {
         let wanted = &pattern.text[token.clone()];
         let (is_first, is_last) = (open_start && row == 0, open_end && row + 1 == expected.len());
+        let loss = match wanted {
+            [mark] if mark.is_ascii_punctuation() => LOSE_MARK,
+            _ if row == 0 => LOSE_FIRST_WORD,
+            _ => LOSE_WORD,
+        };
         let mut around_holes = wanted.split(|&byte| byte == HOLE);
         let (start, end) = (around_holes.next().unwrap_or_default(), around_holes.next_back());
         // The cheapest column at which this token's hole can have opened, and what it has cost since.
         let mut opened: Option<(u32, usize)> = None;
         for column in 0..width {
             let above = |column: usize| cells[row * width + column].cost;
-            let mut best = Cell { cost: above(column) + ADD_OR_DROP, from: column as u16, step: Step::ReplaceOrDrop };
+            let mut best = Cell { cost: above(column) + loss, from: column as u16, step: Step::ReplaceOrDrop };
             let mut offer = |cost: u32, from: usize, step: Step| {
                 if cost < best.cost {
                     best = Cell { cost, from: from as u16, step };
@@ -127,8 +152,10 @@ fn fill(pattern: &Filled, expected: &[Range<usize>], line: &[u8], found: &[Range
                 } else if (is_first && had.ends_with(wanted)) || (is_last && had.starts_with(wanted)) {
                     offer(above(before) + EMPTY_HOLE, before, Step::Agree);
                 }
-                offer(cells[cells.len() - 1].cost + ADD_OR_DROP, before, Step::Add);
-                offer(above(before) + REPLACE, before, Step::ReplaceOrDrop);
+                let left: Cell = cells[cells.len() - 1];
+                offer(left.cost + if left.step == Step::Add { ADD_MORE } else { ADD }, before, Step::Add);
+                let is_pointer = is_typed(wanted) && is_opaque(had);
+                offer(above(before) + if is_pointer { STRETCH } else { loss }, before, Step::ReplaceOrDrop);
             }
             cells.push(best);
         }

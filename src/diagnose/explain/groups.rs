@@ -53,7 +53,7 @@ pub fn gather(mismatches: Vec<Mismatch>, aligned: Vec<(usize, Span)>) -> Explana
     let least = 2 + mismatches.len() / 50;
     let is_worth_a_group = |topic: &Topic| {
         let size = narrow.size(&topic.narrow);
-        size >= least && (!topic.is_often_chance || 2 * size >= broad.size(&topic.broad))
+        size >= least && (!topic.is_often_chance || 10 * size >= 9 * broad.size(&topic.broad))
     };
     let first_choice =
         Tallies::of(&mismatches, &|topic| if is_worth_a_group(topic) { &topic.narrow } else { &topic.broad });
@@ -62,9 +62,18 @@ pub fn gather(mismatches: Vec<Mismatch>, aligned: Vec<(usize, Span)>) -> Explana
         let is_alone = first_choice.size(&topic.broad) <= narrow.size(&topic.narrow);
         if is_worth_a_group(topic) || is_alone { &topic.narrow } else { &topic.broad }
     });
-    let groups = chosen.all.into_iter().map(|(phrase, tally)| {
+    let mut merged: Vec<(Phrase, Tally)> = Vec::new();
+    for (phrase, tally) in chosen.all {
+        // Edits that always come together are one change.
+        let twin = merged.last_mut().filter(|(_, last)| last.mismatches == tally.mismatches);
+        match twin.and_then(|(last, _)| Some((last.and(phrase)?, last))) {
+            Some((both, last)) => *last = both,
+            None => merged.push((phrase.clone(), tally)),
+        }
+    }
+    let groups = merged.into_iter().map(|(phrase, tally)| {
         let rank = u32::from(!tally.is_cause) << 31 | (i32::MAX as u32 - tally.mismatches.len() as u32);
-        let is_rest = broad.size(phrase) > tally.mismatches.len();
+        let is_rest = broad.size(&phrase) > tally.mismatches.len();
         (rank, Group { title: phrase.title(tally.count, is_rest), mismatches: tally.mismatches })
     });
     let groups = sorted(groups.collect(), &|(rank, _)| *rank).into_iter().map(|(_, group)| group).collect();

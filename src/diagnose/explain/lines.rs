@@ -1,7 +1,11 @@
 //! The input's lines, and a quick measure of how far a line is from what a pattern asks for.
 
 use std::cell::OnceCell;
+use std::hash::BuildHasher;
 
+use rustc_hash::FxBuildHasher;
+
+use super::tokens::{HOLE, opcode};
 use crate::filecheck::engine::line_breaks;
 use crate::text::Span;
 
@@ -12,27 +16,30 @@ const SKETCH_BITS: u32 = 256;
 
 /// The set of a text's three-byte sequences, hashed. If a pattern matches within a line, the sketch of
 /// its literal text is a subset of the line's.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Sketch {
     bits: [u64; SKETCH_BITS as usize / 64],
     count: u32,
+    /// Hashed.
+    opcode: Option<u32>,
 }
 
 impl Sketch {
+    /// `text` is a line, or a pattern with its holes.
     pub fn of(text: &[u8]) -> Sketch {
-        let mut sketch = Sketch::default();
-        sketch.add(text);
-        sketch
-    }
-
-    pub fn add(&mut self, text: &[u8]) {
-        for three in text.windows(3) {
+        let mut bits = [0_u64; _];
+        for three in text.windows(3).filter(|three| !three.contains(&HOLE)) {
             // Setting this bit puts letters in lower case.
             let key = u32::from_le_bytes([three[0], three[1], three[2], 0]) | 0x20_2020;
             let bit = key.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SKETCH_BITS.ilog2());
-            self.bits[bit as usize / 64] |= 1 << (bit % 64);
+            bits[bit as usize / 64] |= 1 << (bit % 64);
         }
-        self.count = self.bits.iter().map(|word| word.count_ones()).sum();
+        let opcode = opcode(text).map(|word| FxBuildHasher.hash_one(word) as u32);
+        Sketch { bits, count: bits.iter().map(|word| word.count_ones()).sum(), opcode }
+    }
+
+    pub fn shares_opcode(&self, other: &Sketch) -> bool {
+        self.opcode.is_some() && self.opcode == other.opcode
     }
 
     pub fn is_empty(&self) -> bool {
@@ -48,7 +55,8 @@ impl Sketch {
         }
         // A long line has many bits by chance, which this discounts.
         let share = FARTHEST * lacking * SKETCH_BITS / (self.count * (SKETCH_BITS - line.count));
-        share.clamp(1, FARTHEST)
+        let share = share.min(FARTHEST);
+        (if self.shares_opcode(line) { share / 2 } else { share }).max(1)
     }
 
     /// The distance to a line that is known not to match. What the line has besides counts a little too.

@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use super::MismatchKind;
 use super::blocks::Block;
+use super::lines::{FARTHEST, Sketch};
 use super::topics::Topic;
 use super::walk::Walk;
+use crate::filecheck::Place;
 use crate::filecheck::engine::Unusable;
 use crate::text::Span;
 
@@ -30,11 +32,13 @@ pub struct Moves {
     extras: Vec<(usize, Range<usize>)>,
     /// A mismatch, and a place where its directive does match.
     candidates: Vec<(usize, Span)>,
+    /// The mismatch of a directive that is missing, what it asks for, and the line where it belongs.
+    orphans: Vec<(usize, Sketch, usize)>,
 }
 
 impl Moves {
     pub fn new(line_count: usize) -> Moves {
-        Moves { claims: vec![Claim::Free; line_count], extras: Vec::new(), candidates: Vec::new() }
+        Moves { claims: vec![Claim::Free; line_count], extras: Vec::new(), candidates: Vec::new(), orphans: Vec::new() }
     }
 
     pub fn is_free(&self, line: usize) -> bool {
@@ -49,6 +53,10 @@ impl Moves {
         if self.is_free(line) {
             self.claims[line] = Claim::Doubted;
         }
+    }
+
+    pub fn add_orphan(&mut self, mismatch: usize, sketch: Sketch, line: usize) {
+        self.orphans.push((mismatch, sketch, line));
     }
 
     pub fn add_extra(&mut self, directive: usize, lines: Range<usize>) {
@@ -97,6 +105,7 @@ impl Walk<'_> {
                 self.reporter.turn_into_move(mismatch, found);
             }
         }
+        self.hint_at_similar_lines(block);
         for (index, extra) in std::mem::take(&mut self.moves.extras) {
             let left: Vec<Span> =
                 extra.filter(|&line| self.moves.claims[line] != Claim::Matched).map(|line| lines.span(line)).collect();
@@ -104,6 +113,30 @@ impl Walk<'_> {
                 let text = self.reporter.matcher.input.bytes();
                 let topic = Topic::extra(run.iter().map(|line| &text[line.range()]));
                 self.report(MismatchKind::Extra, index, run[0].join(run[run.len() - 1]), topic);
+            }
+        }
+    }
+
+    /// Shows, for each directive that is still missing, a nearby line that is like it and that no other
+    /// matches, or else the lines in its place.
+    fn hint_at_similar_lines(&mut self, block: &Block) {
+        let (lines, claims) = (self.reporter.lines, &self.moves.claims);
+        for (mismatch, sketch, line) in self.moves.orphans.drain(..) {
+            let is_inside = |&line: &usize| block.input.covers(lines.span(line));
+            let nearby =
+                (line.saturating_sub(REACH_LINES)..lines.count().min(line + 4 * REACH_LINES)).filter(is_inside);
+            let open = nearby.filter(|&line| claims[line] != Claim::Matched);
+            let closest = open.map(|line| (sketch.unlikeness(lines.sketch(line)), line)).min();
+            let similar = closest.filter(|&(distance, _)| distance <= FARTHEST / 3).map(|(_, line)| lines.span(line));
+            let in_place = (line..lines.count()).take_while(|line| is_inside(line) && claims[*line] == Claim::Free);
+            let in_place = in_place.take(REACH_LINES).map(|line| lines.span(line)).filter(|line| !line.is_empty());
+            let hint = similar.map(|span| (span, "this line is the most like it"));
+            let hint = hint.or_else(|| Some((in_place.reduce(Span::join)?, "the input has this in its place")));
+            let mismatch = &mut self.reporter.mismatches[mismatch];
+            if let Some((span, message)) = hint.filter(|_| mismatch.kind == MismatchKind::Missing) {
+                mismatch
+                    .causes
+                    .push((Place::Input(self.reporter.matcher.input.given(lines.around(span))), message.into()));
             }
         }
     }

@@ -6,7 +6,6 @@
 use super::MismatchKind;
 use super::forecast::{MISSING, change_cost};
 use super::report::Reporter;
-use super::tokens::filled_sketch;
 use super::topics::Topic;
 use crate::filecheck::engine::{Pattern, Value, is_utf16};
 use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status, quoted};
@@ -117,7 +116,7 @@ fn closest_line(
     let following = (next_line..lines.count()).take(LINES_COMPARED).take_while(|&line| !lines.span(line).is_empty());
     let own_line = following.clone().next().filter(|_| kind == Kind::Next);
     let proposed = proposed.filter(|&at| at > start).map(|at| lines.index_at(at));
-    let sketch = filled_sketch(pattern, &mut reporter.matcher);
+    let sketch = reporter.sketch(pattern);
     let cost = |line: usize| change_cost(sketch.unlikeness(lines.sketch(line)));
     if let Some(line) = own_line.filter(|&line| cost(line) < MISSING && reporter.resembles(pattern, lines.span(line))) {
         return Some(lines.span(line));

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::difference::{Difference, Pair};
-use super::lines::Lines;
+use super::lines::{Lines, Sketch};
+use super::pointers::is_typed;
 use super::tokens::{Filled, HOLE, LONGEST_COMPARED, opcode};
 use super::topics::{self, Topic};
 use super::{Mismatch, MismatchKind};
@@ -48,9 +49,9 @@ impl<'a> Reporter<'a> {
 
     /// Reports a directive that belongs just before `line`.
     pub fn missing(&mut self, index: usize, directive: &Directive, line: usize) {
-        let filled = Filled::new(&directive.pattern, &mut self.matcher);
+        let filled = Filled::new(&directive.pattern, Some(&mut self.matcher));
         let topic = match directive.kind {
-            Kind::Label => Topic::cause("A label is not found"),
+            Kind::Label => Topic::missing_label(&directive.pattern.text[directive.pattern.span.range()]),
             Kind::Empty => Topic::plain("An empty line is missing"),
             Kind::Same => Topic::plain("A line ends too soon"),
             _ => Topic::missing(opcode(&filled.text)),
@@ -62,27 +63,35 @@ impl<'a> Reporter<'a> {
     pub fn turn_into_move(&mut self, mismatch: usize, found: Span) {
         let found = Some(self.matcher.input.given(self.lines.around(found)));
         let mismatch = &mut self.mismatches[mismatch];
-        let expected_here = (Place::Input(mismatch.near), "it was expected here".into());
+        let expected_here = (Place::Input(mismatch.near), "the test expects it about here".into());
         (mismatch.kind, mismatch.found, mismatch.topics) = (MismatchKind::Moved, found, vec![Topic::moved()]);
         (mismatch.expected_marks, mismatch.found_marks, mismatch.causes) =
             (Vec::new(), Vec::new(), vec![expected_here]);
     }
 
+    /// Of what a pattern asks for now.
+    pub fn sketch(&mut self, pattern: &Pattern) -> Sketch {
+        Sketch::of(&Filled::new(pattern, Some(&mut self.matcher)).text)
+    }
+
     /// Whether at least half of what a pattern spells out is in a line.
     pub fn resembles(&mut self, pattern: &Pattern, line: Span) -> bool {
-        let filled = Filled::new(pattern, &mut self.matcher);
-        let difference = Difference::new(&filled, self.compared(line));
-        let weight = |pairs: &[Pair]| -> usize {
-            let bytes = pairs.iter().flat_map(|pair| &filled.text[pair.expected.clone()]);
-            bytes.filter(|byte| byte.is_ascii_alphanumeric()).count()
-        };
-        let is_one_word = difference.edits.len() == 1 && difference.agreements.len() <= 1;
-        is_one_word || weight(&difference.agreements) >= weight(&difference.edits)
+        let filled = Filled::new(pattern, Some(&mut self.matcher));
+        let text = self.compared(line);
+        let difference = Difference::new(&filled, text);
+        let weight = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
+        let lacking = difference.edits.iter().map(|edit| {
+            let (expected, found) = (&filled.text[edit.expected.clone()], &text[edit.found.clone()]);
+            let shared = expected.iter().zip(found).take_while(|(left, right)| left == right).count();
+            if is_typed(expected) { 0 } else { weight(&expected[shared..]) }
+        });
+        2 * lacking.sum::<usize>() <= weight(&filled.text)
     }
 
     /// Reports how `line` differs from a pattern, and gives the end of the last token that they share.
     pub fn compare(&mut self, index: usize, shown: Span, pattern: &Pattern, line: Span) -> u32 {
-        let (filled, text, input) = (Filled::new(pattern, &mut self.matcher), self.compared(line), self.matcher.input);
+        let (filled, text, input) =
+            (Filled::new(pattern, Some(&mut self.matcher)), self.compared(line), self.matcher.input);
         let Difference { mut edits, agreements } = Difference::new(&filled, text);
         let in_input =
             |bytes: &Range<usize>| Span::new(line.start as usize + bytes.start, line.start as usize + bytes.end);

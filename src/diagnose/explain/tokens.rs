@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::lines::Sketch;
 use crate::filecheck::engine::{Matcher, Part, PartKind, Pattern, Value};
 use crate::text::Span;
 
@@ -44,7 +43,8 @@ pub struct Filled<'p> {
 }
 
 impl<'p> Filled<'p> {
-    pub fn new(pattern: &'p Pattern, matcher: &mut Matcher) -> Filled<'p> {
+    /// With no matcher every variable is a hole.
+    pub fn new(pattern: &'p Pattern, mut matcher: Option<&mut Matcher>) -> Filled<'p> {
         let mut filled = Filled { is_anchored: [pattern.is_whole_line; 2], ..Filled::default() };
         if pattern.parts().is_empty() {
             filled.push_text(pattern, pattern.span);
@@ -55,15 +55,17 @@ impl<'p> Filled<'p> {
                 PartKind::Regex { regex, .. } | PartKind::Define { regex, .. } => {
                     filled.push_regex(pattern, part, *regex)
                 }
-                PartKind::Use { name } => match matcher.values.get(name.id) {
-                    Value::Text(text, _) => filled.push(text, part),
+                PartKind::Use { name } => match matcher.as_ref().map(|matcher| matcher.values.get(name.id)) {
+                    Some(Value::Text(text, _)) => filled.push(text, part),
                     _ => filled.push(&[HOLE], part),
                 },
                 PartKind::Reuse { .. } => filled.push(&[HOLE], part),
-                PartKind::Numeric(numeric) => match matcher.number_text(numeric, part.span) {
-                    Ok(Some(text)) => filled.push(text.as_bytes(), part),
-                    _ => filled.push(&[HOLE], part),
-                },
+                PartKind::Numeric(numeric) => {
+                    match matcher.as_mut().map(|matcher| matcher.number_text(numeric, part.span)) {
+                        Some(Ok(Some(text))) => filled.push(text.as_bytes(), part),
+                        _ => filled.push(&[HOLE], part),
+                    }
+                }
             }
         }
         filled
@@ -106,32 +108,20 @@ impl<'p> Filled<'p> {
     }
 }
 
-/// The sketch of what a pattern asks for whatever its variables are.
-pub fn literal_sketch(pattern: &Pattern) -> Sketch {
-    let mut sketch = Sketch::default();
-    pattern.for_each_part(|part| {
-        if matches!(part.kind, PartKind::Text) {
-            sketch.add(&pattern.spelling(part.span));
-        }
-    });
-    sketch
-}
-
-/// The sketch of what a pattern asks for now.
-pub fn filled_sketch(pattern: &Pattern, matcher: &mut Matcher) -> Sketch {
-    let mut sketch = Sketch::default();
-    Filled::new(pattern, matcher).text.split(|&byte| byte == HOLE).for_each(|text| sketch.add(text));
-    sketch
-}
-
 /// The word that says what a line does: `icmp` in `%c = icmp eq`, `movl`, `arith.addi`. A label has none.
 pub fn opcode(text: &[u8]) -> Option<&[u8]> {
     let text = &text[..text.len().min(200)];
     let words: Vec<&[u8]> = tokens(text).into_iter().map(|token| &text[token]).collect();
     let is_assignment = words.first().is_some_and(|first| !first[0].is_ascii_alphabetic() && first[0] != b'.');
     let after = words.iter().position(|&word| word == b"=").filter(|_| is_assignment).map_or(0, |at| at + 1);
-    let is_marker = |word: &[u8]| matches!(word, b"tail" | b"musttail" | b"notail" | b"\"" | [HOLE]);
-    let mut words = words[after..].iter().skip_while(|word| is_marker(word));
-    let word = words.next().filter(|word| word[0].is_ascii_alphabetic() || word[0] == b'.')?;
-    (!word.contains(&HOLE) && words.next().is_none_or(|&next| next != b":")).then_some(*word)
+    let is_comment = |word: &[u8]| matches!(word, b"#" | b";" | b"/" | b"@");
+    let is_marker =
+        |word: &[u8]| is_comment(word) || matches!(word, b"tail" | b"musttail" | b"notail" | b"\"" | [HOLE]);
+    let words = &words[after..];
+    match words[words.iter().take_while(|word| is_marker(word)).count()..] {
+        [_, b":"] => None,
+        [_, b":", next, ..] if is_comment(next) => None,
+        [word, ..] if (word[0].is_ascii_alphabetic() || word[0] == b'.') && !word.contains(&HOLE) => Some(word),
+        _ => None,
+    }
 }

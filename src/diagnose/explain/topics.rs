@@ -2,7 +2,8 @@
 //! and the grouping takes whichever says more.
 
 use super::difference::Pair;
-use super::tokens::{HOLE, opcode, tokens};
+use super::pointers::take_pointer_edits;
+use super::tokens::{HOLE, opcode};
 use crate::filecheck::quoted;
 
 pub const WHITE_SPACE: &str = "Only white space differs";
@@ -11,6 +12,8 @@ const TYPED_POINTERS: &str = "Typed pointers became `ptr`";
 /// A line with more edits than this is told as one change, and so is a longer edit.
 const MOST_EDITS: usize = 4;
 const LONGEST_EDIT: usize = 60;
+
+const LONGEST_TITLE: usize = 90;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Phrase {
@@ -39,6 +42,14 @@ impl Phrase {
 
     fn lines(opcode: Option<&[u8]>, predicate: &'static [&'static str; 2]) -> Phrase {
         Phrase { words: opcode.map_or(String::new(), |word| quoted(word) + " "), predicate: Some(predicate) }
+    }
+
+    /// Two statements as one, unless that would be long.
+    pub fn and(&self, other: &Phrase) -> Option<Phrase> {
+        let words = format!("{}; {}", self.words, other.words);
+        let are_edits = self.words.starts_with('`') && other.words.starts_with('`');
+        let fits = self.predicate.is_none() && other.predicate.is_none() && words.len() <= LONGEST_TITLE;
+        (are_edits && fits).then_some(Phrase { words, predicate: None })
     }
 
     /// `is_rest` says that narrower groups hold the others of its kind.
@@ -74,6 +85,11 @@ impl Topic {
         Topic::of_lines(opcode, &["is missing", "are missing"])
     }
 
+    pub fn missing_label(pattern: &[u8]) -> Topic {
+        let narrow = Phrase::statement(&format!("The label {} is not found", quoted(pattern)));
+        Topic { narrow, ..Topic::cause("A label is not found") }
+    }
+
     pub fn moved() -> Topic {
         Topic::of_lines(None, &["has moved", "have moved"])
     }
@@ -101,8 +117,14 @@ impl Topic {
 
 /// The topics of the edits that turn a filled pattern into a line. There is one at least, if there is an edit.
 pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
-    let mut edits: Vec<(&[u8], &[u8])> =
-        edits.iter().map(|edit| (&pattern[edit.expected.clone()], &line[edit.found.clone()])).collect();
+    let texts = |edit: &Pair| {
+        // A bare number would not say that it is an alignment.
+        const ALIGN: &[u8] = b"align ";
+        let is_alignment = pattern[..edit.expected.start].ends_with(ALIGN) && line[..edit.found.start].ends_with(ALIGN);
+        let lead = if is_alignment { ALIGN.len() } else { 0 };
+        (&pattern[edit.expected.start - lead..edit.expected.end], &line[edit.found.start - lead..edit.found.end])
+    };
+    let mut edits: Vec<(&[u8], &[u8])> = edits.iter().map(texts).collect();
     let unblank = |text: &[u8]| -> Vec<u8> { text.iter().copied().filter(|&byte| byte != b' ').collect() };
     if edits.iter().all(|(expected, found)| unblank(expected) == unblank(found)) {
         return vec![Topic::cause(WHITE_SPACE)];
@@ -120,11 +142,16 @@ pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
         return vec![Topic::new(became(expected, found), replaced)];
     }
     let mut topics = Vec::new();
-    if take_pointer_edits(&mut edits, line) {
+    if take_pointer_edits(&mut edits) {
         topics.push(Topic::plain(TYPED_POINTERS));
     }
     let changed = || Phrase::lines(expected_opcode, &["has changed", "have changed"]);
     let is_long = |(expected, found): &(&[u8], &[u8])| expected.len().max(found.len()) > LONGEST_EDIT;
+    // Marks that came or went with something else are not worth a topic.
+    let has_word = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
+    if edits.iter().any(|(expected, found)| has_word(expected) || has_word(found)) {
+        edits.retain(|(expected, found)| has_word(expected) || has_word(found));
+    }
     let mut distinct = edits.clone();
     distinct.dedup();
     if distinct.len() > MOST_EDITS || edits.iter().any(is_long) {
@@ -143,33 +170,6 @@ pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
         });
     }
     topics
-}
-
-/// Takes out of `edits` what opaque pointers account for, and says whether there was any.
-fn take_pointer_edits(edits: &mut Vec<(&[u8], &[u8])>, line: &[u8]) -> bool {
-    let after_ptr =
-        |text: &[u8]| tokens(text).into_iter().rfind(|token| &text[token.clone()] == b"ptr").map(|token| token.end);
-    let after_star = |text: &[u8]| text.iter().rposition(|&byte| byte == b'*').map(|star| star + 1);
-    // An intrinsic's name lost its pointee too: `llvm.memset.p0i8.i64` became `llvm.memset.p0.i64`.
-    let is_mangled = |&(expected, found): &(&[u8], &[u8])| {
-        let shared = expected.iter().zip(found).take_while(|(left, right)| left == right).count();
-        matches!(expected[..shared], [.., b'p', b'0'..=b'9'])
-            && expected.get(shared).is_some_and(u8::is_ascii_alphabetic)
-    };
-    let lost_star = after_ptr(line).is_some() && edits.iter().any(|(expected, _)| after_star(expected).is_some());
-    if !lost_star && !edits.iter().any(is_mangled) {
-        return false;
-    }
-    edits.retain(|edit| !is_mangled(edit));
-    for (expected, found) in edits.iter_mut() {
-        let (star, ptr) = (after_star(expected), after_ptr(found));
-        if star.is_some() || ptr.is_some() {
-            *expected = expected[star.unwrap_or(expected.len())..].trim_ascii();
-            *found = found[ptr.unwrap_or(0)..].trim_ascii();
-        }
-    }
-    edits.retain(|(expected, found)| !expected.is_empty() || !found.is_empty());
-    true
 }
 
 fn became(expected: &[u8], found: &[u8]) -> Phrase {

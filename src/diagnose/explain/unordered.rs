@@ -2,7 +2,6 @@
 
 use super::MismatchKind;
 use super::forecast::{MISSING, change_cost};
-use super::tokens::filled_sketch;
 use super::topics::Topic;
 use super::walk::Walk;
 use crate::filecheck::engine::{DagGroup, Unusable, Value};
@@ -60,7 +59,7 @@ impl Walk<'_> {
     fn most_like(&mut self, index: usize) -> Option<Span> {
         self.renew_forecast();
         let (pattern, lines) = (&self.plan.directives[index].pattern, self.reporter.lines);
-        let sketch = filled_sketch(pattern, &mut self.reporter.matcher);
+        let sketch = self.reporter.sketch(pattern);
         let candidates = self.next_line()..self.at.forecast.lines.end;
         let count = if self.allowance.spend(candidates.len()).is_ok() { candidates.len() } else { FEWEST_LINES };
         let mut best = (MISSING, None);

@@ -6,9 +6,10 @@
 use super::blocks::{Block, Label};
 use super::choice::Choice;
 use super::forecast::{Forecast, Row, WINDOW_LINES};
+use super::lines::Sketch;
 use super::moves::Moves;
 use super::report::Reporter;
-use super::tokens::literal_sketch;
+use super::tokens::Filled;
 use super::topics::Topic;
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Budget, Plan, Unusable, Value};
@@ -109,7 +110,11 @@ impl<'a> Walk<'a> {
             let kind = directive.kind;
             if !matches!(kind, Kind::Not | Kind::Dag) {
                 let is_tied = kind.line_breaks_before().is_some() && !follows_group;
-                self.at.rows.push(Row { kind, sketch: literal_sketch(&directive.pattern), is_tied });
+                self.at.rows.push(Row {
+                    kind,
+                    sketch: Sketch::of(&Filled::new(&directive.pattern, None).text),
+                    is_tied,
+                });
             }
             follows_group = kind == Kind::Dag || (follows_group && kind == Kind::Not);
         }
@@ -157,6 +162,10 @@ impl<'a> Walk<'a> {
             Choice::Exact(found) | Choice::Later(found, _) | Choice::Changed(found) => found,
             Choice::Missing => return self.missing(index),
         };
+        // The `-NOT`s before a directive see its captures.
+        if !matches!(choice, Choice::Changed(_)) {
+            self.accept(index, place)?;
+        }
         self.exclude_before(place.start)?;
         let line = self.reporter.lines.index_at(place.start);
         if kind.line_breaks_before() == Some(1) && !self.at.is_adrift && line > next_line {
@@ -168,7 +177,6 @@ impl<'a> Walk<'a> {
             self.at.previous = None;
             return Ok(());
         }
-        self.accept(index, place)?;
         (self.at.rest.start, self.at.previous) = (place.end, Some(index));
         let cut = self.first_label_matches.binary_search_by_key(&index, |label| label.index);
         match (cut.map(|at| self.first_label_matches[at].found), choice) {
@@ -211,6 +219,10 @@ impl<'a> Walk<'a> {
         } else {
             let line = self.next_line() - usize::from(directive.kind == Kind::Same);
             self.reporter.missing(index, directive, line);
+            if !is_tied {
+                let sketch = self.reporter.sketch(&directive.pattern);
+                self.moves.add_orphan(self.reporter.mismatches.len() - 1, sketch, line);
+            }
             self.give_up(index)?;
         }
         self.at.lacks_label |= directive.kind == Kind::Label;

@@ -18,8 +18,8 @@ const MAX_VISIT_WORDS: u64 = 1 << 25;
 struct Way {
     pc: usize,
     at: usize,
-    /// Whether no anchor can match before another byte has.
-    sealed: bool,
+    /// How far it has come among the anchors of its position.
+    stage: u8,
 }
 
 /// Ways that differ only in their position, of which the highest comes first.
@@ -27,19 +27,20 @@ struct Waiting {
     pc: u32,
     lowest: u32,
     highest: u32,
-    sealed: bool,
+    stage: u8,
 }
 
 /// Memory that one search after another reuses.
 #[derive(Default)]
 pub struct Memory {
     waiting: Vec<Waiting>,
-    /// A bit for each instruction, sealed or not, at each position from `first_visited` on.
+    /// A bit for each instruction, at each stage, at each position from `first_visited` on.
     visits: Vec<u64>,
     first_visited: usize,
     last_visited: usize,
-    /// Twice a position, and one more if it is not sealed.
-    ends: Vec<u32>,
+    stage_count: u64,
+    /// A position, with a stage in the lowest byte.
+    ends: Vec<u64>,
     slots: Vec<u32>,
 }
 
@@ -62,7 +63,7 @@ impl Explorer<'_> {
     pub fn longest(&mut self, start: usize, slots: &mut Vec<u32>) -> Result<Option<usize>, Exhausted> {
         self.begin(start);
         let mut longest = None;
-        let mut next = Some(Way { pc: 0, at: start, sealed: false });
+        let mut next = Some(Way { pc: 0, at: start, stage: 0 });
         while let Some(way) = next {
             if let Some(end) = self.follow(way, self.program.code.len(), true)?.filter(|end| Some(end.at) > longest) {
                 longest = Some(end.at);
@@ -77,8 +78,8 @@ impl Explorer<'_> {
     /// The end of every match from `start`, in rising order.
     pub fn all_ends(&mut self, start: usize) -> Result<Vec<u32>, Exhausted> {
         self.begin(start);
-        self.collect_ends(Way { pc: 0, at: start, sealed: false }, self.program.code.len())?;
-        let mut ends: Vec<u32> = self.memory.ends.iter().map(|end| end / 2).collect();
+        self.collect_ends(Way { pc: 0, at: start, stage: 0 }, self.program.code.len())?;
+        let mut ends: Vec<u32> = self.memory.ends.iter().map(|end| (end >> 8) as u32).collect();
         ends.dedup();
         if !ends.is_empty() {
             self.memory.forget_visits(start);
@@ -91,6 +92,7 @@ impl Explorer<'_> {
             self.memory.forget_visits(start);
         }
         self.memory.waiting.clear();
+        self.memory.stage_count = self.program.anchors.stage_count().into();
         self.memory.slots.resize(self.program.slot_count as usize, 0);
     }
 
@@ -103,7 +105,7 @@ impl Explorer<'_> {
                 if self.memory.ends.len() == MAX_WAITING {
                     return Err(Exhausted);
                 }
-                self.memory.ends.push(end.at as u32 * 2 + u32::from(!end.sealed));
+                self.memory.ends.push((end.at as u64) << 8 | u64::from(end.stage));
             }
             next = self.resume(floor);
         }
@@ -130,17 +132,17 @@ impl Explorer<'_> {
                     if !range[way.at..].starts_with(text) {
                         return Ok(None);
                     }
-                    (way.at, way.sealed) = (way.at + text.len(), false);
+                    (way.at, way.stage) = (way.at + text.len(), 0);
                 }
                 Instruction::Byte(set) => match range.get(way.at) {
-                    Some(&byte) if program.sets[set as usize].contains(byte) => {
-                        (way.at, way.sealed) = (way.at + 1, false)
-                    }
+                    Some(&byte) if program.sets[set as usize].contains(byte) => (way.at, way.stage) = (way.at + 1, 0),
                     _ => return Ok(None),
                 },
                 Instruction::Run { set, optional } => return self.run(here, set, optional).map(|()| None),
-                Instruction::Anchor(anchor) if way.sealed || !anchor.holds(range, way.at) => return Ok(None),
-                Instruction::Anchor(anchor) => way.sealed = anchor.seals_position(),
+                Instruction::Anchor(anchor) => match program.anchors.pass(anchor, range, way.at, way.stage) {
+                    Some(stage) => way.stage = stage,
+                    None => return Ok(None),
+                },
                 Instruction::Save(slot) => self.memory.slots[slot as usize] = way.at as u32,
                 Instruction::Element(length) if is_outermost => return self.element(here, length).map(|()| None),
                 Instruction::Fork(_) | Instruction::Again(_) if !self.visit(here)? => return Ok(None),
@@ -161,12 +163,12 @@ impl Explorer<'_> {
         let set = self.program.sets[set as usize];
         let mut end = here.at;
         while self.range.get(end).is_some_and(|&byte| set.contains(byte))
-            && self.visit(Way { pc: here.pc, at: end + 1, sealed: false })?
+            && self.visit(Way { pc: here.pc, at: end + 1, stage: 0 })?
         {
             end += 1;
         }
         self.budget.spend(end - here.at)?;
-        if end > here.at { self.wait(Way { pc: here.pc + 1, at: here.at + 1, sealed: false }, end) } else { Ok(()) }
+        if end > here.at { self.wait(Way { pc: here.pc + 1, at: here.at + 1, stage: 0 }, end) } else { Ok(()) }
     }
 
     /// Leaves a way waiting at each new end of a choice or a loop.
@@ -174,8 +176,8 @@ impl Explorer<'_> {
         let after = here.pc + 1 + length as usize;
         self.collect_ends(Way { pc: here.pc + 1, ..here }, after)?;
         for index in 0..self.memory.ends.len() {
-            let end = self.memory.ends[index] as usize;
-            let end = Way { pc: here.pc, at: end / 2, sealed: end.is_multiple_of(2) };
+            let end = self.memory.ends[index];
+            let end = Way { pc: here.pc, at: (end >> 8) as usize, stage: end as u8 };
             if self.visit(end)? {
                 self.wait(Way { pc: after, ..end }, end.at)?;
             }
@@ -188,14 +190,14 @@ impl Explorer<'_> {
         if waiting.len() == MAX_WAITING {
             return Err(Exhausted);
         }
-        waiting.push(Waiting { pc: way.pc as u32, lowest: way.at as u32, highest: highest as u32, sealed: way.sealed });
+        waiting.push(Waiting { pc: way.pc as u32, lowest: way.at as u32, highest: highest as u32, stage: way.stage });
         Ok(())
     }
 
     /// Takes the next way that waits above `floor`, passing over those that would fail on their first byte.
     fn resume(&mut self, floor: usize) -> Option<Way> {
         while let Some(top) = self.memory.waiting[floor..].last_mut() {
-            let (pc, lowest, sealed) = (top.pc as usize, top.lowest as usize, top.sealed);
+            let (pc, lowest, stage) = (top.pc as usize, top.lowest as usize, top.stage);
             let mut positions = lowest..top.highest as usize + 1;
             let at = match self.program.byte_required_at(pc) {
                 Some(byte) => positions.rfind(|&at| self.range.get(at) == Some(&byte)),
@@ -206,7 +208,7 @@ impl Explorer<'_> {
                 _ => _ = self.memory.waiting.pop(),
             }
             if let Some(at) = at {
-                return Some(Way { pc, at, sealed });
+                return Some(Way { pc, at, stage });
             }
         }
         None
@@ -217,7 +219,8 @@ impl Explorer<'_> {
     fn visit(&mut self, way: Way) -> Result<bool, Exhausted> {
         let memory = &mut *self.memory;
         let position = (way.at - memory.first_visited) as u64;
-        let bit = (position * self.program.code.len() as u64 + way.pc as u64) * 2 + u64::from(way.sealed);
+        let bit =
+            (position * self.program.code.len() as u64 + way.pc as u64) * memory.stage_count + u64::from(way.stage);
         if bit / 64 >= MAX_VISIT_WORDS {
             return Err(Exhausted);
         }

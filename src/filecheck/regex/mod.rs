@@ -8,6 +8,7 @@
 //! automaton is built. [`Searcher`] looks for the program's longest literal, and runs the program
 //! only on the lines that hold it.
 
+mod anchors;
 mod backtrack;
 mod bracket;
 mod explore;

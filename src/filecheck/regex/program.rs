@@ -2,18 +2,11 @@
 
 use std::ops::Range;
 
+use super::anchors::{Anchor, Anchors};
 use super::bracket::ByteSet;
 
 /// The groups that a back-reference can name.
 const NAMED_GROUPS: usize = 9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    LineStart,
-    LineEnd,
-    WordStart,
-    WordEnd,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Instruction {
@@ -63,6 +56,8 @@ impl Capture {
 pub(super) struct Group {
     pub capture: Capture,
     pub code: Range<usize>,
+    /// Its share of [`Anchors::llvm_size`] once it is closed, and until then the size before it.
+    pub llvm_size: usize,
     pub is_closed: bool,
 }
 
@@ -71,6 +66,7 @@ pub struct Program {
     pub(super) code: Vec<Instruction>,
     pub(super) bytes: Vec<u8>,
     pub(super) sets: Vec<ByteSet>,
+    pub(super) anchors: Anchors,
     pub(super) slot_count: u32,
     /// Only those that a back-reference can name.
     pub(super) groups: Vec<Group>,
@@ -92,6 +88,7 @@ impl Program {
         self.bytes.clear();
         self.sets.clear();
         self.groups.clear();
+        self.anchors = Anchors::default();
         (self.slot_count, self.group_count, self.dropped) = (0, 0, 0);
         (self.has_backreference, self.ends_with_brace, self.is_void) = (false, false, false);
         self.ignores_case = ignores_case;
@@ -117,6 +114,7 @@ impl Program {
             return;
         }
         self.follow_brace_with(text[0]);
+        self.anchors.llvm_size += text.len();
         let start = self.bytes.len();
         self.bytes.extend_from_slice(text);
         if self.ignores_case {
@@ -136,9 +134,15 @@ impl Program {
         self.code.push(Instruction::Save(capture.first_slot));
         if is_group {
             self.ends_with_brace = false;
+            self.anchors.llvm_size += 2;
             self.group_count += 1;
             if self.group_count <= NAMED_GROUPS {
-                self.groups.push(Group { capture, code: self.code.len()..self.code.len(), is_closed: false });
+                self.groups.push(Group {
+                    capture,
+                    code: self.code.len()..self.code.len(),
+                    llvm_size: self.anchors.llvm_size,
+                    is_closed: false,
+                });
             }
         }
         capture
@@ -147,6 +151,7 @@ impl Program {
     pub fn close(&mut self, capture: Capture) {
         if let Some(group) = self.groups.iter_mut().find(|group| group.capture.first_slot == capture.first_slot) {
             (group.code.end, group.is_closed) = (self.code.len(), true);
+            group.llvm_size = self.anchors.llvm_size - group.llvm_size;
         }
         self.ends_with_brace &= !capture.is_group;
         self.code.push(Instruction::Save(capture.first_slot + 1));
@@ -167,9 +172,12 @@ impl Program {
 
     /// Says whether there is a closed group of this number, counted from 1.
     pub fn push_backreference(&mut self, number: usize) -> bool {
-        let Some(Group { capture, code, is_closed: true }) = self.groups.get(number - 1) else { return false };
+        let Some(Group { capture, code, llvm_size, is_closed: true }) = self.groups.get(number - 1) else {
+            return false;
+        };
         self.code.push(Instruction::Backreference { group: *capture, copy_length: code.len() as u32 });
         self.code.extend_from_within(code.clone());
+        self.anchors.llvm_size += 2 + llvm_size;
         (self.has_backreference, self.ends_with_brace) = (true, false);
         true
     }
@@ -207,24 +215,5 @@ impl Program {
             Instruction::Text { start, .. } => Some(self.bytes[*start as usize]),
             _ => None,
         }
-    }
-}
-
-impl Anchor {
-    /// The edges of the range being searched count as those of a line.
-    pub(super) fn holds(self, range: &[u8], at: usize) -> bool {
-        let (before, after) = (at.checked_sub(1).map(|at| range[at]), range.get(at).copied());
-        let is_word = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        match self {
-            Anchor::LineStart => matches!(before, None | Some(b'\n')),
-            Anchor::LineEnd => matches!(after, None | Some(b'\n')),
-            Anchor::WordStart => !is_word(before) && is_word(after),
-            Anchor::WordEnd => is_word(before) && !is_word(after),
-        }
-    }
-
-    /// LLVM tries the word boundary of a position last, and once: no anchor can follow it there.
-    pub(super) fn seals_position(self) -> bool {
-        matches!(self, Anchor::WordStart | Anchor::WordEnd)
     }
 }

@@ -3,8 +3,9 @@
 //! Counted repeats are written out in the order in which LLVM writes them, because that order decides
 //! how a match is shared among captures.
 
+use super::anchors::Anchor;
 use super::bracket::{ByteSet, read_bracket};
-use super::program::{Anchor, Instruction, Program};
+use super::program::{Instruction, Program};
 use crate::filecheck::cursor::Cursor;
 use crate::filecheck::malformed::Malformed;
 use crate::text::Span;
@@ -82,6 +83,18 @@ impl Program {
     }
 }
 
+/// LLVM spends two operators on a loop, and four on making something optional; but only two in `x*`.
+fn llvm_size_of_repeat(size: usize, least: u32, most: Option<u32>, is_one_character: bool) -> usize {
+    let (needed, optional) = (least.max(1) as usize, if least == 0 { 4 } else { 0 });
+    match most.map(|most| most as usize) {
+        None if is_one_character => size + 2 + optional / 2,
+        None => needed * size + 2 + optional,
+        Some(0) => 0,
+        Some(most) => most * size + 4 * (most - needed) + optional,
+    }
+    .min(MAX_SIZE)
+}
+
 struct Reader<'a> {
     program: &'a mut Program,
     cursor: Cursor<'a>,
@@ -116,6 +129,7 @@ impl Reader<'_> {
                 break;
             }
             self.program.insert(start, [Instruction::Element(0), Instruction::Fork(length as u32 + 2)]);
+            self.program.anchors.llvm_size += if branches.is_empty() { 4 } else { 2 };
             branches.push((start, self.program.code.len()));
             self.program.code.push(Instruction::Jump(0));
         }
@@ -136,6 +150,7 @@ impl Reader<'_> {
         if self.sees_repeat() {
             return Err(self.fault(self.cursor.at, "there is nothing here to repeat"));
         }
+        let size_before = self.program.anchors.llvm_size;
         self.read_atom(depth)?;
         if is_caret || !self.sees_repeat() {
             return Ok(());
@@ -147,6 +162,8 @@ impl Reader<'_> {
             Some(b'?') => (0, Some(1)),
             _ => self.read_counts().ok_or_else(|| self.fault(at, "expected `{m}`, `{m,}` or `{m,n}`, up to 255"))?,
         };
+        let size = &mut self.program.anchors.llvm_size;
+        *size = size_before + llvm_size_of_repeat(*size - size_before, least, most, self.cursor.at == at + 1);
         self.program.repeat(start, least, most);
         Ok(())
     }
@@ -183,6 +200,10 @@ impl Reader<'_> {
                 return Ok(());
             }
         };
+        if let Instruction::Anchor(anchor) = instruction {
+            self.program.anchors.add(anchor);
+        }
+        self.program.anchors.llvm_size += 1;
         self.program.code.push(instruction);
         Ok(())
     }
