@@ -76,25 +76,38 @@ pub fn explain(test: &[u8], input: &[u8], flags: &[String]) -> ExplainReport {
     };
     let outcome = filecheck::check(test, input, &options);
     let explanation = diagnose::explain(test, input, &options, &outcome);
-    let locator = Locator::new(test, input);
-    let in_test = |span: text::Span| locator.span(TextRole::Test, span);
-    let in_input = |span: text::Span| locator.span(TextRole::Input, span);
-    let mismatches = explanation.mismatches.into_iter().map(|mismatch| Mismatch {
-        line: mismatch.directive.map_or(0, |index| in_test(outcome.directives[index].head).line),
-        kind: mismatch.kind,
-        expected: mismatch.expected.map(in_test),
-        found: mismatch.found.map(in_input),
-        near: in_input(mismatch.near),
-        expected_marks: mismatch.expected_marks.into_iter().map(in_test).collect(),
-        found_marks: mismatch.found_marks.into_iter().map(in_input).collect(),
-        causes: locator.notes(mismatch.causes),
-    });
-    let groups =
-        explanation.groups.into_iter().map(|group| MismatchGroup { title: group.title, mismatches: group.mismatches });
-    ExplainReport {
-        verdict: outcome.verdict,
-        groups: groups.collect(),
-        mismatches: mismatches.collect(),
-        errors: errors(outcome.diagnostics, &locator),
+    ExplainReport::new(outcome, explanation, test, input)
+}
+
+impl ExplainReport {
+    pub(super) fn new(
+        outcome: filecheck::Outcome,
+        explanation: diagnose::Explanation,
+        test: &[u8],
+        input: &[u8],
+    ) -> ExplainReport {
+        let locator = Locator::new(test, input);
+        let in_test = |span: text::Span| locator.span(TextRole::Test, span);
+        let in_input = |span: text::Span| locator.span(TextRole::Input, span);
+        let mismatches = explanation.mismatches.into_iter().map(|mismatch| Mismatch {
+            line: mismatch.directive.map_or(0, |index| in_test(outcome.directives[index].head).line),
+            kind: mismatch.kind,
+            expected: mismatch.expected.map(in_test),
+            found: mismatch.found.map(in_input),
+            near: in_input(mismatch.near),
+            expected_marks: mismatch.expected_marks.into_iter().map(in_test).collect(),
+            found_marks: mismatch.found_marks.into_iter().map(in_input).collect(),
+            causes: locator.notes(mismatch.causes),
+        });
+        let groups = explanation
+            .groups
+            .into_iter()
+            .map(|group| MismatchGroup { title: group.title, mismatches: group.mismatches });
+        ExplainReport {
+            verdict: outcome.verdict,
+            groups: groups.collect(),
+            mismatches: mismatches.collect(),
+            errors: errors(outcome.diagnostics, &locator),
+        }
     }
 }

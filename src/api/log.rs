@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::error::admit;
-use super::{CheckReport, Error};
-use crate::lit;
+use super::{CheckReport, Error, ExplainReport};
 use crate::text::Source;
+use crate::{diagnose, lit};
 
 /// The failures that a log records.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,7 +32,9 @@ pub struct LoggedFailure {
     /// The lines of the input that the log shows, with empty ones between.
     pub input: String,
     /// The log's own verdicts, with spans of `test` and `input`. What it leaves out is skipped.
-    pub report: CheckReport,
+    pub check: CheckReport,
+    /// How each directive that failed differs from the lines that the log shows.
+    pub explain: ExplainReport,
 }
 
 /// Reads FileCheck's messages and input dumps, bare or inside lit's output. Nothing is matched again.
@@ -40,7 +42,7 @@ pub struct LoggedFailure {
 /// ```
 /// let log = "t.ll:2:10: error: CHECK: expected string not found in input\n; CHECK: ret\n         ^\n";
 /// let failure = &phiscope::api::log(log, None)?.failures[0];
-/// assert_eq!((failure.check_file.as_str(), failure.report.directives[0].line), ("t.ll", 2));
+/// assert_eq!((failure.check_file.as_str(), failure.check.directives[0].line), ("t.ll", 2));
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
@@ -48,10 +50,13 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
     let logged = |failure: lit::Failure| {
         let quoted = Source::new(failure.test.text.as_str());
         let test = given.as_ref().filter(|given| failure.fits(given)).unwrap_or(&quoted);
-        let report = CheckReport::new(failure.outcome(test), test.given().as_bytes(), failure.input.text.as_bytes());
+        let (outcome, texts) = (failure.outcome(test), (test.given().as_bytes(), failure.input.text.as_bytes()));
+        let explanation = diagnose::explain_recorded(texts.0, texts.1, &outcome);
+        let explain = ExplainReport::new(outcome.clone(), explanation, texts.0, texts.1);
+        let check = CheckReport::new(outcome, texts.0, texts.1);
         let test = test.given().to_owned();
         let lit::Failure { name, test_path, flags, run_line, input, .. } = failure;
-        LoggedFailure { name, check_file: test_path, flags, run_line, test, input: input.text, report }
+        LoggedFailure { name, check_file: test_path, flags, run_line, test, input: input.text, check, explain }
     };
     Ok(LogReport { failures: lit::read_log(admit(log)?.given()).into_iter().map(logged).collect() })
 }

@@ -49,14 +49,14 @@ pub fn run(mut arguments: Arguments) -> crate::Outcome {
     Ok(report.verdict.exit_status())
 }
 
-struct Printer<'a> {
-    out: &'a mut dyn Write,
-    texts: &'a Texts,
-    all: bool,
+pub struct Printer<'a> {
+    pub out: &'a mut dyn Write,
+    pub texts: &'a Texts,
+    pub all: bool,
 }
 
 impl Printer<'_> {
-    fn report(&mut self, report: &ExplainReport) -> io::Result<()> {
+    pub fn report(&mut self, report: &ExplainReport) -> io::Result<()> {
         let (count, errors) = (report.mismatches.len(), report.errors.len());
         let plural = |count: usize, ending| if count == 1 { "" } else { ending };
         write!(self.out, "{} fails with {count} mismatch{}", visible(&self.texts.test.name), plural(count, "es"))?;

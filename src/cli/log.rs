@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use phiscope::api;
 
 use crate::excerpt::{Text, Texts, visible};
+use crate::explain::Printer;
 use crate::files;
 
-/// List the FileCheck failures in a log. Exits with 1 if there are any.
+/// List and explain the FileCheck failures in a log. Exits with 1 if there are any.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The output of FileCheck, lit or a CI job; `-` is standard input
@@ -38,6 +39,10 @@ fn write_failure(out: &mut impl Write, failure: api::LoggedFailure) -> std::io::
     writeln!(out, "FAILED: {}{run}", visible(&failure.name))?;
     let test = Text { name: failure.check_file, bytes: failure.test.into() };
     let texts = Texts { test, input: Text { name: "<input>".into(), bytes: failure.input.into() } };
-    texts.write_errors(out, &failure.report.errors)?;
+    if failure.explain.mismatches.is_empty() {
+        texts.write_errors(out, &failure.check.errors)?;
+    } else {
+        Printer { out, texts: &texts, all: true }.report(&failure.explain)?;
+    }
     writeln!(out)
 }

@@ -4,7 +4,7 @@ use super::words::split_words;
 use crate::filecheck::Options;
 
 /// The flags whose value may be the next word.
-const FLAGS_WITH_VALUES: [&str; 9] = [
+const FLAGS_WITH_VALUES: [&str; 8] = [
     "check-prefix",
     "check-prefixes",
     "comment-prefixes",
@@ -13,7 +13,6 @@ const FLAGS_WITH_VALUES: [&str; 9] = [
     "dump-input-filter",
     "implicit-check-not",
     "input-file",
-    "D",
 ];
 
 #[derive(Debug, Default)]

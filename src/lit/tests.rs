@@ -182,6 +182,27 @@ fn prefixes_come_from_every_call() {
     assert_eq!(prefixes(&Source::new("; CHECK: ret")), ["CHECK"]);
 }
 
+#[test]
+#[ignore = "needs lit; tests/corpus/run-lines runs it"]
+fn calls_are_those_that_lit_finds() {
+    let expected = std::fs::read_to_string(std::env::var("CALLS_OF_LIT").unwrap()).unwrap();
+    let mut wrong = Vec::new();
+    for line in expected.lines() {
+        let (name, test, mut theirs): (String, String, Vec<Vec<String>>) = serde_json::from_str(line).unwrap();
+        let calls = read(&test).calls;
+        let is_conditional = calls.iter().any(|call| call.condition.is_some());
+        let mut ours: Vec<Vec<String>> = calls.into_iter().map(|call| call.flags).collect();
+        // A call that one command makes twice is listed once.
+        ours.dedup();
+        theirs.dedup();
+        if ours != theirs && !(is_conditional && theirs.iter().all(|flags| ours.contains(flags))) {
+            let same = ours.iter().zip(&theirs).take_while(|(ours, theirs)| ours == theirs).count();
+            wrong.push(format!("{name}: {:?}, not {:?}", ours.get(same), theirs.get(same)));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

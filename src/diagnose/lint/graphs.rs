@@ -61,7 +61,11 @@ impl Judge<'_> {
     fn check_comment(&self, block: BlockId, predecessors: &[BlockId], known: &FxHashSet<BlockId>) -> Option<Finding> {
         let comment = self.function.blocks[block].predecessor_comment.as_ref()?;
         let names = comment.names.first()?.0.join(comment.names.last()?.0);
-        let listed: Option<FxHashSet<BlockId>> = comment.names.iter().map(|&(_, block)| block).collect();
+        // An entry with no label is named only in comments.
+        let resolved = |&(name, block): &(Span, Option<BlockId>)| {
+            block.or_else(|| (self.source.slice(name) == self.reference(0)).then_some(0))
+        };
+        let listed: Option<FxHashSet<BlockId>> = comment.names.iter().map(resolved).collect();
         if listed.as_ref() == Some(known) {
             return None;
         }

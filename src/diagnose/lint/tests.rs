@@ -150,3 +150,9 @@ fn code_must_agree_with_its_branches() {
     is_clean(&format!("; RUN: not llvm-as %s\n{broken}"));
     is_clean("Lines Matching join\n4 br label %join\n9 join: ; preds = %a, %b");
 }
+
+#[test]
+fn an_mlir_entry_needs_no_label_to_be_a_predecessor() {
+    let function = "func.func @f() {\n  cf.br ^next\n^next:  // pred: ^bb0\n  return\n}";
+    assert_eq!(fixed(&function.replace("^bb0", "^old")), function);
+}
