@@ -16,6 +16,7 @@ const ARROW_LENGTH: i32 = 6;
 impl Painter<'_> {
     pub fn edge(&self, out: &mut String, wire: WireId, id: EdgeId) {
         let (function, route) = (self.side.graph(), &self.picture.placement.routes[wire]);
+        let is_fanned = self.picture.graph.is_fanned(wire);
         let (edge, wire) = (&function.edges[id], &self.picture.graph.wires[wire]);
         let mark = Mark { change: self.marks.changes.and_then(|changes| changes.edges[id].change), ..Mark::default() };
         let (class, kind) = match (self.picture.is_back_edge[id], wire.upward) {
@@ -35,11 +36,18 @@ impl Painter<'_> {
         mark.words().for_each(|word| put!(out, ", {word}"));
         out.push_str("\">");
 
-        let line = rounded(&route.points);
+        // A path starts at the end that it may share with others, so that their dashes fall together.
+        let mut points = route.points.clone();
+        let last = points.len() - 1;
+        points[last] = towards(points[last], points[last - 1], ARROW_LENGTH);
+        if !is_fanned {
+            points.reverse();
+        }
+        let line = rounded(&points);
         if self.detail != Detail::Print {
             put!(out, r#"<path class="g-reach" d="{line}"/>"#);
         }
-        let (x, y) = route.points[route.points.len() - 1];
+        let (x, y) = route.points[last];
         let head = if wire.upward { "l-7-4v8zm-6 0l-7-4v8z" } else { "l-4-8h8z" };
         put!(out, r#"<path class="g-line" d="{line}"/><path class="g-head" d="M{x} {y}{head}"/>"#);
         if self.detail != Detail::Labels {
@@ -55,9 +63,12 @@ impl Painter<'_> {
     }
 }
 
+fn towards(from: Point, to: Point, by: i32) -> Point {
+    (from.0 + (to.0 - from.0).signum() * by, from.1 + (to.1 - from.1).signum() * by)
+}
+
 fn rounded(points: &[Point]) -> String {
     let length = |a: Point, b: Point| (a.0 - b.0).abs() + (a.1 - b.1).abs();
-    let towards = |a: Point, b: Point, by: i32| (a.0 + (b.0 - a.0).signum() * by, a.1 + (b.1 - a.1).signum() * by);
     let mut path = format!("M{} {}", points[0].0, points[0].1);
     for corner in points.windows(3) {
         let (before, at, after) = (corner[0], corner[1], corner[2]);
@@ -65,7 +76,7 @@ fn rounded(points: &[Point]) -> String {
         let (start, end) = (towards(at, before, radius), towards(at, after, radius));
         put!(&mut path, "L{} {}Q{} {} {} {}", start.0, start.1, at.0, at.1, end.0, end.1);
     }
-    let end = towards(points[points.len() - 1], points[points.len() - 2], ARROW_LENGTH);
+    let end = points[points.len() - 1];
     put!(&mut path, "L{} {}", end.0, end.1);
     path
 }

@@ -203,7 +203,7 @@ impl Painter<'_> {
         }
         match spot.part {
             Part::Row(..) => mark.write_sign(out, (GUTTER - 10, area.y + 13)),
-            Part::Incoming(..) => mark.write_sign(out, (area.x - 6, area.y + 12)),
+            Part::Incoming(..) => mark.write_sign(out, (area.x - 8, area.y + 12)),
             _ => {}
         }
     }

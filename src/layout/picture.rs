@@ -96,7 +96,7 @@ impl Picture {
     }
 
     /// The tokens that are drawn for this name in the text.
-    pub fn token_parts(&self, _: Side, span: Span) -> Vec<Part> {
+    pub fn token_parts(&self, span: Span) -> Vec<Part> {
         let tokens = self.tokens.get_or_init(|| {
             let spots = self.cards.iter().flat_map(|card| &card.spots);
             let tokens: Vec<_> = spots.filter(|spot| matches!(spot.part, Part::Token(..))).collect();
@@ -108,7 +108,7 @@ impl Picture {
         from_here.iter().take_while(|token| token.0.overlaps(span)).map(|token| token.1).collect()
     }
 
-    pub fn token_span(&self, _: Side, part: Part) -> Option<Span> {
+    pub fn token_span(&self, part: Part) -> Option<Span> {
         let Part::Token(block, ..) = part else { return None };
         let card = &self.cards[(*self.graph.node_of.get(block)?)?];
         card.spots.iter().find(|spot| spot.part == part).map(|spot| spot.span)

@@ -144,7 +144,7 @@ impl Row {
             setting.tokens.extend(glyph.token.map(|token| (token, area(along, 1))));
         }
         for (glyph, along) in runs(line, |a, b| a.chip == b.chip) {
-            setting.chips.extend(glyph.chip.map(|chip| (self.chips[chip as usize], area(along, 4))));
+            setting.chips.extend(glyph.chip.map(|chip| (self.chips[chip as usize], area(along, 3))));
         }
     }
 }

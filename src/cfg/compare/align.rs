@@ -1,27 +1,39 @@
-//! Lines up the instructions of two paired blocks, keeping their order.
+//! Lines up the instructions of two paired blocks. Only the matcher may pair them out of order.
 
-use super::atoms::{Atom, Line, Shapes, Version, either_fits};
-use super::blocks::match_of;
+use super::atoms::{Atom, Line, Version};
+use super::fit::{Shapes, either_fits};
+use super::landings::Landings;
 use super::pairing::Pairing;
 use crate::ir::BlockId;
-use crate::text::Span;
 
 /// Long blocks are lined up this many instructions at a time, which keeps the time linear.
-const WINDOW: usize = 160;
+const WINDOW: usize = 128;
+/// Outweighs any likeness of the text.
+const LANDED: u32 = 20;
 
 /// The pairing in which the instructions are most alike in all.
-pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], matched: &[(Span, Span)]) -> Pairing {
+pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], landings: &Landings) -> Pairing {
     let lines = [0, 1].map(|own| &versions[own].lines[blocks[own]]);
+    let instructions = [0, 1].map(|own| &versions[own].side.graph().blocks[blocks[own]].instructions);
     let counts = lines.map(Vec::len);
-    let span = |own: usize, at: usize| versions[own].side.graph().blocks[blocks[own]].instructions[at].span;
-    let found: Vec<_> = (0..counts[0]).map(|at| match_of(matched, span(0, at))).collect();
-    let likeness = |before: usize, after: usize| {
-        let is_match = found[before].is_some_and(|found| found.overlaps(span(1, after)));
-        let are_last = [before + 1, after + 1] == counts && !versions.iter().any(|version| version.is_sketch);
-        8 * u32::from(is_match) + likeness(versions, [&lines[0][before], &lines[1][after]]).max(u32::from(are_last))
+    let landed_on = |before: usize| {
+        let found = landings.of(instructions[0][before].span)?.found;
+        let after = instructions[1].partition_point(|it| it.span.end <= found.start);
+        instructions[1].get(after)?.span.overlaps(found).then_some(after)
+    };
+    let landed: Vec<_> = (0..counts[0]).map(landed_on).collect();
+    let mut pairing = Pairing::new(counts);
+    for (before, after) in landed.iter().enumerate() {
+        after.map(|after| pairing.pair([before, after]));
+    }
+    let ends_are_shown = !versions.iter().any(|version| version.is_sketch);
+    let likeness = |before: usize, after: usize| match [&lines[0][before], &lines[1][after]] {
+        _ if landed[before] == Some(after) => LANDED,
+        [first, second] if first.is_confirmed || second.is_confirmed => 0,
+        pair => likeness(versions, pair).max(u32::from(ends_are_shown && [before + 1, after + 1] == counts)),
     };
 
-    let (mut pairing, mut start) = (Pairing::new(counts), [0, 0]);
+    let mut start = [0, 0];
     while start[0] < counts[0] && start[1] < counts[1] {
         let sizes = [0, 1].map(|own| WINDOW.min(counts[own] - start[own]));
         let mut pairs = best_pairs(sizes, &|before, after| likeness(start[0] + before, start[1] + after));
@@ -33,11 +45,9 @@ pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], matched: &[(Span, Sp
         for pair in &pairs {
             pairing.pair([start[0] + pair[0], start[1] + pair[1]]);
         }
-        if is_last {
-            break;
-        }
         let longer = usize::from(counts[1] - start[1] > counts[0] - start[0]);
         match pairs.last() {
+            _ if is_last => break,
             Some(pair) => start = [0, 1].map(|own| start[own] + pair[own] + 1),
             None => start[longer] += WINDOW / 2,
         }
@@ -47,25 +57,15 @@ pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], matched: &[(Span, Sp
 
 /// 0 for instructions that have nothing to do with each other.
 fn likeness(versions: &[Version; 2], lines: [&Line; 2]) -> u32 {
-    let operations = lines.map(Line::operation);
-    let is_known = |operation: &Option<Atom>| matches!(operation, Some(Atom::Text(_)));
-    let same_operation = operations[0] == operations[1];
-    let same_result = matches!(lines.map(|line| line.results().next()), [Some(a), Some(b)] if are_namesakes(a, b));
-    let may_fit = same_operation || !operations.iter().all(is_known);
-    let same_shape = may_fit && either_fits(versions, lines.map(|line| line.atoms.as_slice()), [&Shapes, &Shapes]);
-    u32::from(same_operation)
-        + 3 * u32::from(same_result)
-        + 3 * u32::from(same_shape)
-        + u32::from(lines[0].atoms == lines[1].atoms)
-}
-
-/// `%add.ptr` is `%add.ptr` and `[[ADD_PTR]]`. A number is nobody's name.
-fn are_namesakes(a: Atom, b: Atom) -> bool {
-    let (Atom::Name(a) | Atom::Variable(a), Atom::Name(b) | Atom::Variable(b)) = (a, b) else { return false };
-    let letters = |name: &'_ str| {
-        name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_uppercase()).collect::<Vec<_>>()
+    let same_operation = lines[0].operation == lines[1].operation;
+    let same_result = lines[0].result_name.is_some() && lines[0].result_name == lines[1].result_name;
+    let is_vague = |own: usize| {
+        versions[own].is_pattern() && (lines[own].may_skip || !matches!(lines[own].operation, Some(Atom::Text(_))))
     };
-    a.len().abs_diff(b.len()) < 2 && a.contains(|it: char| it.is_ascii_alphabetic()) && letters(a) == letters(b)
+    let may_fit = same_operation || is_vague(0) || is_vague(1);
+    let same_shape = may_fit && either_fits(versions, lines.map(|line| line.atoms.as_slice()), [&Shapes, &Shapes]);
+    let same_text = same_shape && lines[0].atoms == lines[1].atoms;
+    u32::from(same_operation) + 3 * u32::from(same_result) + 3 * u32::from(same_shape) + u32::from(same_text)
 }
 
 /// The ascending pairs whose likenesses add up to the most.

@@ -1,12 +1,11 @@
-//! Instructions as lists of words, names and holes, and when two such lists say the same.
+//! One side's instructions as lists of words, names and holes.
 
+use super::landings::Landings;
+use super::pairing::key;
 use crate::cfg::Side;
 use crate::filecheck::{Kind, Outline, PieceKind, pieces};
-use crate::ir::{BlockId, Language, Origin};
+use crate::ir::{Block, Instruction, Language, Origin};
 use crate::text::Span;
-
-/// Fitting goes back over a hole at most this many times.
-const MOST_RETRIES: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Atom<'a> {
@@ -29,15 +28,15 @@ pub struct Line<'a> {
     results_end: usize,
     /// Whether it is a directive that lets other lines come before it.
     pub may_skip: bool,
+    pub is_confirmed: bool,
+    pub operation: Option<Atom<'a>>,
+    /// A key for what its first result is called.
+    pub result_name: Option<u64>,
 }
 
 impl<'a> Line<'a> {
     pub fn results(&self) -> impl Iterator<Item = Atom<'a>> {
         self.atoms[..self.results_end].iter().copied().filter(|atom| matches!(atom, Atom::Name(_) | Atom::Variable(_)))
-    }
-
-    pub fn operation(&self) -> Option<Atom<'a>> {
-        self.atoms[self.results_end..].iter().copied().find(|atom| !matches!(atom, Atom::Text("\"" | "tail")))
     }
 }
 
@@ -51,9 +50,10 @@ pub struct Version<'a> {
 }
 
 impl<'a> Version<'a> {
-    pub fn new(side: Side<'a>) -> Version<'a> {
+    /// `own` is 0 for the side before and 1 for the one after.
+    pub fn new(side: Side<'a>, own: usize, landings: &Landings) -> Version<'a> {
         let mut version = Version { side, lines: Vec::new(), is_sketch: false };
-        version.lines = (0..side.graph().blocks.len()).map(|block| version.read_block(block)).collect();
+        version.lines = side.graph().blocks.iter().map(|block| version.read_block(block, own, landings)).collect();
         version
     }
 
@@ -69,13 +69,13 @@ impl<'a> Version<'a> {
         self.is_pattern() && self.lines.iter().any(|lines| lines.is_empty() || lines.iter().any(|line| line.may_skip))
     }
 
-    fn read_block(&self, block: BlockId) -> Vec<Line<'a>> {
-        let (source, block) = (self.side.source, &self.side.graph().blocks[block]);
+    fn read_block(&self, block: &Block, own: usize, landings: &Landings) -> Vec<Line<'a>> {
+        let source = self.side.source;
         let mut heads = vec![None; block.instructions.len()];
         for phi in &block.phis {
             phi.instruction.into_iter().for_each(|at| heads[at] = Some(self.side.phi_head(block, phi)));
         }
-        let line = |(instruction, head): (&crate::ir::Instruction, Option<Span>)| {
+        let line = |(instruction, head): (&Instruction, Option<Span>)| {
             let mut atoms = self.atoms(head.unwrap_or(instruction.span));
             instruction.continued.iter().filter(|_| head.is_none()).for_each(|&span| atoms.extend(self.atoms(span)));
             let defines = matches!(atoms.first(), Some(Atom::Name(_) | Atom::Variable(_) | Atom::Hole));
@@ -85,7 +85,13 @@ impl<'a> Version<'a> {
                 let before = source.slice(Span { start: source.line_at(start).span.start.min(start), end: start });
                 !before.contains("-NEXT") && !before.contains("-SAME")
             };
-            Line { atoms, results_end: equals.map_or(0, |at| at + 1), may_skip }
+            let confirm = |&span: &Span| landings.confirm(own, span);
+            let is_confirmed = confirm(&instruction.span) && (own == 1 || instruction.continued.iter().all(confirm));
+            let results_end = equals.map_or(0, |at| at + 1);
+            let operation =
+                atoms[results_end..].iter().copied().find(|atom| !matches!(atom, Atom::Text("\"" | "tail")));
+            let result_name = equals.and_then(|_| name_key(atoms[0]));
+            Line { atoms, results_end, may_skip, is_confirmed, operation, result_name }
         };
         block.instructions.iter().zip(heads).map(line).collect()
     }
@@ -140,56 +146,10 @@ impl<'a> Version<'a> {
     }
 }
 
-/// How the atoms of a pattern and of a text relate.
-pub trait Reading {
-    /// Whether the pattern's atom stands for any run of atoms.
-    fn is_open(&self, atom: Atom) -> bool;
-    fn agree(&self, pattern: Atom, text: Atom) -> bool;
-}
-
-/// Whether `text` is what `pattern` says. A directive, as in FileCheck, need only be found within it.
-pub fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, reading: &dyn Reading) -> bool {
-    let (mut in_pattern, mut in_text, mut retries) = (0, 0, 0);
-    let mut retry_from = is_directive.then_some((0, 0));
-    loop {
-        match (pattern.get(in_pattern), text.get(in_text)) {
-            (None, rest) if rest.is_none() || is_directive => return true,
-            (Some(&atom), _) if reading.is_open(atom) => {
-                in_pattern += 1;
-                retry_from = Some((in_pattern, in_text));
-            }
-            (Some(&atom), Some(&other)) if reading.agree(atom, other) => {
-                (in_pattern, in_text) = (in_pattern + 1, in_text + 1)
-            }
-            _ => match &mut retry_from {
-                Some(from) if from.1 < text.len() && retries < MOST_RETRIES => {
-                    (from.1, retries) = (from.1 + 1, retries + 1);
-                    (in_pattern, in_text) = *from;
-                }
-                _ => return false,
-            },
-        }
-    }
-}
-
-/// The reading in which any name may be any other.
-pub struct Shapes;
-
-impl Reading for Shapes {
-    fn is_open(&self, atom: Atom) -> bool {
-        matches!(atom, Atom::Hole | Atom::Variable(_))
-    }
-
-    fn agree(&self, pattern: Atom, text: Atom) -> bool {
-        pattern == text || matches!((pattern, text), (Atom::Name(_), Atom::Name(_)))
-    }
-}
-
-/// Whether two lists of atoms agree, where those of a version that is a pattern are taken as one.
-pub fn either_fits(versions: &[Version; 2], atoms: [&[Atom]; 2], readings: [&dyn Reading; 2]) -> bool {
-    let fits_other = |own: usize| fits(atoms[own], atoms[1 - own], versions[own].is_pattern(), readings[own]);
-    match versions.each_ref().map(Version::is_pattern) {
-        [true, true] => fits_other(0) || fits_other(1),
-        [_, second] => fits_other(usize::from(second)),
-    }
+/// The same for `%add.ptr` and `[[ADD_PTR]]`. A number is nobody's name.
+fn name_key(result: Atom) -> Option<u64> {
+    let (Atom::Name(name) | Atom::Variable(name)) = result else { return None };
+    let letters = name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_uppercase());
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
+    (!["%", "TMP", "VAL"].contains(&stem)).then(|| letters.fold(0, |sum, letter| key(&(sum, letter))))
 }

@@ -1,49 +1,57 @@
 //! Pairs blocks, on the best evidence first: the matcher's results, names, contents, then edges.
 
 use super::atoms::{Atom, Version};
+use super::landings::Landings;
 use super::pairing::{Pairing, key};
+use super::{Change, Counterpart};
 use crate::cfg::Adjacency;
 use crate::ir::{Block, BlockId, Function};
 use crate::text::Span;
 
-pub fn pair(versions: &[Version; 2], matched: &[(Span, Span)]) -> Pairing {
+pub fn pair(versions: &[Version; 2], landings: &Landings) -> Pairing {
     let functions = versions.each_ref().map(|version| version.side.graph());
     let block = |own: usize, id: BlockId| &functions[own].blocks[id];
     let same_language = functions[0].language == functions[1].language;
     let mut pairing = Pairing::new(functions.map(|function| function.blocks.len()));
-    pair_matched(functions, matched, &mut pairing);
+    pair_matched(functions, landings, &mut pairing);
     pairing.pair_in_order(&|own, id| given_name(block(own, id)).map(|name| key(&name)));
     pairing.pair_unique(&|own, id| given_name(block(own, id)).map(|name| key(&as_variable(name))));
     if same_language {
+        pair_by_results(versions, &mut pairing);
         // A lone branch is too common to tell a block by.
         pairing.pair_unique(&|own, id| (versions[own].lines[id].len() > 1).then(|| shape(&versions[own], id)));
     }
     pairing.pair([0, 0]);
     // Two blocks that were given different names are different blocks, unless they do the same.
     let may_pair = |pair: [BlockId; 2]| {
-        let operations = |own: usize| versions[own].lines[pair[own]].iter().map(|line| line.operation());
-        (0..2).any(|own| {
-            given_name(block(own, pair[own])).is_none()
-                || versions[own].is_pattern() && is_variable(block(own, pair[own]))
-        }) || (same_language && operations(0).len() > 1 && operations(0).eq(operations(1)))
+        let operations = |own: usize| versions[own].lines[pair[own]].iter().map(|line| line.operation);
+        !are_both_named(versions, pair) || (same_language && operations(0).len() > 1 && operations(0).eq(operations(1)))
     };
     pair_neighbours(functions, &may_pair, &mut pairing);
+    pairing.pair_in_order(&|own, id| Some(key(&(&block(own, id).name, shape(&versions[own], id)))));
     pairing.pair_unique(&|own, id| (!block(own, id).name.is_empty()).then(|| key(&block(own, id).name)));
     pairing
 }
 
-/// What the directive that holds `span` matched.
-pub fn match_of(matched: &[(Span, Span)], span: Span) -> Option<Span> {
-    let (pattern, found) = matched.get(matched.partition_point(|(pattern, _)| pattern.end <= span.start))?;
-    pattern.overlaps(span).then_some(*found)
+/// A block without a counterpart is no change if the other side may have left it out, or if it all matched.
+pub fn counterparts(versions: &[Version; 2], pairing: &Pairing, landings: &Landings, own: usize) -> Vec<Counterpart> {
+    let counterpart = |(id, block): (BlockId, &Block)| {
+        let lines = &versions[own].lines[id];
+        let has_matched =
+            block.label.is_none_or(|label| landings.confirm(own, label)) && lines.iter().all(|line| line.is_confirmed);
+        let is_excused = versions[1 - own].is_sketch || (versions[own].is_sketch && has_matched);
+        let other = pairing.other(own, id);
+        Counterpart { other, change: (other.is_none() && !is_excused).then_some(Change::ONLY_IN[own]) }
+    };
+    versions[own].side.graph().blocks.iter().enumerate().map(counterpart).collect()
 }
 
 /// A block goes with the one in which its label matched, or failing that one of its instructions.
-fn pair_matched(functions: [&Function; 2], matched: &[(Span, Span)], pairing: &mut Pairing) {
+fn pair_matched(functions: [&Function; 2], landings: &Landings, pairing: &mut Pairing) {
     let after = functions[1].blocks.iter().enumerate();
     let after: Vec<_> = after.filter(|(_, it)| it.label.is_some() || !it.instructions.is_empty()).collect();
     let holder = |span: Span| {
-        let found = match_of(matched, span)?;
+        let found = landings.of(span)?.found;
         let (id, block) = after.get(after.partition_point(|(_, block)| block.span.end <= found.start))?;
         block.span.overlaps(found).then_some(*id)
     };
@@ -58,6 +66,31 @@ fn pair_matched(functions: [&Function; 2], matched: &[(Span, Span)], pairing: &m
     }
 }
 
+/// Blocks that define a value of the same name pair, unless both have names of their own.
+fn pair_by_results(versions: &[Version; 2], pairing: &mut Pairing) {
+    let results = versions.each_ref().map(|version| {
+        let blocks = version.lines.iter().enumerate();
+        blocks
+            .flat_map(|(id, lines)| lines.iter().filter_map(move |line| Some((id, line.result_name?))))
+            .collect::<Vec<_>>()
+    });
+    let mut namesakes = Pairing::new([results[0].len(), results[1].len()]);
+    namesakes.pair_unique(&|own, result| Some(results[own][result].1));
+    for blocks in namesakes.pairs().map(|pair| [0, 1].map(|own| results[own][pair[own]].0)) {
+        if !are_both_named(versions, blocks) {
+            pairing.pair(blocks);
+        }
+    }
+}
+
+/// A directive's block that is named by a variable could be called anything.
+fn are_both_named(versions: &[Version; 2], blocks: [BlockId; 2]) -> bool {
+    versions.iter().zip(blocks).all(|(version, id)| {
+        let is_variable = |name: &str| !name.contains(|it: char| it.is_ascii_lowercase()) || name.contains(['[', '{']);
+        given_name(&version.side.graph().blocks[id]).is_some_and(|name| !(version.is_pattern() && is_variable(name)))
+    })
+}
+
 /// The name that someone chose, if the block has one. Numbers change with every pass.
 fn given_name(block: &Block) -> Option<&str> {
     let is_counted = |name: &str| {
@@ -65,11 +98,6 @@ fn given_name(block: &Block) -> Option<&str> {
         ["", "^bb", "bb.", "%bb.", "TMP"].contains(&stem) || stem.ends_with("LBB")
     };
     block.source_name.as_deref().into_iter().chain([block.name.as_str()]).find(|name| !is_counted(name))
-}
-
-/// Whether a directive's block is named by a variable, which could be called anything.
-fn is_variable(block: &Block) -> bool {
-    !block.name.contains(|it: char| it.is_ascii_lowercase()) || block.name.contains(['[', '{'])
 }
 
 /// The name as LLVM's scripts spell it in a variable.

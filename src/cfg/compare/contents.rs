@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::align::align;
-use super::atoms::{Atom, Reading, Shapes, Version, either_fits};
+use super::atoms::{Atom, Version};
+use super::fit::{Reading, Shapes, either_fits};
+use super::landings::Landings;
 use super::pairing::{Pairing, key};
-use super::{Change, Changes};
+use super::{Change, Changes, Counterpart};
 use crate::ir::{BlockId, Language};
-use crate::text::Span;
 
 /// For each side, each result of an instruction, with that of the instruction's counterpart.
 type Results<'a> = [FxHashMap<Atom<'a>, Option<Atom<'a>>>; 2];
@@ -41,15 +42,16 @@ impl Reading for Values<'_> {
 struct Judge<'a> {
     versions: &'a [Version<'a>; 2],
     blocks: &'a Pairing,
+    landings: &'a Landings<'a>,
     readings: [&'a dyn Reading; 2],
 }
 
-pub fn compare(versions: &[Version; 2], blocks: &Pairing, matched: &[(Span, Span)], sides: &mut [Changes; 2]) {
-    let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, matched))).collect();
+pub fn compare(versions: &[Version; 2], blocks: &Pairing, landings: &Landings, sides: &mut [Changes; 2]) {
+    let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, landings))).collect();
     let results = pair_results(versions, &aligned);
     let keeps_names = versions[0].side.graph().language != Language::Mlir;
     let readings = [0, 1].map(|own| Values { results: &results, own, keeps_names });
-    let judge = Judge { versions, blocks, readings: [&readings[0], &readings[1]] };
+    let judge = Judge { versions, blocks, landings, readings: [&readings[0], &readings[1]] };
     for (pair, instructions) in &aligned {
         judge.instructions(*pair, instructions, sides);
         judge.phis(*pair, instructions, sides);
@@ -59,7 +61,14 @@ pub fn compare(versions: &[Version; 2], blocks: &Pairing, matched: &[(Span, Span
 
 fn pair_results<'a>(versions: &[Version<'a>; 2], aligned: &[([BlockId; 2], Pairing)]) -> Results<'a> {
     let mut results: Results = versions.each_ref().map(|version| {
-        version.lines.iter().flatten().flat_map(|line| line.results()).map(|result| (result, None)).collect()
+        version
+            .lines
+            .iter()
+            .flatten()
+            .filter(|line| !line.is_confirmed)
+            .flat_map(|line| line.results())
+            .map(|result| (result, None))
+            .collect()
     });
     for (blocks, instructions) in aligned {
         for pair in instructions.pairs() {
@@ -77,17 +86,20 @@ impl Judge<'_> {
     fn instructions(&self, blocks: [BlockId; 2], pairing: &Pairing, sides: &mut [Changes; 2]) {
         let lines = [0, 1].map(|own| &self.versions[own].lines[blocks[own]]);
         for own in 0..2 {
-            let mut counterparts = pairing.counterparts(own, Some(Change::ONLY_IN[own]));
-            if self.versions[1 - own].is_sketch {
-                let mut may_be_skipped = true;
-                for each in counterparts.iter_mut().rev() {
-                    may_be_skipped = each.other.map_or(may_be_skipped, |next| lines[1 - own][next].may_skip);
-                    each.change = each.change.filter(|_| !may_be_skipped);
-                }
+            let other_version = &self.versions[1 - own];
+            // Nothing stops lines from following a block's last directive.
+            let mut may_be_skipped =
+                other_version.is_sketch || (other_version.is_pattern() && !self.landings.is_empty());
+            for (at, line) in lines[own].iter().enumerate().rev() {
+                let other = pairing.other(own, at);
+                may_be_skipped =
+                    other.map_or(may_be_skipped, |next| other_version.is_sketch && lines[1 - own][next].may_skip);
+                let is_lone = other.is_none() && !may_be_skipped && !line.is_confirmed;
+                sides[own].instructions[blocks[own]][at] =
+                    Counterpart { other, change: is_lone.then_some(Change::ONLY_IN[own]) };
             }
-            sides[own].instructions[blocks[own]] = counterparts;
         }
-        for pair in pairing.pairs() {
+        for pair in pairing.pairs().filter(|pair| !lines[0][pair[0]].is_confirmed) {
             if !either_fits(self.versions, [0, 1].map(|own| lines[own][pair[own]].atoms.as_slice()), self.readings) {
                 (0..2).for_each(|own| sides[own].instructions[blocks[own]][pair[own]].change = Some(Change::Changed));
             }
@@ -131,6 +143,9 @@ impl Judge<'_> {
             (0..operands[0].len().min(operands[1].len())).filter(|&id| operands.iter().any(|it| it[id].block.is_none()))
         {
             pairing.pair([id, id]);
+        }
+        if !operands[0].is_empty() && operands[0].iter().all(|operand| self.landings.confirm(0, operand.span)) {
+            return false;
         }
         let mut differs = false;
         let mut mark = |own: usize, operand, change| {

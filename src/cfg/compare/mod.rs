@@ -8,13 +8,18 @@ mod align;
 mod atoms;
 mod blocks;
 mod contents;
+mod edges;
+mod fit;
+mod landings;
 mod pairing;
+#[cfg(test)]
+mod tests;
 
 use super::Side;
-use crate::ir::{BlockId, Function, Origin};
-use crate::text::Span;
+use crate::ir::{BlockId, Function};
 use atoms::Version;
-use pairing::{Pairing, key};
+pub use landings::Landing;
+use landings::Landings;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
@@ -61,71 +66,42 @@ impl Change {
     }
 }
 
-/// `matched` holds directives' patterns in `before`, each with what it matched in `after`, ascending.
-pub fn compare(before: Side, after: Side, matched: &[(Span, Span)]) -> Comparison {
-    let mut versions = [Version::new(before), Version::new(after)];
+/// `landings` are those of directives in `before`, in their order, in `after`'s text. There may be none.
+pub fn compare(before: Side, after: Side, landings: &[Landing]) -> Comparison {
+    let landings = Landings::new(landings);
+    let mut versions = [Version::new(before, 0, &landings), Version::new(after, 1, &landings)];
     // Directives that pick out a few lines do not say that the rest is gone.
     for own in 0..2 {
-        let is_sparse = !matched.is_empty() || 2 * versions[own].size() < versions[1 - own].size();
-        versions[own].is_sketch = is_sparse && versions[own].may_skip_lines();
+        let is_sparse = !landings.is_empty() || 2 * versions[own].size() < versions[1 - own].size();
+        versions[own].is_sketch = is_sparse && versions[own].may_skip_lines() || own == 0 && landings.all_hold();
     }
-    let blocks = blocks::pair(&versions, matched);
-    let functions = [before.graph(), after.graph()];
-    let same_language = functions[0].language == functions[1].language;
-    let edges = pair_edges(functions, &blocks, same_language);
-
-    let mut sides = [0, 1].map(|own| {
-        let lone = (!versions[1 - own].is_sketch).then_some(Change::ONLY_IN[own]);
-        let instructions = functions[own].blocks.iter().map(|it| vec![Counterpart::default(); it.instructions.len()]);
-        let (blocks, edges) = (blocks.counterparts(own, lone), edges.counterparts(own, lone));
-        Changes { blocks, edges, instructions: instructions.collect(), incoming: Vec::new() }
+    let blocks = blocks::pair(&versions, &landings);
+    let edges = edges::compare(&versions, &blocks);
+    let mut sides = [0, 1].map(|own| Changes {
+        blocks: blocks::counterparts(&versions, &blocks, &landings, own),
+        edges: edges[own].iter().map(|edge| edge.0).collect(),
+        instructions: versions[own].lines.iter().map(|lines| vec![Counterpart::default(); lines.len()]).collect(),
+        incoming: Vec::new(),
     });
-    if same_language {
-        mark_relabelled_edges(functions, &edges, &mut sides);
-        contents::compare(&versions, &blocks, matched, &mut sides);
+    if before.graph().language == after.graph().language {
+        contents::compare(&versions, &blocks, &landings, &mut sides);
     }
     for own in 0..2 {
-        mark_holders(functions[own], own, same_language, &mut sides);
+        mark_holders(versions[own].side.graph(), own, &edges[own], &mut sides);
     }
     let summary = summary(&sides);
     Comparison { sides, summary }
 }
 
-/// Edges pair when their ends do, those with the same label first.
-fn pair_edges(functions: [&Function; 2], blocks: &Pairing, same_language: bool) -> Pairing {
-    let mut edges = Pairing::new(functions.map(|function| function.edges.len()));
-    for with_label in [same_language, false] {
-        edges.pair_in_order(&|own, id| {
-            let edge = &functions[own].edges[id];
-            let ends = (blocks.id_before(own, edge.from)?, blocks.id_before(own, edge.to)?);
-            Some(key(&(ends, if with_label { edge.label.as_str() } else { "" })))
-        });
-    }
-    edges
-}
-
-fn mark_relabelled_edges(functions: [&Function; 2], edges: &Pairing, sides: &mut [Changes; 2]) {
-    for pair in edges.pairs() {
-        let label = |own: usize| &functions[own].edges[pair[own]].label;
-        let has_hole = |own: usize| functions[own].origin != Origin::Code && label(own).contains(['[', '{']);
-        if label(0) != label(1) && (0..2).all(|own| !label(own).is_empty() && !has_hole(own)) {
-            (0..2).for_each(|own| sides[own].edges[pair[own]].change = Some(Change::Changed));
-        }
-    }
-}
-
 /// A branch has changed if one of its edges has, and a block if anything in it has.
-fn mark_holders(function: &Function, own: usize, same_language: bool, sides: &mut [Changes; 2]) {
+fn mark_holders(function: &Function, own: usize, edges: &[(Counterpart, bool)], sides: &mut [Changes; 2]) {
     for (id, block) in function.blocks.iter().enumerate() {
         let Some(other) = sides[own].blocks[id].other else { continue };
         let mut differs = sides[own].instructions[id].iter().any(|it| it.change.is_some());
         differs |= sides[own].incoming.binary_search_by_key(&id, |((block, ..), _)| *block).is_ok();
-        for &edge in &block.successors {
-            if sides[own].edges[edge].change.is_none() {
-                continue;
-            }
+        for &edge in block.successors.iter().filter(|&&edge| edges[edge].1) {
             differs = true;
-            if let Some(at) = function.edges[edge].branch.filter(|_| same_language)
+            if let Some(at) = function.edges[edge].branch
                 && let Some(other_at) = sides[own].instructions[id][at].other
             {
                 sides[own].instructions[id][at].change = Some(Change::Changed);

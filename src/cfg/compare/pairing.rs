@@ -4,8 +4,6 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Change, Counterpart};
-
 /// What a side's thing is known by, if anything.
 pub type KeyOf<'a> = &'a dyn Fn(usize, usize) -> Option<u64>;
 
@@ -72,10 +70,5 @@ impl Pairing {
                 self.pair(pair.into());
             }
         }
-    }
-
-    /// `lone` is the change of what has no counterpart.
-    pub fn counterparts(&self, side: usize, lone: Option<Change>) -> Vec<Counterpart> {
-        self.other[side].iter().map(|&other| Counterpart { other, change: lone.filter(|_| other.is_none()) }).collect()
     }
 }

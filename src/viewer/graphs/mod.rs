@@ -127,8 +127,11 @@ impl Viewer {
     }
 
     /// Each pattern in `span` of the test, with its place in the output.
-    fn landings(&self, span: Span) -> Vec<(Span, Span)> {
+    fn landings(&self, span: Span) -> Vec<cfg::Landing> {
         let Some(results) = self.results() else { return Vec::new() };
-        results.directives_in(span).filter_map(|(index, it)| Some((it.pattern, results.landing(index)?))).collect()
+        let landing = |index, pattern| {
+            Some(cfg::Landing { pattern, found: results.landing(index)?, holds: results.mismatch(index).is_none() })
+        };
+        results.directives_in(span).filter_map(|(index, it)| landing(index, it.pattern)).collect()
     }
 }

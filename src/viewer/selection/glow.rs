@@ -48,7 +48,7 @@ impl Glow {
         if let Ok(picture) = &shown.picture {
             let within = shown.function().span;
             for &(_, span, bond) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1)) {
-                parts.extend(picture.token_parts(shown.side(), span).into_iter().map(|part| (part, bond)));
+                parts.extend(picture.token_parts(span).into_iter().map(|part| (part, bond)));
             }
         }
         parts

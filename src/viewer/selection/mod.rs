@@ -88,7 +88,7 @@ impl Viewer {
                 blocks.get(block)?;
                 return Some(Spot::Text(
                     shown.address.0,
-                    shown.picture.as_ref().ok()?.token_span(shown.side(), part)?.start,
+                    shown.picture.as_ref().ok()?.token_span(part)?.start,
                 ));
             }
             Part::Region(_) => None,
