@@ -35,3 +35,7 @@ mod ui;
 
 #[cfg(target_arch = "wasm32")]
 mod web;
+
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;

@@ -42,9 +42,10 @@ fn read_within_limit(reader: impl Read, stated_size: u64) -> io::Result<Vec<u8>>
     Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {} MiB", limit >> 20)))
 }
 
-/// UTF-8, or whatever a byte-order mark says.
+/// UTF-8, or whatever a byte-order mark says. The mark is kept, so that spans of UTF-8 are offsets in the file.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    encoding.decode_without_bom_handling(bytes).0
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.

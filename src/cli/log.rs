@@ -28,6 +28,9 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     let status = u8::from(!report.failures.is_empty());
     if arguments.json {
         files::print_json(&report)?;
+    } else if report.failures.is_empty() {
+        let name = visible(&arguments.log.display().to_string());
+        files::print(|out| writeln!(out, "{name} records no failure of FileCheck."))?;
     } else {
         files::print(|out| report.failures.into_iter().try_for_each(|failure| write_failure(out, failure)))?;
     }

@@ -8,6 +8,9 @@ const COMMAND_MARKS: [&str; 4] = ["# executed command: ", "$ ", "+ ", "FileCheck
 /// With `--show-all`, lit prints the output of these as well.
 const GOOD_RESULTS: [&str; 4] = ["PASS: ", "XFAIL: ", "FLAKYPASS: ", "UNSUPPORTED: "];
 
+/// Each failure of a test has a copy of its name.
+const MAX_NAMING_BYTES: usize = 4096;
+
 #[derive(Debug, Default)]
 pub struct Context {
     pub test_name: Option<String>,
@@ -26,10 +29,11 @@ pub enum Event<'a> {
 
 impl Event<'_> {
     pub fn parse(line: &str) -> Option<Event<'_>> {
-        if let Some((_, rest)) = line.split_once("* TEST '") {
+        let is_short = line.len() <= MAX_NAMING_BYTES;
+        if let Some((_, rest)) = line.split_once("* TEST '").filter(|_| is_short) {
             return Some(Event::FailedTest(rest.rsplit_once("' FAILED")?.0));
         }
-        if let Some(rest) = line.strip_prefix("FAIL: ").filter(|rest| rest.contains(" :: ")) {
+        if let Some(rest) = line.strip_prefix("FAIL: ").filter(|rest| is_short && rest.contains(" :: ")) {
             return Some(Event::FailedTest(rest.rsplit_once(" (").map_or(rest, |(name, _)| name)));
         }
         if GOOD_RESULTS.iter().any(|result| line.starts_with(result)) && line.contains(" :: ") {

@@ -11,6 +11,7 @@ use super::report::Report;
 
 /// An excerpt holds an empty line for each that the log leaves out, so a short log can ask for many.
 const MAX_EXCERPT_LINES: u64 = 20_000_000;
+const MAX_FAILURES: usize = 10_000;
 /// Where lit cuts output short, this line follows the cut.
 const CUT_MARK: &str = "...";
 
@@ -36,10 +37,11 @@ pub fn read_log(text: &str) -> Vec<Failure> {
     let lines = margins::lines(&plain);
     let mut reader = Reader::default();
     let mut rest = lines.as_slice();
-    while !rest.is_empty() {
+    while !rest.is_empty() && reader.failures.len() <= MAX_FAILURES {
         rest = &rest[reader.read(rest)..];
     }
     reader.finish_run();
+    reader.failures.truncate(MAX_FAILURES + 1);
     reader.failures
 }
 
@@ -119,13 +121,15 @@ impl<'a> Reader<'a> {
         let last = |lines: &[(u32, String)]| u64::from(lines.iter().map(|line| line.0).max().unwrap_or(0));
         let failed = report.errors.iter().filter_map(|error| error.line).max().unwrap_or(0);
         let lines = self.excerpt_lines + last(&report.test_lines).max(failed.into()) + last(&report.input_lines);
-        if lines <= MAX_EXCERPT_LINES {
+        if lines <= MAX_EXCERPT_LINES && self.failures.len() < MAX_FAILURES {
             self.excerpt_lines = lines;
         } else {
-            let message = format!("the log's failures reach past the limit of {MAX_EXCERPT_LINES} lines in all");
+            let message = format!("the log is past the limit of {MAX_FAILURES} failures or {MAX_EXCERPT_LINES} lines");
             report = Report { test_path: report.test_path, ..Report::refusal(&message) };
         }
         let failure = Failure::new(report.clone(), &self.context);
+        // A command runs FileCheck once.
+        self.context.invocation = None;
         if self.seen.insert((failure.name.clone(), report)) {
             self.failures.push(failure);
         }

@@ -1,0 +1,39 @@
+//! RUN lines, and the warnings that are built on them.
+
+use super::assert_within;
+use crate::lit::{self, CheckFile, Script};
+use crate::text::Source;
+use crate::{diagnose, ir};
+
+pub fn run_lines(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let source = Source::new(&*text);
+    let script = Script::read(&source, "dir/it's.ll");
+    script.problems.iter().for_each(|problem| assert_within(&text, problem.span));
+    for call in &script.calls {
+        assert!(source.slice(call.span).starts_with("RUN:"));
+        assert_eq!(lit::split_words(&lit::join_words(&call.flags)).as_ref(), Ok(&call.flags));
+        if let CheckFile::Part { body, .. } = call.check_file {
+            assert_within(&text, body);
+        }
+    }
+    for finding in diagnose::lint(&source, &ir::read(&source), None) {
+        assert_within(source.text(), finding.span);
+        let edits = finding.fix.map(|fix| fix.edits).unwrap_or_default();
+        edits.iter().for_each(|(span, _)| assert_within(&text, *span));
+        assert!(edits.is_sorted_by(|left, right| left.0.end <= right.0.start));
+    }
+}
+
+#[test]
+fn mutated_tests_keep_the_invariants() {
+    let samples = [
+        "; DEFINE: %{go} = opt %s -o %t 2>&1 \\\n; DEFINE: | not FileCheck \"%s\" -DL=%(line+1)\n\
+         ; RUN: (cd %T; %{go}) %if x %{ && { a; } |& FileCheck %s < %t %} %else %{ '-v' %}\n; END.",
+        "# RUN: split-file %s %t && FileCheck %t/a --check-prefixes=A,B --input-file=%t/b\n#--- a\n\
+         # A-LABEL: @f\n# A: br %c, label [[X:%\\d+]], label %[[Y:[[:alpha:]\\w]]]\n# A-NXET: a\n# A NEXT: b\n\
+         # A-LABEL: @g\n# A-NOT [[X]]\n# C-DAG: c\n#--- b\n",
+        "define void @f() {\na: ; preds = %b, %c\n  %p = phi i1 [ 0, %a ]\n  br label %a ; CHECK : x\n}\n",
+    ];
+    super::try_mutations(run_lines, &samples, 500);
+}
