@@ -21,6 +21,10 @@ export interface Marks {
 
 const MAX_COLOURED_LENGTH = 2000;
 
+/** Tools push a comment far to the right, where it would wrap. Those spaces are drawn narrow. */
+const PADDING = /\S {12,}[;#/@]/;
+const squeezed = Decoration.mark({ class: "padding" });
+
 const STATUSES: Record<string, { sign: string; meaning: string } | undefined> = {
   matched: { sign: "✓", meaning: "Matched" },
   absent: { sign: "∅", meaning: "Absent, as it should be" },
@@ -123,6 +127,8 @@ function coloured(view: EditorView): DecorationSet {
     for (const { from, to, kind } of colours(line.text.slice(0, MAX_COLOURED_LENGTH)) as Stretch[]) {
       if (from < to) ranges.push(Decoration.mark({ class: kind }).range(line.from + from, line.from + to));
     }
+    const padding = PADDING.exec(line.text.slice(0, MAX_COLOURED_LENGTH));
+    if (padding) ranges.push(squeezed.range(line.from + padding.index + 2, line.from + padding.index + padding[0].length - 1));
   }
   return Decoration.set(ranges, true);
 }

@@ -11,7 +11,7 @@ use super::layout::{Layout, Region};
 use super::notices::Notice;
 use crate::layout::Rect;
 use crate::viewer::action::{Action, Edit};
-use crate::viewer::update::{Anchors, GraphMenu, Lights, Listing, Opened, Problems, Scene, Summary, Update};
+use crate::viewer::update::{Anchors, GraphMenu, Lights, Listing, Opened, Problems, Scene, Severity, Summary, Update};
 use crate::work::{File, FileId, Pane, TEST, Work};
 
 /// How long the pointer rests on a thing before the other panes scroll to it.
@@ -26,6 +26,8 @@ pub struct Page {
     output: StoredValue<FileId>,
     /// Whether the work is an example that the user has not changed, and so has nothing to lose.
     pub is_example: StoredValue<bool>,
+    /// Whether the work has yet to be drawn for the first time.
+    is_fresh: StoredValue<bool>,
     pub is_page: bool,
     pub layout: Layout,
     pub names: RwSignal<[String; 2]>,
@@ -55,6 +57,7 @@ impl Page {
             work: Default::default(),
             output: StoredValue::new(TEST + 1),
             is_example: StoredValue::new(true),
+            is_fresh: Default::default(),
             names: Default::default(),
             query: Default::default(),
             summary: Default::default(),
@@ -134,8 +137,18 @@ impl Page {
         if is_last {
             self.connection.write_value().answered();
             self.busy.set(false);
+            if self.is_fresh.try_update_value(std::mem::take) == Some(true) {
+                self.choose_results();
+            }
             self.flush();
         }
+    }
+
+    /// Puts the problems in front, unless there is a search and nothing is wrong.
+    fn choose_results(self) {
+        let is_wrong = self.problems.read_untracked().shown.iter().any(|problem| problem.severity != Severity::Note);
+        let is_searched = !self.query.read_untracked().is_empty();
+        self.layout.results.set(if is_searched && !is_wrong { Region::Listing } else { Region::Problems });
     }
 
     fn update(self, update: Update) {
@@ -188,7 +201,7 @@ impl Page {
         let same_output = output == self.output.get_value();
         self.output.set_value(output);
         self.query.set(work.settings.query.clone());
-        self.layout.results.set(if work.settings.query.is_empty() { Region::Problems } else { Region::Listing });
+        self.is_fresh.set_value(true);
         self.work.set_value(work);
         self.fill(Pane::Test, continues);
         self.fill(Pane::Output, continues && same_output);

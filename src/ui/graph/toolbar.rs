@@ -28,7 +28,7 @@ pub fn toolbar(page: Page) -> AnyView {
         let menu = page.menu.read();
         match &menu.functions[..] {
             [] => span("heading", "Graph"),
-            [only] => span("heading function", only.clone()),
+            [only] => span("heading function", only.rsplit_once(" · ").map_or("", |(name, _)| name)),
             all => picker("Function", all.to_vec(), menu.chosen, move |row| page.send(Action::ChooseGraph(row))),
         }
     });
@@ -36,26 +36,28 @@ pub fn toolbar(page: Page) -> AnyView {
         let back = |outer| button(format!("Back to {outer}")).icon(Icon::BACK).does(act(Action::LeaveRegion));
         page.menu.read().outer.as_ref().map_or_else(nothing, back)
     });
-    let loops = move || {
-        let is_folded = move || page.menu.read().folded;
-        button("Collapse loops (l)").icon(Icon::LOOP).pressed(is_folded).does(act(Action::ToggleLoops))
-    };
-    let tools = move || {
-        let is_narrowed = move || page.menu.read().around.is_some();
-        let neighbourhood =
-            button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS).pressed(is_narrowed);
-        all(vec![
-            when(move || page.menu.read().has_loops, loops),
-            neighbourhood.does(act(Action::ToggleNeighbourhood)),
-            menu("Export", Some(Icon::EXPORT), live(move || exports(page))),
-        ])
-    };
+
+    let export = move || menu("Export", Some(Icon::EXPORT), live(move || exports(page)));
     let tools =
-        vec![when(move || page.is_page && page.menu.read().version.is_some(), tools), enlarger(page, Region::Graph)];
+        vec![when(move || page.is_page && page.menu.read().version.is_some(), export), enlarger(page, Region::Graph)];
     group(
         "title graph-tools",
         vec![back, functions, live(move || versions(page, &page.menu.read())), group("tools", tools)],
     )
+}
+
+/// The buttons that hide parts of a graph.
+pub fn narrowing(page: Page) -> AnyView {
+    let loops = move || {
+        let collapse = button("Collapse loops (l)").icon(Icon::LOOP).pressed(move || page.menu.read().folded);
+        collapse.does(move || page.send(Action::ToggleLoops))
+    };
+    let neighbourhood = button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS);
+    let neighbourhood = neighbourhood.pressed(move || page.menu.read().around.is_some());
+    all(vec![
+        when(move || page.menu.read().has_loops, loops),
+        neighbourhood.does(move || page.send(Action::ToggleNeighbourhood)),
+    ])
 }
 
 fn versions(page: Page, menu: &GraphMenu) -> AnyView {

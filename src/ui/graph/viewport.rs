@@ -81,6 +81,7 @@ pub fn picture(page: Page, side: usize) -> AnyView {
         tool("Zoom out (-)", Icon::MINUS, |camera| camera.zoom_in_place(1.0 / ZOOM_STEP)),
         tool("Fit (0)", Icon::FIT, Camera::fit),
         button("Centre on the selection (c)").icon(Icon::CENTRE).does(move || view.visit_selection()),
+        super::toolbar::narrowing(page),
     ];
     let label = live(move || {
         let (title, subtitle) = view.scene(|scene| (scene.title.clone(), scene.subtitle.clone()));

@@ -1,1 +1,0 @@
-//! The viewer, driven as the page drives it.
