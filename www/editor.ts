@@ -10,6 +10,9 @@ import { type View, maxBytes } from "./generated/phiscope";
 /** On a change that the viewer already knows of. */
 const fromViewer = Annotation.define<true>();
 
+/** The caret still moves, but a phone shows no keyboard. */
+const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
+
 const NAMES = ["Test", "Output"];
 const INVITATIONS = ["Paste or drop a test, a listing or a failure log", "Paste or drop the tool's output"];
 
@@ -42,7 +45,7 @@ export class Editor {
     const { doc } = this.editor.state;
     if (!undoable) {
       this.editor.setState(this.stateOf(text));
-      this.editor.dispatch({ effects: EditorView.scrollIntoView(0) });
+      this.editor.dispatch({ effects: EditorView.scrollIntoView(0, { y: "center" }) });
     } else if (doc.length !== text.length || doc.toString() !== text) {
       this.editor.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: fromViewer.of(true) });
     }
@@ -60,7 +63,7 @@ export class Editor {
 
   setEditable(editable: boolean): void {
     this.editable = editable;
-    this.editor.dispatch({ effects: this.editing.reconfigure(EditorState.readOnly.of(!editable)) });
+    this.editor.dispatch({ effects: this.editing.reconfigure(editable ? [] : READ_ONLY) });
   }
 
   /** Scrolls only the editor itself, never the page around it, and only if need be. */
@@ -88,7 +91,7 @@ export class Editor {
       history(),
       keymap.of([...standardKeymap, ...historyKeymap]),
       placeholder(INVITATIONS[this.pane]),
-      this.editing.of(EditorState.readOnly.of(!this.editable)),
+      this.editing.of(this.editable ? [] : READ_ONLY),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": NAMES[this.pane], tabindex: "0" }),
       EditorState.changeFilter.of((transaction) => this.fits(transaction)),

@@ -1,40 +1,70 @@
-// The `<phi-scope>` element. With the attribute `page` it is the whole hosted page.
+// The `<phi-scope>` element: an embedded view or, with the attribute `page`, the whole hosted page.
 
+import { ATTRIBUTES, Embedding } from "./embedding";
 import { SharedEngine } from "./engine";
+import { failure } from "./failure";
+import { watchFences } from "./fences";
 import { type Assets, reasonOf } from "./files";
 import { Host } from "./host";
 import { Keeper } from "./keeper";
 import { styles } from "./styles";
 
+/** Defines the element, and makes one of each marked code block. A second call does nothing. */
 export function defineElement(assets: Assets): void {
-  let engine: Promise<SharedEngine> | undefined;
+  if (customElements.get("phi-scope")) return;
+
+  let loading: Promise<SharedEngine> | undefined;
+  const engine = () =>
+    (loading ??= SharedEngine.load(assets.wasm).catch((error: unknown) => {
+      loading = undefined;
+      throw new Error(`Phiscope could not load its WebAssembly module: ${reasonOf(error)}`);
+    }));
 
   class PhiScope extends HTMLElement {
-    private readonly root = this.attachShadow({ mode: "open" });
-    private connection?: AbortController;
+    static readonly observedAttributes = ATTRIBUTES;
+
+    readonly #root = this.attachShadow({ mode: "open" });
+    #embedding?: Embedding;
+    #presence?: AbortController;
+
+    constructor() {
+      super();
+      this.#root.adoptedStyleSheets = [styles()];
+    }
 
     connectedCallback(): void {
-      this.root.adoptedStyleSheets = [styles()];
-      this.connection = new AbortController();
-      this.start(this.connection.signal).catch((error: unknown) => {
-        const message = `Phiscope could not load its WebAssembly module: ${reasonOf(error)}.`;
-        this.root.replaceChildren(Object.assign(document.createElement("p"), { role: "alert", className: "failure", textContent: message }));
-      });
+      if (this.#presence) return;
+      const { signal } = (this.#presence = new AbortController());
+      if (this.hasAttribute("page")) {
+        this.#showPage(signal).catch((error: unknown) => this.#root.replaceChildren(failure(reasonOf(error))));
+      } else {
+        (this.#embedding ??= new Embedding(this.#root, engine, assets)).attend(signal);
+      }
     }
 
     disconnectedCallback(): void {
-      this.connection?.abort();
+      // An element that is only being moved is back by then, and keeps all that it has.
+      queueMicrotask(() => {
+        if (this.isConnected) return;
+        this.#presence?.abort();
+        this.#presence = undefined;
+      });
     }
 
-    private async start(signal: AbortSignal): Promise<void> {
+    attributeChangedCallback(): void {
+      this.#embedding?.changed();
+    }
+
+    async #showPage(signal: AbortSignal): Promise<void> {
       const keeper: Keeper = new Keeper(() => host.view, signal);
-      const [shared, open] = await Promise.all([(engine ??= SharedEngine.load(assets.wasm)), keeper.findStart(this.getAttribute("page") ?? "")]);
+      const [shared, open] = await Promise.all([engine(), keeper.findStart(this.getAttribute("page") ?? "")]);
       if (signal.aborted) return;
-      const host = new Host(this.root, shared, assets, keeper);
+      const host = new Host(this.#root, shared, assets, keeper);
       signal.addEventListener("abort", () => host.destroy());
       open();
     }
   }
 
-  if (!customElements.get("phi-scope")) customElements.define("phi-scope", PhiScope);
+  customElements.define("phi-scope", PhiScope);
+  watchFences();
 }

@@ -50,6 +50,10 @@ export class SharedEngine {
     this.worker.postMessage({ view, actions } satisfies Request, [actions.buffer]);
   }
 
+  isWorkingFor(view: number): boolean {
+    return this.waiting.has(view);
+  }
+
   stop(reason: string): void {
     this.worker?.terminate();
     this.worker = undefined;

@@ -1,20 +1,22 @@
 // One mounted view, and all that it needs of the browser. Rust's side of this is `src/ui/host.rs`.
 
 import { Editor } from "./editor";
-import type { SharedEngine } from "./engine";
+import type { Client, SharedEngine } from "./engine";
 import { type Assets, type GivenFile, download, pngOf, readFile, reasonOf, standalonePage } from "./files";
 import { View } from "./generated/phiscope";
 import type { Keeper } from "./keeper";
 
 const THEME_KEY = "phiscope theme";
 
-export class Host {
+export class Host implements Client {
+  readonly frame = Object.assign(document.createElement("div"), { className: "frame" });
   readonly view: View;
   readonly isPage: boolean;
   readonly pageUrl: string;
   private readonly editors: Editor[];
   private readonly id: number;
   private readonly announced = new Map<string, string | null>();
+  private readonly waiters: { resolve: () => void; reject: (error: Error) => void }[] = [];
 
   /** Only the hosted page has a `keeper`. */
   constructor(
@@ -26,10 +28,9 @@ export class Host {
     this.isPage = keeper !== undefined;
     this.pageUrl = assets.page;
     this.editors = [0, 1].map((pane) => new Editor(root, pane, () => this.view));
-    const frame = Object.assign(document.createElement("div"), { className: "frame" });
-    root.replaceChildren(frame);
-    this.view = new View(frame, this);
-    this.id = engine.join(this.view);
+    root.append(this.frame);
+    this.view = new View(this.frame, this);
+    this.id = engine.join(this);
     if (this.isPage) this.applyTheme((storage) => storage.getItem(THEME_KEY));
   }
 
@@ -38,6 +39,26 @@ export class Host {
     this.engine.leave(this.id);
     for (const editor of this.editors) editor.destroy();
     this.view.free();
+    this.frame.remove();
+  }
+
+  get isBusy(): boolean {
+    return this.engine.isWorkingFor(this.id);
+  }
+
+  /** Resolves once all that was asked of the worker is on screen, and rejects if the worker stops first. */
+  async settled(): Promise<void> {
+    if (this.isBusy) await new Promise<void>((resolve, reject) => this.waiters.push({ resolve, reject }));
+  }
+
+  receive(updates: Uint8Array, isLast: boolean): void {
+    this.view.receive(updates, isLast);
+    if (!this.isBusy) for (const { resolve } of this.waiters.splice(0)) resolve();
+  }
+
+  stopped(reason: string): void {
+    this.view.stopped(reason);
+    for (const { reject } of this.waiters.splice(0)) reject(new Error(reason));
   }
 
   editor(pane: number): Editor {

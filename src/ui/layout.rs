@@ -8,6 +8,8 @@ use web_sys::{Element, KeyboardEvent, PointerEvent};
 const LEAST_SHARE: f64 = 0.12;
 const KEY_STEP: f64 = 0.04;
 
+const EMBEDDED_PANES: [Region; 2] = [Region::Test, Region::Graph];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Region {
     Test,
@@ -47,23 +49,24 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(is_page: bool) -> Layout {
-        let layout = Layout {
-            offered: RwSignal::default(),
+        Layout {
+            offered: RwSignal::new(if is_page { Region::ALL.to_vec() } else { EMBEDDED_PANES.to_vec() }),
             current: RwSignal::new(Region::Test),
             alone: RwSignal::new(false),
             results: RwSignal::new(Region::Problems),
-            texts_share: RwSignal::new(if is_page { 0.62 } else { 0.5 }),
+            texts_share: RwSignal::new(if is_page { 0.62 } else { 0.54 }),
             test_share: RwSignal::new(0.54),
-            editors_share: RwSignal::new(0.68),
-        };
-        layout.offer(if is_page { Region::ALL.to_vec() } else { Vec::new() });
-        layout
+            editors_share: RwSignal::new(if is_page { 0.68 } else { 0.6 }),
+        }
     }
 
-    /// None stands for the default: the test and its graph.
+    /// None stands for the default of an embedded view.
     pub fn offer(self, regions: Vec<Region>) {
-        let regions = if regions.is_empty() { vec![Region::Test, Region::Graph] } else { regions };
+        let regions = if regions.is_empty() { EMBEDDED_PANES.to_vec() } else { regions };
         self.current.set(regions[0]);
+        if let Some(&first) = regions.iter().find(|region| matches!(region, Region::Listing | Region::Problems)) {
+            self.results.set(first);
+        }
         self.offered.set(regions);
     }
 

@@ -17,6 +17,8 @@ pub enum Action {
     /// Puts the log away, so that the test is matched again.
     LeaveLog,
     Edit(FileId, Edit),
+    /// One of the element's attributes, and its value.
+    Configure(String, String),
 
     Query(String),
     /// Sets the query, unless the user has typed one.
@@ -26,14 +28,11 @@ pub enum Action {
     StepFailure(Step),
     /// An index into the test's FileCheck calls.
     ChooseRun(usize),
-    /// Chooses the first call of a RUN command, counted from 1.
-    ChooseRunLine(usize),
     /// Replaces the chosen call's flags, or goes back to those of its RUN line.
     Flags(Option<String>),
 
     /// An index into the function picker.
     ChooseGraph(usize),
-    ChooseFunction(String),
     ChooseVersion(Version),
     Compare(Option<Version>),
     LeaveRegion,

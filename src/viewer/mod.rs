@@ -5,6 +5,7 @@
 //! time. Only what is in view is reported. Knows no DOM, so it is tested natively.
 
 pub mod action;
+mod attributes;
 mod cached;
 mod colouring;
 mod document;
@@ -71,17 +72,16 @@ impl Viewer {
             Action::OpenLogged(index) => self.open_logged(index),
             Action::LeaveLog => self.leave_log(Vec::new()),
             Action::Edit(file, edit) => self.edit(file, &edit),
+            Action::Configure(attribute, value) => self.configure(&attribute, &value),
             Action::Query(query) => self.type_query(query),
             Action::Suggest(query) => self.suggest_query(query),
             Action::Search(pane) => self.search_in(pane),
             Action::StepHit(step) => self.step_hit(step),
             Action::StepFailure(step) => self.step_failure(step),
             Action::ChooseRun(index) => self.choose_run(index),
-            Action::ChooseRunLine(number) => self.choose_run_line(number),
             Action::Flags(flags) => self.set_flags(flags),
             Action::ChooseGraph(index) => self.choose_graph(index),
-            Action::ChooseFunction(name) => self.choose_function(&name),
-            Action::ChooseVersion(version) => self.choose_version(version),
+            Action::ChooseVersion(version) => _ = self.choose_version(version),
             Action::Compare(version) => self.compare_with(version),
             Action::LeaveRegion => self.leave_region(),
             Action::ToggleNeighbourhood => self.toggle_neighbourhood(),

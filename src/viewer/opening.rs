@@ -146,7 +146,7 @@ impl Viewer {
     }
 
     /// The call that `output` suits best, of those not `taken`. The chosen call wins a tie.
-    fn run_for(&self, output: &Document, taken: &[usize]) -> Option<usize> {
+    pub(super) fn run_for(&self, output: &Document, taken: &[usize]) -> Option<usize> {
         let (chosen, count) = (self.settings.run, self.run_count());
         let affordable = TRIAL_BUDGET / (self.test().bytes().len() + output.bytes().len() + 1);
         let free = (0..count).map(|step| (chosen + step) % count).filter(|run| !taken.contains(run));

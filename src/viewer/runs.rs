@@ -87,10 +87,6 @@ impl Viewer {
         }
     }
 
-    pub(super) fn choose_run_line(&mut self, number: usize) {
-        self.choose_run(self.script().calls.iter().position(|call| call.run >= number).unwrap_or(0));
-    }
-
     pub(super) fn set_flags(&mut self, flags: Option<String>) {
         if let Some(run) = self.settings.runs.get_mut(self.settings.run) {
             run.flags = flags;

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::ui::{self, Host, Notice, Page, Region};
 use crate::viewer::action::{Action, Edit, Role, Target};
 use crate::viewer::is_log;
-use crate::work::{self, File, Pane, Version};
+use crate::work::{self, File, Pane};
 
 /// Freeing it takes the view out of the page.
 #[wasm_bindgen]
@@ -29,15 +29,6 @@ struct GivenFile {
 
 fn pane(index: usize) -> Pane {
     [Pane::Test, Pane::Output][index]
-}
-
-fn version(name: &str) -> Option<Version> {
-    match name.split_once(':').unwrap_or((name, "")) {
-        ("input", _) => Some(Version::Input),
-        ("expected", prefix) => Some(Version::Expected(prefix.to_owned())),
-        ("actual", _) => Some(Version::Actual),
-        _ => None,
-    }
 }
 
 #[wasm_bindgen]
@@ -96,20 +87,23 @@ impl View {
 
     /// Applies one of the element's attributes. One that is absent is empty.
     pub fn configure(&self, attribute: &str, value: &str) {
-        self.page.send_all(match attribute {
-            "query" => Some(Action::Suggest(value.into())),
-            "function" => Some(Action::ChooseFunction(value.into())),
-            "run" => Some(Action::ChooseRunLine(value.parse().unwrap_or(1))),
-            "graph" => version(value).map(Action::ChooseVersion),
-            "compare" => Some(Action::Compare(version(value))),
-            "select" => Some(Action::Select(value.into())),
-            "panes" => {
-                let named = |name| Region::ALL.into_iter().find(|region| region.name() == name);
-                self.page.layout.offer(value.split([' ', ',']).filter_map(named).collect());
-                None
+        if attribute != "panes" {
+            return self.page.send(Action::Configure(attribute.into(), value.into()));
+        }
+        let named = |name| {
+            let region = Region::ALL.into_iter().find(|region| region.name() == name);
+            if region.is_none() {
+                let known = Region::ALL.map(Region::name).join("`, `");
+                self.complain(format!("`{name}` is not one of the panes `{known}`."), None);
             }
-            _ => None,
-        });
+            region
+        };
+        self.page.layout.offer(value.split_ascii_whitespace().filter_map(named).collect());
+    }
+
+    #[wasm_bindgen(js_name = dismissErrors)]
+    pub fn dismiss_errors(&self) {
+        self.page.notices.update(|notices| notices.retain(|notice| notice.offers_retry));
     }
 
     pub fn remark(&self, message: String) {

@@ -42,12 +42,6 @@ impl Viewer {
         self.show(catalog.version(&entry.key, &old.version).unwrap_or(entry).key.clone());
     }
 
-    pub(in crate::viewer) fn choose_function(&mut self, name: &str) {
-        if let Some(row) = self.catalog().row_named(name.trim_start_matches('@')) {
-            self.choose_graph(row);
-        }
-    }
-
     /// `Expected` with no prefix means that of the chosen call.
     fn resolved(&self, key: &GraphKey, version: Version) -> Option<Version> {
         let versions: Vec<Version> = self.catalog().versions(key).iter().map(|it| it.key.version.clone()).collect();
@@ -59,11 +53,10 @@ impl Viewer {
         active.find(|version| versions.contains(version)).or(any)
     }
 
-    pub(in crate::viewer) fn choose_version(&mut self, version: Version) {
-        let Some(key) = self.chosen_key() else { return };
-        if let Some(version) = self.resolved(&key, version) {
-            self.show(GraphKey { version, ..key });
-        }
+    /// Tells whether the function has that version.
+    pub(in crate::viewer) fn choose_version(&mut self, version: Version) -> bool {
+        let key = self.chosen_key().and_then(|key| Some(GraphKey { version: self.resolved(&key, version)?, ..key }));
+        key.map(|key| self.show(key)).is_some()
     }
 
     pub(in crate::viewer) fn compare_with(&mut self, version: Option<Version>) {

@@ -69,7 +69,7 @@ pub fn block_named(function: &Function, name: &str) -> Option<BlockId> {
 }
 
 impl Viewer {
-    fn catalog(&self) -> Rc<Catalog> {
+    pub(super) fn catalog(&self) -> Rc<Catalog> {
         let (test, output) = (self.test(), self.output());
         self.graphs.catalog.get((test.revision, output.revision), || Catalog::new(test.module(), output.module()))
     }
