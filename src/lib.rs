@@ -5,7 +5,8 @@
 
 // Much of the engine serves the page alone. The wasm32 build uses all of it, so that build is the
 // one that reports dead code.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(target_arch = "wasm32", feature = "page")), allow(dead_code, unused_imports))]
+#![warn(missing_docs, unnameable_types)]
 
 mod text;
 
@@ -25,15 +26,14 @@ mod diagnose;
 
 mod work;
 
-#[cfg(any(target_arch = "wasm32", test))]
 mod viewer;
 
 pub mod api;
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
 mod ui;
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
 mod web;
 
 #[cfg(any(fuzzing, test))]

@@ -8,10 +8,11 @@ use crate::cfg::Analysis;
 use crate::ir;
 use crate::text::Source;
 
-/// What `phiscope cfg --json` prints.
+/// The graphs in a text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Graphs {
+pub struct CfgReport {
     /// In the order in which they open in the text.
     pub graphs: Vec<Graph>,
     /// What was not understood.
@@ -20,6 +21,7 @@ pub struct Graphs {
 
 /// A function's body, or an MLIR region.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Graph {
     /// Without `@` or quotes. A nested region has the name of the nearest enclosing symbol.
@@ -36,6 +38,7 @@ pub struct Graph {
 
 /// Where a graph comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GraphOrigin {
@@ -47,6 +50,7 @@ pub enum GraphOrigin {
 
 /// A basic block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Block {
     /// The label without `%`, quotes or colon; MLIR keeps the `^`. Empty where nothing names it.
@@ -65,6 +69,7 @@ pub struct Block {
 
 /// A value that depends on the edge by which its block was entered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Phi {
     /// As it is written.
@@ -75,6 +80,7 @@ pub struct Phi {
 
 /// One operand of a phi.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Incoming {
     /// `None` where the operand names no block of the graph.
@@ -85,6 +91,7 @@ pub struct Incoming {
 
 /// A place in the code that was not understood.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ReadingProblem {
     /// Counted from 1.
@@ -101,14 +108,14 @@ pub struct ReadingProblem {
 /// assert_eq!(found.graphs[0].blocks[1].loop_depth, 1);
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
-pub fn cfg(text: &str) -> Result<Graphs, Error> {
+pub fn cfg(text: &str) -> Result<CfgReport, Error> {
     let source = admit(text)?;
     let module = read_within_limits(&source)?;
     let problem = |problem: crate::text::Problem| ReadingProblem {
         line: source.line_at(problem.span.start).number,
         message: problem.message,
     };
-    Ok(Graphs {
+    Ok(CfgReport {
         graphs: module.functions.into_iter().map(|function| graph(&source, function)).collect(),
         problems: module.problems.into_iter().map(problem).collect(),
     })

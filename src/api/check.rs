@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::Span;
 use super::location::{Location, Locator, Note, TextRole};
-use crate::filecheck::{self, Options};
-pub use crate::filecheck::{Status, Verdict};
+use crate::filecheck::{self, Options, Status, Verdict};
 
 /// What FileCheck makes of a test and an input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CheckReport {
     /// FileCheck's answer.
@@ -21,6 +21,7 @@ pub struct CheckReport {
 
 /// What became of one directive.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CheckedDirective {
     /// Its line in the test.
@@ -34,6 +35,7 @@ pub struct CheckedDirective {
 
 /// A directive that does not hold, or something that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CheckError {
     /// In words for the user; backticks mark code.

@@ -5,12 +5,13 @@ use serde::Serialize;
 use super::Span;
 use super::check::{CheckError, CheckReport, errors};
 use super::location::{Locator, Note, TextRole};
-pub use crate::diagnose::MismatchKind;
+use crate::diagnose::MismatchKind;
 use crate::filecheck::{self, Options, Verdict};
 use crate::{diagnose, text};
 
 /// Why a test fails.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ExplainReport {
     /// FileCheck's answer, as [`check`](super::check) gives it.
@@ -25,6 +26,7 @@ pub struct ExplainReport {
 
 /// Mismatches that have one cause.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct MismatchGroup {
     /// In words for the user; backticks mark code.
@@ -35,6 +37,7 @@ pub struct MismatchGroup {
 
 /// One way in which a directive is at odds with the input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The directive's line in the test; 0 for an `--implicit-check-not`.

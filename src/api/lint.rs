@@ -9,6 +9,7 @@ use crate::diagnose;
 
 /// What is suspect in a test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct LintReport {
     /// In the text's order.
@@ -17,6 +18,7 @@ pub struct LintReport {
 
 /// One reason for which a test may pass without checking what it seems to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Finding {
     /// The name that the text was given.
@@ -39,6 +41,7 @@ pub struct Finding {
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -50,6 +53,7 @@ pub enum Severity {
 
 /// A change that removes a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Fix {
     /// What it does, as a button would say it.
@@ -60,6 +64,7 @@ pub struct Fix {
 
 /// One replacement.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Edit {
     /// What goes; it may be empty.

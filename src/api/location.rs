@@ -8,6 +8,7 @@ use crate::text;
 
 /// One of the two texts that FileCheck reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TextRole {
@@ -19,6 +20,7 @@ pub enum TextRole {
 
 /// A span of the test or of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Location {
     /// Which text.
@@ -31,6 +33,7 @@ pub struct Location {
 
 /// A remark that belongs to an error or to a mismatch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Note {
     /// In words for the user; backticks mark code.

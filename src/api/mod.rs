@@ -1,27 +1,63 @@
-//! Requests in, plain data out: all that the command, the page and the npm package call.
+//! Requests in, plain data out. Nothing here reads a file, starts a thread or keeps any state.
 //!
-//! Each result serialises to what the command prints with `--json`.
+//! | Request | Result | The command that prints it |
+//! | --- | --- | --- |
+//! | [`check`] | [`CheckReport`] | `phiscope check --json` |
+//! | [`explain`] | [`ExplainReport`] | `phiscope explain --json` |
+//! | [`log`] | [`LogReport`] | `phiscope log --json` |
+//! | [`lint`] | [`LintReport`] | `phiscope lint --json` |
+//! | [`cfg()`] | [`CfgReport`] | `phiscope cfg --json` |
+//! | [`svg`], [`dot`] | a drawing | `phiscope cfg --svg`, `--dot` |
+//! | [`search`] | [`SearchReport`] | `phiscope search --json` |
+//! | [`listing`] | [`Listing`] | `phiscope search` |
+//! | [`link`] | an address | `phiscope view` |
+//!
+//! A report serialises to exactly that JSON. [`check`] and [`explain`] take bytes, as FileCheck
+//! does, and always give a report: what cannot be used is a [`Verdict`]. The others give an [`Error`].
+//! Lines and columns count from 1; offsets and columns count UTF-8 bytes. Later versions may add
+//! fields and variants, and may reword any message.
+//!
+//! ```
+//! use phiscope::api::{self, Verdict};
+//!
+//! let test = "; CHECK: entry:\n; CHECK-NEXT: ret i32 1\n";
+//! let output = "define i32 @one() {\nentry:\n  ret i32 2\n}\n";
+//!
+//! let report = api::explain(test.as_bytes(), output.as_bytes(), &[]);
+//! assert_eq!(report.verdict, Verdict::Fail);
+//! let difference = report.mismatches[0].found_marks[0];
+//! assert_eq!((difference.line, &output[difference.range()]), (3, "2"));
+//!
+//! assert_eq!(api::cfg(output)?.graphs[0].blocks[0].name, "entry");
+//! # Ok::<(), api::Error>(())
+//! ```
 
 mod cfg;
 mod check;
 mod drawing;
 mod error;
 mod explain;
+mod link;
 mod lint;
 mod location;
 mod log;
 mod search;
 mod span;
+#[cfg(test)]
+mod typescript;
 
-pub use cfg::*;
-pub use check::*;
+pub use crate::diagnose::MismatchKind;
+pub use crate::filecheck::{Status, Verdict};
+pub use cfg::{Block, CfgReport, Graph, GraphOrigin, Incoming, Phi, ReadingProblem, cfg};
+pub use check::{CheckArguments, CheckError, CheckReport, CheckedDirective, check};
 pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
-pub use explain::*;
-pub use lint::*;
+pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
+pub use link::link;
+pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint};
 pub use location::{Location, Note, TextRole};
-pub use log::*;
-pub use search::*;
+pub use log::{LogReport, LoggedFailure, log};
+pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
 
 /// The size in bytes of the largest text that is read.

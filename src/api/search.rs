@@ -11,8 +11,9 @@ use crate::text::{Line, Source};
 
 /// The lines that a query finds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Search {
+pub struct SearchReport {
     /// The query, as it was given.
     pub query: String,
     /// Each matching line once, in order.
@@ -21,6 +22,7 @@ pub struct Search {
 
 /// A line that matches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Hit {
     /// Counted from 1. In a listing it is the number that the listing quotes.
@@ -32,7 +34,7 @@ pub struct Hit {
 }
 
 /// The lines that a query finds, as text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Listing {
     /// How many lines match.
@@ -49,7 +51,7 @@ pub struct Listing {
 /// assert_eq!(found.hits[0].matches[0].start, 15);
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
-pub fn search(query: &str, text: &str) -> Result<Search, Error> {
+pub fn search(query: &str, text: &str) -> Result<SearchReport, Error> {
     let Found { parsed, source, module, lines } = find(query, text)?;
     let mut marks = engine::marks(&parsed, &source, module.as_ref(), &lines).into_iter().peekable();
     let hit = |line: &Line| {
@@ -57,7 +59,7 @@ pub fn search(query: &str, text: &str) -> Result<Search, Error> {
         let matches = on_line.map(|mark| Span::on_line(line.number, mark)).collect();
         Hit { line: line.number, text: engine::shown(&source, *line).into_owned(), matches }
     };
-    Ok(Search { query: query.into(), hits: lines.iter().map(hit).collect() })
+    Ok(SearchReport { query: query.into(), hits: lines.iter().map(hit).collect() })
 }
 
 /// Finds the same lines as [`search`], and gives them as a listing that can itself be searched and drawn.

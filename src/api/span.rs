@@ -1,9 +1,12 @@
 //! Places in a text, as results give them.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 /// A range of UTF-8 bytes in a text as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Span {
     /// The line on which it starts, counted from 1.
@@ -15,6 +18,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// For slicing the text. FileCheck matches bytes, so a match may start or end inside a character.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     pub(crate) fn on_line(line: u32, span: crate::text::Span) -> Span {
         Span { line, start: span.start, end: span.end }
     }

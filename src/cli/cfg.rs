@@ -7,8 +7,17 @@ use phiscope::api::{self, Graph, GraphChoice};
 
 use crate::files;
 
-/// Print the control-flow graphs of a file's code and of its directives.
+const MORE_HELP: &str = "\
+Examples:
+  phiscope cfg test.ll
+  phiscope cfg test.ll --svg --function main > main.svg
+  phiscope cfg test.ll --dot --check-prefix CHECK | dot -Tpdf > expected.pdf
+
+Exit status: 0, or 2 if the file cannot be read or lacks the graph that is asked for.";
+
+/// Print or draw the control-flow graphs of a file's code and of its directives
 #[derive(clap::Args)]
+#[command(after_help = MORE_HELP)]
 pub struct Arguments {
     /// LLVM IR, MLIR, MIR, assembly, a test or a listing; `-` reads standard input
     file: PathBuf,

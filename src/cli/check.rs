@@ -8,22 +8,41 @@ use phiscope::api::{self, CheckArguments, CheckError, CheckReport, Verdict};
 use crate::excerpt::{Text, Texts};
 use crate::files;
 
-pub const FLAGS_HELP: &str = "\
+const FLAGS_HELP: &str = "\
 FileCheck's flags, with one dash or two:
-      --input-file FILE        Read the input from FILE, not from standard input
-      --check-prefix PREFIX, --check-prefixes A,B, --comment-prefixes A,B
-      -DNAME=TEXT, -D#NAME=EXPRESSION, --implicit-check-not PATTERN
-      --match-full-lines, --strict-whitespace, --ignore-case, --enable-var-scope
-      --allow-empty, --allow-unused-prefixes, --allow-deprecated-dag-overlap
-  -v, -vv, --color and --dump-input* are accepted and ignored. FILECHECK_OPTS holds more flags.
+      --input-file FILE               Read the tool's output from FILE, not from standard input
+      --check-prefix PREFIX           Match the directives with this prefix, not CHECK
+      --check-prefixes A,B            The same, for several
+      --comment-prefixes A,B          What starts a comment, in place of COM and RUN
+      -DNAME=TEXT, -D#NAME=NUMBER     Define a variable
+      --implicit-check-not PATTERN    Exclude PATTERN wherever no directive matches
+      --match-full-lines              A pattern must cover its whole line
+      --strict-whitespace             Tell spaces from tabs, and one from several
+      --ignore-case                   Match upper and lower case alike
+      --enable-var-scope              Forget variables at each label, unless they start with $
+      --allow-empty                   Accept an empty input
+      --allow-unused-prefixes         Accept a prefix that no directive has
+      --allow-deprecated-dag-overlap  Let -DAG matches overlap
+  -v, -vv, --color and --dump-input* are accepted and ignored. FILECHECK_OPTS holds more flags.";
 
-The exit status is FileCheck's: 0 passed, 1 failed, 2 the test or the input cannot be used.";
+/// The end of the help of a subcommand that reads FileCheck's command line.
+pub fn more_help(subcommand: &str) -> String {
+    format!(
+        "{FLAGS_HELP}
 
-/// Match a tool's output against a test's directives, exactly as FileCheck does.
+Examples:
+  opt -S -passes=licm test.ll | phiscope {subcommand} test.ll
+  phiscope {subcommand} test.ll --input-file test.out --check-prefixes CHECK,FAST
+
+Exit status, as FileCheck's: 0 passed, 1 failed, 2 the test or the input cannot be used."
+    )
+}
+
+/// Match a tool's output against a test's directives, exactly as FileCheck does
 #[derive(clap::Args)]
-#[command(override_usage = "phiscope check CHECK_FILE [FileCheck's flags] [--json]", after_help = FLAGS_HELP)]
+#[command(override_usage = "phiscope check CHECK_FILE [FileCheck's flags] [--json]", after_help = more_help("check"))]
 pub struct Arguments {
-    /// Print the verdict and every match as JSON.
+    /// Print the verdict and every match as JSON
     #[arg(long)]
     json: bool,
     #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]

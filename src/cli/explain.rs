@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use phiscope::api::{self, ExplainReport, Location, Mismatch, MismatchKind, Span, TextRole, Verdict};
 
-use crate::check::{FLAGS_HELP, print_errors, read_request, take_switch};
+use crate::check::{more_help, print_errors, read_request, take_switch};
 use crate::excerpt::{Marked, Text, Texts, visible};
 use crate::files;
 
@@ -13,14 +13,15 @@ const GROUPS_SHOWN: usize = 12;
 const MISMATCHES_SHOWN: usize = 2;
 const LINES_SHOWN: usize = 5;
 
-/// Say why a test fails: every mismatch at once, grouped by cause.
+/// Say why a test fails: every mismatch at once, grouped by cause
 #[derive(clap::Args)]
-#[command(override_usage = "phiscope explain CHECK_FILE [FileCheck's flags] [--all] [--json]", after_help = FLAGS_HELP)]
+#[command(override_usage = "phiscope explain CHECK_FILE [FileCheck's flags] [--all] [--json]")]
+#[command(after_help = more_help("explain"))]
 pub struct Arguments {
-    /// Show every mismatch, not just the first few of each group.
+    /// Show every mismatch, not just the first few of each group
     #[arg(long)]
     all: bool,
-    /// Print the groups and the mismatches as JSON.
+    /// Print the groups and the mismatches as JSON
     #[arg(long)]
     json: bool,
     #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]

@@ -9,8 +9,16 @@ use phiscope::api::{self, Finding, LintReport, Severity};
 use crate::excerpt::{Marked, Text, visible};
 use crate::files;
 
-/// Warn of what makes a test check less than it seems to. Exits with 1 if there is a warning.
+const MORE_HELP: &str = "\
+Examples:
+  phiscope lint test/Transforms/LICM/*.ll
+  phiscope lint --check-prefixes CHECK,FAST test.ll
+
+Exit status: 0 with no findings or only notes, 1 with a warning, 2 if a file cannot be read.";
+
+/// Warn of what makes a test check less than it seems to
 #[derive(clap::Args)]
+#[command(after_help = MORE_HELP)]
 pub struct Arguments {
     /// The tests; `-` is standard input
     #[arg(required = true)]

@@ -9,8 +9,16 @@ use crate::excerpt::{Text, Texts, visible};
 use crate::explain::Printer;
 use crate::files;
 
-/// List and explain the FileCheck failures in a log. Exits with 1 if there are any.
+const MORE_HELP: &str = "\
+Examples:
+  llvm-lit -v test/CodeGen | phiscope log -
+  phiscope log ci.log test.ll --json
+
+Exit status: 0 if the log has no FileCheck failure, 1 if it has, 2 if a file cannot be read.";
+
+/// List and explain the FileCheck failures in a log
 #[derive(clap::Args)]
+#[command(after_help = MORE_HELP)]
 pub struct Arguments {
     /// The output of FileCheck, lit or a CI job; `-` is standard input
     log: PathBuf,

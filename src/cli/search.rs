@@ -7,8 +7,18 @@ use phiscope::api;
 
 use crate::files;
 
-/// List the lines that match a query. Exits with 0 if there are any, 1 if not, 2 for a bad query.
+const MORE_HELP: &str = "\
+Examples:
+  phiscope search exit test.ll                 The word, in any case: loop.exit, but not exitcond
+  phiscope search refs:HIGH test.ll            An identifier, in exactly this case
+  phiscope search 'defs:add*' test.ll          Where such names are defined
+  phiscope search 'phi AND NOT CHECK' test.ll  Operators apply to each line
+
+Exit status: 0 if a line matches, 1 if none does, 2 for a bad query or a file that cannot be read.";
+
+/// List the lines of a file that match a query
 #[derive(clap::Args)]
+#[command(after_help = MORE_HELP)]
 pub struct Arguments {
     /// Words, "phrases", /regexes/ and pasted IR, with full:, refs:, defs:, line:, AND, OR, NOT, + and -
     #[arg(allow_hyphen_values = true)]

@@ -1,9 +1,11 @@
 //! Entries for cargo-fuzz. Each takes any bytes, runs one parser and asserts what must hold of its result.
 
+mod links;
 mod logs;
 mod queries;
 mod run_lines;
 
+pub use links::links;
 pub use logs::logs;
 pub use queries::queries;
 pub use run_lines::run_lines;

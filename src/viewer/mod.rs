@@ -10,6 +10,7 @@ mod cached;
 mod colouring;
 mod document;
 mod graphs;
+mod linking;
 mod listing;
 mod logs;
 mod marks;

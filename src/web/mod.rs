@@ -1,5 +1,4 @@
-//! What the wasm module exports to the glue in `www/`. One module serves the page, its worker and the
-//! npm package.
+//! What the wasm module exports to the glue in `www/`. One module serves the page and its worker.
 
 mod functions;
 mod view;

@@ -17,8 +17,10 @@ pub fn to_fragment(work: &Work) -> Result<String, Unreadable> {
     if bytes.len() > MAX_BYTES {
         return Err(Unreadable::TooLarge);
     }
-    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(&bytes, COMPRESSION_LEVEL);
-    Ok(format!("{KEY}{}", URL_SAFE_NO_PAD.encode(compressed)))
+    let payload = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&bytes, COMPRESSION_LEVEL));
+    // Markdown leaves punctuation off the end of a link. `AA` is a zero byte, and zlib has ended by then.
+    let ending = if payload.ends_with(['_', '-']) { "AA" } else { "" };
+    Ok(format!("{KEY}{payload}{ending}"))
 }
 
 /// `None` for a fragment that is not one of ours.
@@ -27,8 +29,9 @@ pub fn from_fragment(fragment: &str) -> Option<Result<Work, Unreadable>> {
 }
 
 fn decode(payload: &str) -> Result<Work, Unreadable> {
-    // A link at the end of a sentence or in brackets often takes the punctuation with it.
-    let payload = payload.trim_end_matches(['.', ',', ')', '>']);
+    // A link at the end of a sentence or in brackets often takes the punctuation with it, and mail wraps it.
+    let payload = payload.trim_end_matches(|it: char| it.is_ascii_punctuation() && !matches!(it, '_' | '-'));
+    let payload: Vec<u8> = payload.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let compressed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| Unreadable::Damaged)?;
     match miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&compressed, MAX_BYTES) {
         Ok(bytes) => super::from_bytes(&bytes),

@@ -6,6 +6,8 @@
 
 mod link;
 mod stored;
+#[cfg(test)]
+pub mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,7 @@ pub const TEST: FileId = 0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     /// A file that is past the end of this list is empty.
+    #[serde(deserialize_with = "stored::bounded_list")]
     pub files: Vec<File>,
     pub log: Option<Log>,
     pub settings: Settings,
@@ -60,6 +63,7 @@ pub struct Log {
     /// Which of its failed tests is open.
     pub chosen: usize,
     /// The test files that came with it.
+    #[serde(deserialize_with = "stored::bounded_list")]
     pub tests: Vec<File>,
 }
 
@@ -70,11 +74,13 @@ pub struct Settings {
     /// The chosen FileCheck call, as an index into `runs`.
     pub run: usize,
     /// One for each FileCheck call, in order, then those whose call has been deleted.
+    #[serde(deserialize_with = "stored::bounded_list")]
     pub runs: Vec<Run>,
     pub graph: Option<GraphKey>,
     /// The version that is shown beside `graph`.
     pub beside: Option<Version>,
     /// The names of the headers of collapsed loops.
+    #[serde(deserialize_with = "stored::bounded_list")]
     pub folded: Vec<String>,
     /// The name of the block whose neighbourhood alone is shown.
     pub around: Option<String>,

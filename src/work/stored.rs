@@ -1,14 +1,17 @@
 //! Work as bytes: a version number, then postcard. Links and the browser's storage both hold these.
 
 use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 
 use super::Work;
 use crate::text::MAX_BYTES;
 
 const VERSION: u8 = 1;
 
-/// Far more than a test has FileCheck calls. It keeps a damaged id from sizing a list.
-const MAX_FILE_ID: usize = 100_000;
+/// Far more than a test has FileCheck calls, or a picture has loops. It bounds file ids too, which size a list.
+pub const MAX_LIST_LENGTH: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unreadable {
@@ -37,6 +40,32 @@ pub fn from_bytes(bytes: &[u8]) -> Result<Work, Unreadable> {
         Some((&version, _)) if version > VERSION => return Err(Unreadable::Newer),
         _ => return Err(Unreadable::Damaged),
     };
-    let sound = work.settings.runs.iter().all(|run| (1..=MAX_FILE_ID).contains(&run.output));
+    let sound = work.settings.runs.iter().all(|run| (1..=MAX_LIST_LENGTH).contains(&run.output));
     if sound { Ok(work) } else { Err(Unreadable::Damaged) }
+}
+
+/// An empty item takes a byte or so here and dozens in memory, so the limit on bytes does not bound a list.
+pub fn bounded_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct Bounded<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a list")
+        }
+
+        fn visit_seq<Items: SeqAccess<'de>>(self, mut items: Items) -> Result<Vec<T>, Items::Error> {
+            let mut list = Vec::new();
+            while let Some(item) = items.next_element()? {
+                if list.len() > MAX_LIST_LENGTH {
+                    return Err(Error::custom("too long a list"));
+                }
+                list.push(item);
+            }
+            Ok(list)
+        }
+    }
+
+    deserializer.deserialize_seq(Bounded(PhantomData))
 }

@@ -1,5 +1,8 @@
 //! Runs the built command in a folder of its own.
 
+// Each test crate uses only a part of this.
+#![allow(dead_code)]
+
 use std::process::Command;
 
 pub struct Run {

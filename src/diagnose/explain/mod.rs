@@ -55,6 +55,7 @@ pub struct Group {
 
 /// How a directive and the input are at odds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MismatchKind {

@@ -86,10 +86,7 @@ impl Viewer {
             }
             Part::Token(block, ..) => {
                 blocks.get(block)?;
-                return Some(Spot::Text(
-                    shown.address.0,
-                    shown.picture.as_ref().ok()?.token_span(part)?.start,
-                ));
+                return Some(Spot::Text(shown.address.0, shown.picture.as_ref().ok()?.token_span(part)?.start));
             }
             Part::Region(_) => None,
         };

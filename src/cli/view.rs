@@ -1,0 +1,104 @@
+//! `phiscope view`: from the terminal to the page, by a link that holds the files.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use phiscope::api;
+
+use crate::files;
+
+/// Where `make serve` puts the page.
+const LOCAL_PAGE: &str = "http://127.0.0.1:8642/";
+
+/// The longest link that the system is sure to hand to a browser whole.
+const MAX_ARGUMENT_BYTES: usize = if cfg!(windows) { 2_000 } else { 100_000 };
+
+/// The longest address that Firefox follows. Chromium's limit is twice this.
+const MAX_ADDRESS_BYTES: usize = 1 << 20;
+
+const MORE_HELP: &str = "\
+The link holds the files themselves, in the part that a browser never sends. It is printed, and on a
+terminal it is also opened, in the program that BROWSER names or else in your usual browser.
+
+Examples:
+  phiscope view test.ll
+  opt -S -passes=licm test.ll | phiscope view test.ll -
+  phiscope view test.ll test.out -- --check-prefix=FAST
+  phiscope view failure.log test.ll
+
+Exit status: 0, or 2 if a file or a flag cannot be used.";
+
+/// Open a test, and a tool's output beside it, in the page
+#[derive(clap::Args)]
+#[command(after_help = MORE_HELP)]
+pub struct Arguments {
+    /// A test, some IR or a failure log; `-` is standard input
+    test: PathBuf,
+    /// What the tool printed, or the test that the log is about; `-` is standard input
+    output: Option<PathBuf>,
+    /// FileCheck's flags. Without them, the RUN line that suits the output best is chosen
+    #[arg(last = true)]
+    flags: Vec<String>,
+    /// The address of the page
+    #[arg(long, value_name = "URL", env = "PHISCOPE_URL", default_value = LOCAL_PAGE, value_parser = page_address)]
+    base_url: String,
+    /// Only print the link, even on a terminal
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(arguments: Arguments) -> crate::Outcome {
+    if arguments.test == Path::new("-") && arguments.output.as_ref() == Some(&arguments.test) {
+        return Err("standard input cannot be both the test and the output".into());
+    }
+    let read = |path: &Path| files::read(path).map(|bytes| (shared_name(path), bytes));
+    let (test, output) = (read(&arguments.test)?, arguments.output.as_deref().map(read).transpose()?);
+    let output = output.as_ref().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    let link = api::link(&arguments.base_url, (&test.0, &test.1), output, &arguments.flags)?;
+
+    let opens = io::stdout().is_terminal() && !arguments.no_open;
+    if link.len() > MAX_ADDRESS_BYTES {
+        let size = link.len();
+        return Err(format!("a link of {size} characters is too long for a browser; open the files in the page").into());
+    }
+    let address = if opens && link.len() > MAX_ARGUMENT_BYTES { forwarding_file(&link)? } else { link };
+    files::print(|out| writeln!(out, "{address}"))?;
+    if arguments.base_url == LOCAL_PAGE {
+        eprintln!("This needs `make serve` running. For a page elsewhere, set PHISCOPE_URL or pass --base-url.");
+    }
+    if opens && open_in_browser(&address).is_err() {
+        eprintln!("No browser could be started. Open the link by hand, or set BROWSER.");
+    }
+    Ok(0)
+}
+
+fn open_in_browser(address: &str) -> io::Result<()> {
+    match std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty()) {
+        Some(browser) => open::with_detached(address, browser),
+        None => open::that_detached(address),
+    }
+}
+
+fn page_address(address: &str) -> Result<String, &'static str> {
+    if !["http://", "https://", "file://"].iter().any(|scheme| address.starts_with(scheme)) {
+        Err("it must start with http://, https:// or file://")
+    } else if address.contains(|it: char| it.is_control() || it.is_whitespace() || matches!(it, '"' | '<' | '>')) {
+        Err("spaces, quotes and the like must be percent-encoded")
+    } else {
+        Ok(address.to_owned())
+    }
+}
+
+/// A link may be passed on, so it does not tell where a file lies.
+fn shared_name(path: &Path) -> String {
+    path.file_name().filter(|name| *name != "-").map_or("stdin".into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// Writes a page that leads on to `link`, and gives its path. The browser reads it after this process
+/// has ended, so it is left for the system to clear away.
+fn forwarding_file(link: &str) -> io::Result<String> {
+    let (mut file, path) = tempfile::Builder::new().prefix("phiscope-").suffix(".html").tempfile()?.keep()?;
+    let link = link.replace('&', "&amp;");
+    write!(file, r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={link}">"#)?;
+    Ok(path.display().to_string())
+}

@@ -1,0 +1,40 @@
+//! The wasm module behind the npm package's functions. Like the command, it uses `phiscope::api` alone,
+//! and each result is the object that `--json` prints. `www/index.ts` has checked the arguments.
+
+#![cfg(target_arch = "wasm32")]
+
+use phiscope::api;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+
+type Answer = Result<JsValue, JsError>;
+
+fn answer(report: &impl Serialize) -> Answer {
+    Ok(report.serialize(&Serializer::json_compatible())?)
+}
+
+#[wasm_bindgen]
+pub fn check(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
+    answer(&api::check(test, input, &flags))
+}
+
+#[wasm_bindgen]
+pub fn explain(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
+    answer(&api::explain(test, input, &flags))
+}
+
+#[wasm_bindgen]
+pub fn cfg(text: &str) -> Answer {
+    answer(&api::cfg(text)?)
+}
+
+#[wasm_bindgen]
+pub fn search(query: &str, text: &str) -> Answer {
+    answer(&api::search(query, text)?)
+}
+
+#[wasm_bindgen]
+pub fn lint(text: &str, file: &str, prefixes: Vec<String>) -> Answer {
+    answer(&api::lint(text, file, &prefixes)?)
+}

@@ -1,0 +1,242 @@
+// Generated from src/api by `UPDATE_TYPES=1 cargo test --lib typescript`.
+
+/** A basic block. */
+export type Block = {
+  /** The label without `%`, quotes or colon; MLIR keeps the `^`. Empty where nothing names it. */
+  name: string,
+  /** Where it starts or, if the text only names it, where it is first named. */
+  line: number,
+  /** In the terminator's order, with repeats kept. */
+  successors: Array<number>,
+  /** The immediate dominator; `null` for the entry and for unreachable blocks. */
+  idom: number | null,
+  /** How many natural loops hold the block. */
+  loop_depth: number,
+  /** Its phis or, in MLIR, its arguments. */
+  phis: Array<Phi>,
+};
+
+/** The graphs in a text. */
+export type CfgReport = {
+  /** In the order in which they open in the text. */
+  graphs: Array<Graph>,
+  /** What was not understood. */
+  problems: Array<ReadingProblem>,
+};
+
+/** A directive that does not hold, or something that cannot be used. */
+export type CheckError = {
+  /** In words for the user; backticks mark code. */
+  message: string,
+  /** `null` for an error of the flags, or of a text as a whole. */
+  location: Location | null,
+  /** Where the search began, what the variables stood for, and the like. */
+  notes: Array<Note>,
+};
+
+/** What FileCheck makes of a test and an input. */
+export type CheckReport = {
+  /** FileCheck's answer. */
+  verdict: Verdict,
+  /** Each well-formed directive, in the test's order. `--implicit-check-not` patterns are not among them. */
+  directives: Array<CheckedDirective>,
+  /** Why the verdict is not a pass. */
+  errors: Array<CheckError>,
+};
+
+/** What became of one directive. */
+export type CheckedDirective = {
+  /** Its line in the test. */
+  line: number,
+  /** Whether it holds. */
+  status: Status,
+/**
+ * Spans of the input: one if it matched, N for `-COUNT-N`. A failed directive has its excluded or
+ * misplaced match, or the matches that a `-COUNT` did find.
+ */
+matches: Array<Span>,
+};
+
+/** One replacement. */
+export type Edit = {
+  /** What goes; it may be empty. */
+  span: Span,
+  /** What takes its place. */
+  text: string,
+};
+
+/** Why a test fails. */
+export type ExplainReport = {
+  /** FileCheck's answer, as `check` gives it. */
+  verdict: Verdict,
+  /** The mismatches by cause, the most telling group first. Each mismatch is in one at least. */
+  groups: Array<MismatchGroup>,
+  /** In the test's order. A directive that fails only because an earlier one did has none. */
+  mismatches: Array<Mismatch>,
+  /** FileCheck's own errors, as `check` gives them. */
+  errors: Array<CheckError>,
+};
+
+/** One reason for which a test may pass without checking what it seems to. */
+export type Finding = {
+  /** The name that the text was given. */
+  file: string,
+  /** Counted from 1. */
+  line: number,
+  /** The byte of that line at which `span` starts, counted from 1. */
+  column: number,
+  /** What is at fault. */
+  span: Span,
+  /** The rule's name, such as `missing-colon`. */
+  rule: string,
+  /** How much it matters. */
+  severity: Severity,
+  /** In words for the user; backticks mark code. */
+  message: string,
+  /** The remedy, where it is mechanical. */
+  fix: Fix | null,
+};
+
+/** A change that removes a finding. */
+export type Fix = {
+  /** What it does, as a button would say it. */
+  title: string,
+  /** In order, and apart from each other. */
+  edits: Array<Edit>,
+};
+
+/** A function's body, or an MLIR region. */
+export type Graph = {
+  /** Without `@` or quotes. A nested region has the name of the nearest enclosing symbol. */
+  name: string,
+  /** Whether the file holds this IR or its directives spell it out. */
+  origin: GraphOrigin,
+  /** The check prefix of those directives. */
+  prefix: string | null,
+  /** Where it opens, counted from 1. */
+  line: number,
+  /** In the text's order, the entry first. Blocks are referred to by their index here. */
+  blocks: Array<Block>,
+};
+
+/** Where a graph comes from. */
+export type GraphOrigin = "code" | "checks";
+
+/** A line that matches. */
+export type Hit = {
+  /** Counted from 1. In a listing it is the number that the listing quotes. */
+  line: number,
+  /** The line, without its line end. */
+  text: string,
+  /** What the query's terms match on it, in order. */
+  matches: Array<Span>,
+};
+
+/** One operand of a phi. */
+export type Incoming = {
+  /** `null` where the operand names no block of the graph. */
+  block: number | null,
+  /** As it is written. */
+  value: string,
+};
+
+/** What is suspect in a test. */
+export type LintReport = {
+  /** In the text's order. */
+  findings: Array<Finding>,
+};
+
+/** A span of the test or of the input. */
+export type Location = {
+  /** Which text. */
+  text: TextRole,
+  /** Where in it. */
+  span: Span,
+  /** The byte of its line at which the span starts, counted from 1. */
+  column: number,
+};
+
+/** One way in which a directive is at odds with the input. */
+export type Mismatch = {
+  /** The directive's line in the test; 0 for an `--implicit-check-not`. */
+  line: number,
+  /** How they are at odds. */
+  kind: MismatchKind,
+  /** Of the test: the pattern. */
+  expected: Span | null,
+  /** Of the input: the lines that were found instead. */
+  found: Span | null,
+  /** Of the input: the line where it is, or before which it belongs. */
+  near: Span,
+  /** Of the test: the tokens that differ. */
+  expected_marks: Array<Span>,
+  /** Of the input: the tokens that differ. */
+  found_marks: Array<Span>,
+  /** What else bears on it, such as where a variable was captured. */
+  causes: Array<Note>,
+};
+
+/** Mismatches that have one cause. */
+export type MismatchGroup = {
+  /** In words for the user; backticks mark code. */
+  title: string,
+  /** Indexes into `ExplainReport::mismatches`. */
+  mismatches: Array<number>,
+};
+
+/** How a directive and the input are at odds. */
+export type MismatchKind = "changed" | "missing" | "extra" | "moved" | "excluded" | "misled";
+
+/** A remark that belongs to an error or to a mismatch. */
+export type Note = {
+  /** In words for the user; backticks mark code. */
+  message: string,
+  /** `null` for a remark on the flags. */
+  location: Location | null,
+};
+
+/** A value that depends on the edge by which its block was entered. */
+export type Phi = {
+  /** As it is written. */
+  name: string,
+  /** In the phi's order; in MLIR, in the order of the branches. */
+  incoming: Array<Incoming>,
+};
+
+/** A place in the code that was not understood. */
+export type ReadingProblem = {
+  /** Counted from 1. */
+  line: number,
+  /** A sentence for the user. */
+  message: string,
+};
+
+/** The lines that a query finds. */
+export type SearchReport = {
+  /** The query, as it was given. */
+  query: string,
+  /** Each matching line once, in order. */
+  hits: Array<Hit>,
+};
+
+/** How much a finding matters. */
+export type Severity = "warning" | "note";
+
+/** A range of UTF-8 bytes in a text as it was given. */
+export type Span = {
+  /** The line on which it starts, counted from 1. */
+  line: number,
+  /** The offset of its first byte. */
+  start: number,
+  /** The offset just past its last byte. */
+  end: number,
+};
+
+/** What became of a directive. */
+export type Status = "matched" | "absent" | "failed" | "skipped";
+
+/** One of the two texts that FileCheck reads. */
+export type TextRole = "test" | "input";
+
+/** FileCheck's answer. */
+export type Verdict = "pass" | "fail" | "error";
