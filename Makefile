@@ -2,10 +2,10 @@
 
 PORT ?= 8642
 
-.PHONY: serve dist wasm test lint
+.PHONY: serve dist wasm wasm-functions lib package test test-packages lint
 
 serve: dist
-	npx esbuild --servedir=dist --serve=127.0.0.1:$(PORT) --watch=forever
+	exec node scripts/serve.js $(PORT)
 
 dist: wasm node_modules
 	node scripts/bundle.js
@@ -13,15 +13,32 @@ dist: wasm node_modules
 wasm:
 	scripts/build-wasm
 
+wasm-functions:
+	scripts/build-wasm functions
+
+# The npm package is dist/ and lib/. npm makes this target when it packs, and when it installs from git.
+lib: dist wasm-functions
+	node scripts/bundle-lib.js
+
+package: node_modules
+	mkdir -p pkg
+	npm pack --pack-destination pkg
+	mv pkg/phiscope-*.tgz pkg/phiscope.tgz
+
+# Installs the command and the npm package as their users do. It needs git and the registries.
+test-packages: package
+	cargo build --locked --release
+	node --test --test-concurrency=1 --test-reporter=spec tests/packages/*.test.js
+
 test: dist
 	cargo test --locked
 	cargo build --locked --release
 	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 
-lint: wasm node_modules
+lint: wasm wasm-functions node_modules
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	scripts/wasm-cargo clippy --locked --lib --target wasm32-unknown-unknown -- -D warnings
+	scripts/wasm-cargo clippy --locked --lib --example functions --target wasm32-unknown-unknown -- -D warnings
 	npx eslint .
 	npx tsc
 

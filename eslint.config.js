@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: [".tools", "dist", "pkg", "target", "fuzz/target", "www/generated"] },
+  { ignores: [".tools", "dist", "lib", "pkg", "tests/packages/consumer", "target", "fuzz/target", "www/generated"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

@@ -1,8 +1,7 @@
 // When the hosted page saves its work, and what it opens with.
 
-import { reasonOf } from "./files";
 import type { View } from "./generated/phiscope";
-import { Store } from "./store";
+import { type Recalled, Store } from "./store";
 
 const SAVE_DELAY_MS = 400;
 
@@ -29,7 +28,8 @@ export class Keeper {
     let restore = () => false;
     try {
       const id = this.store.tabId ?? (ownLink ? undefined : (await this.store.entries()).at(0)?.id);
-      if (id) restore = await this.prepare(id);
+      const saved = id && (await this.store.read(id));
+      if (saved) restore = () => this.restore(id, saved);
     } catch {
       // Saving fails for the same reason, and says so once there is something to lose.
     }
@@ -52,13 +52,16 @@ export class Keeper {
   async list(): Promise<void> {
     this.flush();
     const when = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const entries = await this.store.entries().catch(() => []);
+    const entries = await this.store.entries();
     this.view().showSaved(entries.map(({ id, title, time }) => ({ id, title, when: when(time) })));
   }
 
   async recall(id: string): Promise<void> {
     this.flush();
-    (await this.prepare(id))();
+    if (await this.store.isOpen(id)) return;
+    const saved = await this.store.read(id);
+    if (!saved) throw new Error("another tab has deleted it");
+    this.restore(id, saved);
   }
 
   async forget(id: string): Promise<void> {
@@ -71,24 +74,20 @@ export class Keeper {
     clearTimeout(this.timer);
     this.timer = this.pending = undefined;
     if (!pending) return;
-    this.store.write(this.view().snapshot(), pending.title, pending.listed).then(
+    if (!pending.listed) return this.store.writeExample(this.view().snapshot());
+    this.store.write(this.view().snapshot(), pending.title).then(
       () => (this.hasComplained = false),
       (error: unknown) => {
-        if (this.hasComplained || !pending.listed) return;
+        if (!this.hasComplained) this.view().complain(whyNotSaved(error));
         this.hasComplained = true;
-        const advice = "A reload will lose it: use Save as HTML, or delete something under Recent.";
-        this.view().complain(`The browser's storage is full or forbidden, so your work is not saved (${reasonOf(error)}). ${advice}`);
       },
     );
   }
 
-  private async prepare(id: string): Promise<() => boolean> {
-    const saved = await this.store.read(id);
-    return () => {
-      const opened = saved !== undefined && this.view().restore(saved.bytes, saved.isExample);
-      if (opened) void this.store.resume(id);
-      return opened;
-    };
+  private restore(id: string, saved: Recalled): boolean {
+    const opened = this.view().restore(saved.bytes, saved.isExample);
+    if (opened) this.store.resume(id);
+    return opened;
   }
 
   /** The link leaves the address once it is open, so that a reload brings back any edits. */
@@ -100,4 +99,10 @@ export class Keeper {
     }
     return opened;
   }
+}
+
+function whyNotSaved(error: unknown): string {
+  const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+  const [cause, remedy] = isFull ? ["is full", ", or delete something under Recent"] : ["is forbidden or broken", ""];
+  return `Your work is not saved, since the browser's storage ${cause}. A reload will lose it: use Save as HTML${remedy}.`;
 }

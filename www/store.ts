@@ -1,7 +1,8 @@
 // The page's saved work, in IndexedDB. Each piece of work has an entry and, under another key, its
-// bytes; Rust alone reads those. Nothing is ever deleted but by the user.
+// bytes; Rust alone reads those. Nothing is ever deleted but by the user, and a tab writes only to an
+// id whose lock it holds.
 
-import { createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
+import { createStore, delMany, get, getMany, keys, promisifyRequest } from "idb-keyval";
 
 export interface Entry {
   id: string;
@@ -14,7 +15,7 @@ export interface Recalled {
   isExample: boolean;
 }
 
-/** The id of an example that the user has not changed. It has no entry. */
+/** The id of an example that the user has not changed. It has no entry, and is kept only for this tab. */
 const EXAMPLE = "example";
 const ENTRY = "entry ";
 const WORK = "work ";
@@ -24,13 +25,17 @@ const database = createStore("phiscope", "work");
 export class Store {
   /** Which work this tab shows, so that a reload brings back the same. */
   private readonly tabKey = `phiscope ${location.pathname}`;
-  private id?: string;
+  private readonly exampleKey = `${this.tabKey} ${EXAMPLE}`;
+  /** What the database has not taken, so that it can be recalled for as long as the tab lives. */
+  private readonly unsaved = new Map<string, { entry: Entry; bytes: Uint8Array }>();
+  private id?: Promise<string>;
   private release?: () => void;
 
+  /** The latest first. */
   async entries(): Promise<Entry[]> {
-    const names = (await keys<string>(database)).filter((key) => key.startsWith(ENTRY));
-    const entries = await getMany<Entry>(names, database);
-    return entries.filter((entry) => entry !== undefined).sort((a, b) => b.time - a.time);
+    const unsaved = new Map([...this.unsaved].map(([id, { entry }]) => [id, entry]));
+    const saved = (await savedEntries().catch(() => [])).filter((entry) => !unsaved.has(entry.id));
+    return [...saved, ...unsaved.values()].sort((a, b) => b.time - a.time);
   }
 
   /** What this tab showed before it was reloaded. */
@@ -38,15 +43,23 @@ export class Store {
     return sessionStorage.getItem(this.tabKey);
   }
 
+  async isOpen(id: string): Promise<boolean> {
+    return id === (await this.id);
+  }
+
   async read(id: string): Promise<Recalled | undefined> {
-    const bytes = await get<Uint8Array>(WORK + id, database);
-    return bytes && { bytes, isExample: id === EXAMPLE };
+    if (id === EXAMPLE) {
+      const stored = sessionStorage.getItem(this.exampleKey);
+      return stored ? { bytes: new Uint8Array(JSON.parse(stored) as number[]), isExample: true } : undefined;
+    }
+    const bytes = this.unsaved.get(id)?.bytes ?? (await get<Uint8Array>(WORK + id, database));
+    return bytes && { bytes, isExample: false };
   }
 
   /** Goes on saving under `id`, unless another tab does: then this tab saves a copy of its own. */
-  async resume(id: string): Promise<void> {
+  resume(id: string): void {
     this.detach();
-    if (id !== EXAMPLE && (await this.lock(id))) this.id = id;
+    if (id !== EXAMPLE) this.id = this.claim(id);
   }
 
   /** What is saved next is other work. */
@@ -55,31 +68,58 @@ export class Store {
     this.id = undefined;
   }
 
-  async write(bytes: Uint8Array, title: string, listed: boolean): Promise<void> {
-    if (listed && this.id === undefined) {
-      this.id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-      void this.lock(this.id);
+  writeExample(bytes: Uint8Array): void {
+    try {
+      sessionStorage.setItem(this.tabKey, EXAMPLE);
+      sessionStorage.setItem(this.exampleKey, JSON.stringify([...bytes]));
+    } catch {
+      // An example has nothing to lose.
     }
-    const id = (listed && this.id) || EXAMPLE;
-    const records: [string, unknown][] = [[WORK + id, bytes]];
-    if (listed) records.push([ENTRY + id, { id, title, time: Date.now() } satisfies Entry]);
+  }
+
+  async write(bytes: Uint8Array, title: string): Promise<void> {
+    const id = await (this.id ??= this.claim());
+    const record = { entry: { id, title, time: Date.now() }, bytes };
+    this.unsaved.set(id, record);
     sessionStorage.setItem(this.tabKey, id);
-    await setMany(records, database);
+    await database("readwrite", (store) => {
+      store.put(bytes, WORK + id);
+      store.put(record.entry, ENTRY + id);
+      // A page that is being closed does not live to see a transaction commit by itself.
+      store.transaction.commit();
+      return promisifyRequest(store.transaction);
+    });
+    if (this.unsaved.get(id) === record) this.unsaved.delete(id);
   }
 
   async forget(id: string): Promise<void> {
-    await delMany([ENTRY + id, WORK + id], database);
-  }
-
-  /** Locks exist only on secure origins. Elsewhere a tab can be sure only of the work that it had. */
-  private lock(id: string): Promise<boolean> {
-    if (!window.isSecureContext) return Promise.resolve(id === this.tabId);
-    return new Promise((resolve) => {
-      const hold = (lock: Lock | null) => {
-        resolve(lock !== null);
-        return lock && new Promise<void>((release) => (this.release = release));
-      };
-      navigator.locks.request(this.tabKey + id, { ifAvailable: true }, hold).catch(() => resolve(id === this.tabId));
+    const wasUnsaved = this.unsaved.delete(id);
+    await delMany([ENTRY + id, WORK + id], database).catch((error: unknown) => {
+      if (!wasUnsaved) throw error;
     });
   }
+
+  /** Gives `wanted` if no other tab has it, and else a new id. Either is this tab's until `detach`. */
+  private async claim(wanted?: string): Promise<string> {
+    const released = new Promise<void>((release) => (this.release = release));
+    // Without locks, as on an origin that is not secure, a tab can be sure only of the work that it had.
+    const hadIt = () => wanted !== undefined && (this.unsaved.has(wanted) || wanted === this.tabId);
+    if (wanted && (await lock(wanted, released).catch(hadIt).catch(() => false))) return wanted;
+    const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    lock(id, released).catch(() => {});
+    return id;
+  }
+}
+
+async function savedEntries(): Promise<Entry[]> {
+  const names = (await keys<string>(database)).filter((key) => key.startsWith(ENTRY));
+  return (await getMany<Entry>(names, database)).filter((entry) => entry !== undefined);
+}
+
+/** Tells whether the lock was free. It is then held until `released`. */
+function lock(id: string, released: Promise<void>): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const hold = (held: Lock | null) => (resolve(held !== null), held && released);
+    navigator.locks.request(`phiscope ${id}`, { ifAvailable: true }, hold).catch(reject);
+  });
 }

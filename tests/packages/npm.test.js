@@ -1,0 +1,96 @@
+// The npm package, installed in a copy of consumer/ outside the checkout. `make package` must have run.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { COMMAND, ROOT, browserTests, example, see, serve } from "../browser/harness.js";
+import { repositoryUrl, run, scratch } from "./support.js";
+
+const EXAMPLES = path.join(ROOT, "www/examples");
+const browserTest = browserTests();
+
+/** A git install builds both wasm modules. These spare it the toolchain and the dependencies. */
+const BUILT = { PHISCOPE_TOOLS: path.join(ROOT, ".tools"), CARGO_TARGET_DIR: path.join(ROOT, "target") };
+
+function install(source) {
+  const project = scratch();
+  cpSync(path.join(import.meta.dirname, "consumer"), project, { recursive: true });
+  run(project, ["npm", "install", "--no-audit", "--prefer-offline", source], BUILT);
+  return project;
+}
+
+const imported = (project) => import(pathToFileURL(path.join(project, "node.js")));
+
+function printed(words, input) {
+  return JSON.parse(spawnSync(COMMAND, [...words, "--json"], { cwd: EXAMPLES, input }).stdout);
+}
+
+const SOURCES = {
+  "the tarball": () => path.join(ROOT, "pkg/phiscope.tgz"),
+  "a git URL": () => `git+${repositoryUrl()}`,
+};
+
+for (const [name, source] of Object.entries(SOURCES)) {
+  describe(`installed from ${name}`, () => {
+    let installed;
+    const project = () => (installed ??= install(source()));
+
+    test("each function gives what the command prints", async () => {
+      const { cfg, check, explain, lint, search } = await imported(project());
+      const [fill, output, clamp] = ["fill.ll", "fill.ll.out", "clamp.ll"].map(example);
+      const flags = ["--implicit-check-not", "ret"];
+      assert.deepEqual(await check(fill, output), printed(["check", "fill.ll"], output));
+      assert.deepEqual(await check(fill, output, ["--frob"]), printed(["check", "fill.ll", "--frob"], output));
+      assert.deepEqual(await explain(fill, output, flags), printed(["explain", "fill.ll", ...flags], output));
+      assert.deepEqual(await cfg(fill), printed(["cfg", "fill.ll"]));
+      assert.deepEqual(await search("phi", `\ufeffé ${fill}`), printed(["search", "phi", "-"], `\ufeffé ${fill}`));
+      assert.deepEqual(await lint(clamp), printed(["lint", "-"], clamp));
+      const named = await lint(clamp, { file: "clamp.ll", prefixes: ["FAST"] });
+      assert.deepEqual(named, printed(["lint", "clamp.ll", "--check-prefix=FAST"]));
+    });
+
+    test("bytes are matched as they are", async () => {
+      const { check } = await imported(project());
+      const [directive, ...inputs] = ["CHECK: caf\xe9", "un caf\xe9", "un caf\xe8"].map((it) => Buffer.from(it, "latin1"));
+      assert.deepEqual((await check(directive, inputs[0])).directives[0].matches, [{ line: 1, start: 3, end: 7 }]);
+      assert.equal((await check(directive, new Uint8Array(inputs[1]))).verdict, "fail");
+    });
+
+    test("what cannot be used is a rejection that names it, and does no harm", async () => {
+      const { cfg, check, explain, lint, search } = await imported(project());
+      const typeError = (message) => ({ name: "TypeError", message });
+      await assert.rejects(check("CHECK: a"), typeError("`input` must be a string or a Uint8Array, not Undefined"));
+      await assert.rejects(check("CHECK: a", "a", "-v"), typeError("`flags` must be an array of strings, not String"));
+      await assert.rejects(explain("CHECK: a", "a", ["-v", 1]), typeError("`flags[1]` must be a string, not Number"));
+      await assert.rejects(cfg(Buffer.from("ret")), typeError("`text` must be a string, not Uint8Array"));
+      await assert.rejects(lint("", ["CHECK"]), typeError("`options` must be an object, not Array"));
+      await assert.rejects(search("(phi", ""), { name: "Error", message: /of the query/ });
+      await assert.rejects(cfg(" ".repeat(2 ** 26 + 1)), { name: "Error", message: /limit of 64 MiB/ });
+      assert.equal((await check("CHECK: a", "a")).verdict, "pass");
+    });
+
+    test("its types hold under both of TypeScript's resolutions", () => {
+      const tsc = [path.join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--target", "es2022", "main.ts"];
+      assert.equal(run(project(), [...tsc, "--module", "nodenext"]), "");
+      assert.equal(run(project(), [...tsc, "--module", "preserve"]), "");
+    });
+
+    browserTest("the functions and the element work in a Vite build, from a sub-folder", async (page) => {
+      run(project(), ["npx", "vite", "build", "--base", "./"]);
+      await page.goto(`${await serve(project())}dist/`);
+      await see(page, "output", "pass entry,again");
+      await see(page, '[data-edge="again -> again"]');
+      assert.match(await page.getByRole("link", { name: "Open in Phiscope" }).getAttribute("href"), /\/full\//);
+    });
+
+    browserTest("the classic script works from the package's folder", async (page) => {
+      const html = readFileSync(path.join(project(), "index.html"), "utf8");
+      const body = html.replace('type="module" src="main.ts"', 'src="node_modules/phiscope/dist/phiscope.js"');
+      await page.goto(await serve(project(), { "/index.html": { body } }));
+      await see(page, '[data-edge="again -> again"]');
+    });
+  });
+}

@@ -1,0 +1,88 @@
+// The npm package's functions. Each checks its arguments, since wasm's glue would read a wrong one as
+// garbage, and gives the object that the command prints with `--json`.
+
+import load, * as engine from "./generated/functions.js";
+import type { CfgReport, CheckReport, ExplainReport, LintReport, SearchReport } from "./reports.js";
+
+export type * from "./reports.js";
+
+/** A string stands for its UTF-8. Give a file's bytes to get the verdict that FileCheck gives on that file. */
+export type Contents = string | Uint8Array;
+
+export interface LintOptions {
+  /** What the findings call the text. The default is `-`. */
+  file?: string;
+  /** The check prefixes, in place of those of the RUN lines. */
+  prefixes?: readonly string[];
+}
+
+/** Matches `input` against the directives in `test`, exactly as FileCheck does with these `flags`. */
+export async function check(test: Contents, input: Contents, flags: readonly string[] = []): Promise<CheckReport> {
+  return ask(engine.check, asBytes("test", test), asBytes("input", input), asWords("flags", flags));
+}
+
+/** Takes what `check` takes, and finds every mismatch where FileCheck stops at the first. */
+export async function explain(test: Contents, input: Contents, flags: readonly string[] = []): Promise<ExplainReport> {
+  return ask(engine.explain, asBytes("test", test), asBytes("input", input), asWords("flags", flags));
+}
+
+/** Finds the control-flow graphs of a text's code and of its directives. */
+export async function cfg(text: string): Promise<CfgReport> {
+  return ask(engine.cfg, asText("text", text));
+}
+
+/** Finds the lines of `text` that match `query`. A bad query is a rejection. */
+export async function search(query: string, text: string): Promise<SearchReport> {
+  return ask(engine.search, asText("query", query), asText("text", text));
+}
+
+/** Finds what makes a test check less than it seems to. */
+export async function lint(text: string, options: LintOptions = {}): Promise<LintReport> {
+  if (typeName(options) !== "Object") throw wrongType("options", "an object", options);
+  const { file = "-", prefixes = [] } = options;
+  return ask(engine.lint, asText("text", text), asText("file", file), asWords("prefixes", prefixes));
+}
+
+let loading: Promise<unknown> | undefined;
+
+async function ask<Given extends unknown[], T>(request: (...given: Given) => unknown, ...given: Given): Promise<T> {
+  await (loading ??= loadModule().catch((cause: unknown) => {
+    loading = undefined;
+    throw new Error(`Phiscope could not load its WebAssembly module: ${String(cause)}`, { cause });
+  }));
+  return request(...given) as T;
+}
+
+/** Node's `fs` is reached without an import, so that one file serves Node and every bundler. */
+declare const process: { getBuiltinModule(name: "node:fs/promises"): { readFile(url: URL): Promise<BufferSource> } };
+
+async function loadModule(): Promise<unknown> {
+  const url = new URL("./functions.wasm", import.meta.url);
+  const isOnDisk = url.protocol === "file:" && typeof process === "object";
+  return load({ module_or_path: isOnDisk ? await process.getBuiltinModule("node:fs/promises").readFile(url) : url });
+}
+
+/** Unlike `instanceof`, it also knows values from another frame or from a test runner's sandbox. */
+function typeName(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+function wrongType(name: string, wanted: string, value: unknown): TypeError {
+  return new TypeError(`\`${name}\` must be ${wanted}, not ${typeName(value)}`);
+}
+
+function asText(name: string, value: unknown): string {
+  if (typeof value !== "string") throw wrongType(name, "a string", value);
+  return value;
+}
+
+function asBytes(name: string, value: unknown): Uint8Array {
+  if (typeof value === "string") return new TextEncoder().encode(value);
+  if (typeName(value) !== "Uint8Array") throw wrongType(name, "a string or a Uint8Array", value);
+  return value as Uint8Array;
+}
+
+function asWords(name: string, value: unknown): string[] {
+  if (!Array.isArray(value)) throw wrongType(name, "an array of strings", value);
+  return Array.from(value, (word, index) => asText(`${name}[${index}]`, word));
+}
