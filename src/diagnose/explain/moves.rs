@@ -18,6 +18,9 @@ use crate::text::Span;
 const REACH_LINES: usize = 40;
 const MOST_MATCHES: usize = 4;
 
+/// More lines than this in the place of a missing directive say nothing about it.
+const MOST_LINES_IN_PLACE: usize = 24;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
     Free,
@@ -129,7 +132,8 @@ impl Walk<'_> {
             let closest = open.map(|line| (sketch.unlikeness(lines.sketch(line)), line)).min();
             let similar = closest.filter(|&(distance, _)| distance <= FARTHEST / 3).map(|(_, line)| lines.span(line));
             let in_place = (line..lines.count()).take_while(|line| is_inside(line) && claims[*line] == Claim::Free);
-            let in_place = in_place.take(REACH_LINES).map(|line| lines.span(line)).filter(|line| !line.is_empty());
+            let shown = if in_place.clone().nth(MOST_LINES_IN_PLACE).is_some() { 0 } else { MOST_LINES_IN_PLACE };
+            let in_place = in_place.take(shown).map(|line| lines.span(line)).filter(|line| !line.is_empty());
             let hint = similar.map(|span| (span, "this line is the most like it"));
             let hint = hint.or_else(|| Some((in_place.reduce(Span::join)?, "the input has this in its place")));
             let mismatch = &mut self.reporter.mismatches[mismatch];

@@ -71,13 +71,14 @@ pub fn take_pointer_edits(edits: &mut Vec<(&[u8], &[u8])>) -> bool {
     }
     for (expected, found) in edits.iter_mut() {
         if let Some(star) = after_star(expected) {
-            // A constant cast between pointers went with their types, up to its parenthesis.
             *expected = expected[star..].trim_ascii();
             *expected = expected.strip_prefix(b")").unwrap_or(expected);
             *found = found[after_ptr(found).unwrap_or(0)..].trim_ascii();
         }
     }
-    edits.retain(|&edit| !matches!(edit, (b"" | b")", b"")) && !has_lost_pointee(edit.0, edit.1));
+    // A constant cast, or an address of zero offset, went with the types that it converted.
+    let ends_constant = |text: &[u8]| matches!(text, b"" | b")") || (text.starts_with(b", i") || text.starts_with(b"i")) && text.windows(3).any(|end| end == b" 0)");
+    edits.retain(|&(expected, found)| !(found.is_empty() && ends_constant(expected) || has_lost_pointee(expected, found)));
     true
 }
 

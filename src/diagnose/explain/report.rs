@@ -74,10 +74,13 @@ impl<'a> Reporter<'a> {
         Sketch::of(&Filled::new(pattern, Some(&mut self.matcher)).text)
     }
 
-    /// Whether at least half of what a pattern spells out is in a line.
+    /// Whether a line has a pattern's opcode, or half of what it spells out.
     pub fn resembles(&mut self, pattern: &Pattern, line: Span) -> bool {
         let filled = Filled::new(pattern, Some(&mut self.matcher));
         let text = self.compared(line);
+        if opcode(text).is_some() && opcode(text) == opcode(&filled.text) {
+return true;
+}
         let difference = Difference::new(&filled, text);
         let weight = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
         let lacking = difference.edits.iter().map(|edit| {
