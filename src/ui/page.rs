@@ -95,6 +95,9 @@ impl Page {
     fn flush(self) {
         let batch = self.connection.write_value().take(&self.work.read_value());
         if let Some(batch) = batch {
+            if matches!(batch.first(), Some(Action::Load(_))) {
+                self.notices.update(|notices| notices.retain(|notice| !notice.offers_retry));
+            }
             self.busy.set(true);
             self.host().post(&postcard::to_allocvec(&batch).expect("plain data always serialises"));
         }
@@ -119,7 +122,7 @@ impl Page {
     }
 
     pub fn retry(self) {
-        self.notices.update(|notices| notices.retain(|notice| !notice.offers_retry));
+        
         self.connection.write_value().reload();
         self.flush();
     }

@@ -1,0 +1,113 @@
+// The graph: the selection, moving about, comparing and exporting.
+
+import assert from "node:assert/strict";
+
+import { chain, choose, downloaded, miss, named, open, openExamples, pane, see, settle, siteTests } from "./harness.js";
+
+const pageTest = siteTests();
+
+const box = (page, name) => page.locator(`[data-block="${name}"]`).first().boundingBox();
+
+async function openRotate(page) {
+  await openExamples(page, "rotate.ll");
+  await see(page, '[data-block="head"]');
+  await settle(page);
+}
+
+pageTest("pointing shows, a click pins and Escape unpins", async (page) => {
+  await openRotate(page);
+  const operand = page.locator('[data-incoming="%i body"]');
+  await operand.hover();
+  await see(page, '[data-edge="body -> head"][data-lit]');
+  assert.deepEqual(await named(page, "data-edge", "[data-lit]"), ["body -> head"]);
+  await see(pane(page, "test"), "[data-lit=definition]", "%step");
+  await page.locator("h1").hover();
+  await miss(page, "[data-lit]");
+
+  await operand.click();
+  await page.locator("h1").hover();
+  await settle(page);
+  assert.deepEqual(await named(page, "data-edge", "[data-lit]"), ["body -> head"]);
+  await page.keyboard.press("Escape");
+  await miss(page, "[data-lit]");
+});
+
+pageTest("a branch in the editor lights the operands that it selects", async (page) => {
+  await openRotate(page);
+  await pane(page, "test").locator(".cm-line", { hasText: "br label %head" }).first().getByText("br").hover();
+  await see(page, "[data-incoming][data-lit]");
+  assert.deepEqual(await named(page, "data-incoming", "[data-lit]"), ["%i entry", "%sum entry"]);
+});
+
+pageTest("dragging pans, the wheel zooms about the pointer, and Fit comes back", async (page) => {
+  await openRotate(page);
+  const first = await box(page, "entry");
+  await page.mouse.move(first.x, first.y);
+  await page.mouse.down();
+  await page.mouse.move(first.x + 40, first.y + 30, { steps: 3 });
+  await page.mouse.up();
+  await page.mouse.wheel(0, -100);
+  await settle(page);
+  const moved = await box(page, "entry");
+  assert.ok(Math.abs(moved.x - first.x - 40) < 3 && Math.abs(moved.y - first.y - 30) < 3 && moved.width > first.width);
+  await page.getByRole("button", { name: "Fit" }).click();
+  await settle(page);
+  assert.deepEqual(await box(page, "entry"), first);
+});
+
+pageTest("an edit inside a block does not move the viewport", async (page) => {
+  await open(page, { "a.ll": chain(40) });
+  await pane(page, "test").locator(".cm-line", { hasText: "%v3 =" }).click();
+  await page.keyboard.press("End");
+  await settle(page);
+  const before = await box(page, "b1");
+  await page.keyboard.type("\nfence");
+  await see(page, '[data-block="b3"]', "fence");
+  assert.deepEqual(await box(page, "b1"), before);
+});
+
+pageTest("a large graph draws what is in view, and has a minimap, labels and a neighbourhood", async (page) => {
+  await open(page, { "a.ll": chain(1200) });
+  await see(page, '[data-block="b1"]');
+  assert.ok((await named(page, "data-block")).length < 100);
+  const map = await page.locator(".minimap").boundingBox();
+  await page.mouse.click(map.x + map.width / 2, map.y + map.height / 2);
+  await page.locator('[data-block="b600"]').click({ position: { x: 20, y: 8 } });
+  await see(page, '[data-block="b599"][data-dominance=dominator]');
+  await see(page, '[data-block="b601"][data-dominance=dominated]');
+  await page.keyboard.press("n");
+  await miss(page, '[data-block="b595"]');
+  await see(page, '[data-block="b599"]');
+  await page.keyboard.press("n");
+  await see(page, '[data-block="b596"]');
+  await page.keyboard.press("0");
+  await see(page, '[data-block="b1"]');
+  await miss(page, "[data-incoming]");
+});
+
+pageTest("a loop collapses and expands", async (page) => {
+  await openRotate(page);
+  await page.getByRole("button", { name: "Collapse loops" }).click();
+  await miss(page, '[data-block="body"]');
+  await page.getByRole("button", { name: "Collapse loops" }).click();
+  await see(page, '[data-block="body"]');
+});
+
+pageTest("two versions stand side by side, and the selection crosses", async (page) => {
+  await openExamples(page, "rotate.ll", "rotate.ll.out");
+  await see(page, '[data-block="head"]');
+  await page.getByLabel("Compare with").selectOption("beside Actual");
+  const [input, actual] = [page.locator(".picture").first(), page.locator(".picture").nth(1)];
+  await see(actual, ".picture-label", "added");
+  await input.locator('[data-block="exit"]').hover({ position: { x: 30, y: 8 } });
+  await see(actual, '[data-block="exit"][data-lit=focus]');
+});
+
+pageTest("the graph is saved as SVG, PNG and DOT", async (page) => {
+  await openRotate(page);
+  const saved = (format) => downloaded(page, () => choose(page, "Export", format));
+  assert.match((await saved("SVG")).toString(), /<svg[^>]*xmlns=[^]*data-block="head"/);
+  assert.match((await saved("DOT")).toString(), /^digraph/);
+  const png = await saved("PNG");
+  assert.ok(png.subarray(1, 4).toString() === "PNG" && png.readUInt32BE(16) > 400 && png.length > 10_000);
+});
