@@ -2,7 +2,7 @@
 
 PORT ?= 8642
 
-.PHONY: serve dist wasm wasm-functions lib package test test-packages lint
+.PHONY: serve dist wasm wasm-functions lib package test test-packages lint lint-workflows
 
 serve: dist
 	exec node scripts/serve.js $(PORT)
@@ -41,6 +41,12 @@ lint: wasm wasm-functions node_modules
 	scripts/wasm-cargo clippy --locked --lib --example functions --target wasm32-unknown-unknown -- -D warnings
 	npx eslint .
 	npx tsc
+
+lint-workflows: .tools/actionlint
+	PATH="$$PWD/$</bin:$$PATH" actionlint
+
+.tools/actionlint:
+	micromamba create -q -y -p "$$PWD/$@" -c conda-forge actionlint shellcheck
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts

@@ -10,6 +10,7 @@ import { chromium } from "playwright-core";
 
 export const ROOT = path.join(import.meta.dirname, "../..");
 export const DIST = path.join(ROOT, "dist");
+export const COMMAND = process.env.PHISCOPE ?? path.join(ROOT, "target/release/phiscope");
 
 const TYPES = {
   ".css": "text/css",
