@@ -1,6 +1,6 @@
 //! What one token, or one defined name, must look like.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_lite::{Regex, RegexBuilder};
 
 use super::tokens::lower;
 
@@ -70,7 +70,7 @@ impl Shape {
             Shape::Exact(text) => token.chars().map(lower).eq(text.chars().map(lower)),
             Shape::Wildcards(glyphs) => fits_wildcards(glyphs, token, case),
             Shape::Near(word, edits) => is_near(word, token, *edits, case),
-            Shape::Regex(regex) => regex.is_match(token.as_bytes()),
+            Shape::Regex(regex) => regex.is_match(token),
         }
     }
 
@@ -86,15 +86,16 @@ impl Shape {
     }
 }
 
-/// Regexes work on bytes, since Unicode's classes would double the size of the page.
+/// Leptos turns on every feature of the `regex` crate, which would add 200 KB to the page's download.
+/// `regex-lite` has the same syntax, with classes that are ASCII.
 pub fn compile(regex: &str, case: Case) -> Result<Regex, String> {
     let mut builder = RegexBuilder::new(regex);
-    builder.unicode(false).case_insensitive(case == Case::Ignored);
-    builder.size_limit(MAX_REGEX_BYTES).nest_limit(MAX_REGEX_DEPTH).build().map_err(|error| match error {
-        regex::Error::Syntax(drawing) => {
-            format!("this regex is malformed: {}", drawing.rsplit("error: ").next().unwrap_or_default())
+    builder.case_insensitive(case == Case::Ignored).size_limit(MAX_REGEX_BYTES).nest_limit(MAX_REGEX_DEPTH);
+    builder.build().map_err(|error| match error.to_string() {
+        fault if fault.contains("size limit") => {
+            format!("this regex compiles to more than the limit of {} MiB", MAX_REGEX_BYTES >> 20)
         }
-        _ => format!("this regex compiles to more than the limit of {} MiB", MAX_REGEX_BYTES >> 20),
+        fault => format!("this regex is malformed: {fault}"),
     })
 }
 

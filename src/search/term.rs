@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use regex::bytes::Regex;
+use regex_lite::Regex;
 
 use super::definitions::{Definition, Name};
 use super::lexer::{Field, Spelling, is_blank};
@@ -74,7 +74,7 @@ impl Term {
             Term::Definition { sigil, name } => (line.definitions.iter())
                 .filter(|definition| definition.name.has_sigil(*sigil) && name.fits(definition.name.bare, Case::Kept))
                 .try_for_each(|definition| found(definition.written)),
-            Term::Line(regex) => regex.find_iter(line.shown.as_bytes()).try_for_each(|matched| {
+            Term::Line(regex) => regex.find_iter(line.shown).try_for_each(|matched| {
                 let range = line.text.floor_char_boundary(matched.start())..line.text.ceil_char_boundary(matched.end());
                 found(if line.shown.len() == line.text.len() { &line.text[range] } else { line.text })
             }),
@@ -136,8 +136,8 @@ fn whole(regex: &str, case: Case) -> Result<Shape, String> {
 
 fn as_regex(glyphs: &[Glyph]) -> String {
     let part = |glyph: &Glyph| match glyph {
-        Glyph::Plain(character) => regex::escape(character.encode_utf8(&mut [0; 4])),
-        Glyph::AnyOne => "(?u:.)".into(),
+        Glyph::Plain(character) => regex_lite::escape(character.encode_utf8(&mut [0; 4])),
+        Glyph::AnyOne => ".".into(),
         Glyph::AnyRun => ".*".into(),
     };
     glyphs.iter().map(part).collect()
