@@ -2,13 +2,14 @@
 
 PORT ?= 8642
 
-.PHONY: serve dist wasm wasm-functions lib package test test-packages lint lint-workflows
+.PHONY: serve dist wasm wasm-functions lib package test test-packages test-sites lint lint-workflows
 
 serve: dist
 	exec node scripts/serve.js $(PORT)
 
 dist: wasm node_modules
 	node scripts/bundle.js
+	node scripts/manual.js
 
 wasm:
 	scripts/build-wasm
@@ -34,6 +35,11 @@ test: dist
 	cargo test --locked
 	cargo build --locked --release
 	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
+
+# Builds a small site with each real documentation system, as docs/embedding.md says to. Needs Python 3.
+test-sites: dist
+	tests/sites/install
+	node --test --test-reporter=spec tests/sites/recipes.test.js
 
 lint: wasm wasm-functions node_modules
 	cargo fmt --check

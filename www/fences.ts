@@ -19,20 +19,25 @@ export function watchFences(): void {
     return document.addEventListener("readystatechange", watchFences, { once: true });
   }
   const observer = new MutationObserver((records) => {
-    for (const record of records) record.addedNodes.forEach(embedMarked);
+    embedMarked(records.flatMap((record) => [...record.addedNodes]).flatMap(marksIn));
   });
-  embedMarked(document);
+  embedMarked(marksIn(document));
   observer.observe(document, { childList: true, subtree: true });
 }
 
-function embedMarked(root: Node): void {
+function marksIn(root: Node): Comment[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_COMMENT);
   const marks: Comment[] = [];
   for (let node: Node | null = root; node; node = walker.nextNode()) {
-    if (node instanceof Comment && node.isConnected && MARK.test(node.data) && !used.has(node)) marks.push(node);
+    if (node instanceof Comment && node.isConnected && MARK.test(node.data)) marks.push(node);
   }
+  return marks;
+}
+
+function embedMarked(marks: Comment[]): void {
   let test: Element | undefined;
   for (const mark of marks) {
+    if (used.has(mark)) continue;
     used.add(mark);
     const [options, block] = [optionsOf(mark), blockAfter(mark)];
     const unknown = [...options.keys()].find((name) => !ATTRIBUTES.includes(name));

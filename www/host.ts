@@ -5,8 +5,7 @@ import type { Client, SharedEngine } from "./engine";
 import { type Assets, type GivenFile, download, pngOf, readFile, reasonOf, standalonePage } from "./files";
 import { View } from "./generated/phiscope";
 import type { Keeper } from "./keeper";
-
-const THEME_KEY = "phiscope theme";
+import { isDark, restoreTheme, switchTheme } from "./theme";
 
 export class Host implements Client {
   readonly frame = Object.assign(document.createElement("div"), { className: "frame" });
@@ -31,7 +30,7 @@ export class Host implements Client {
     root.append(this.frame);
     this.view = new View(this.frame, this);
     this.id = engine.join(this);
-    if (this.isPage) this.applyTheme((storage) => storage.getItem(THEME_KEY));
+    if (this.isPage) restoreTheme(root.host);
   }
 
   destroy(): void {
@@ -66,14 +65,11 @@ export class Host implements Client {
   }
 
   get isDark(): boolean {
-    const theme = this.root.host.getAttribute("theme");
-    return theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    return isDark(this.root.host);
   }
 
   switchTheme(): void {
-    const theme = this.isDark ? "light" : "dark";
-    this.root.host.setAttribute("theme", theme);
-    this.applyTheme((storage) => (storage.setItem(THEME_KEY, theme), theme));
+    switchTheme(this.root.host);
   }
 
   announce(name: string, value: string | null = null): void {
@@ -149,15 +145,6 @@ export class Host implements Client {
     } catch (error) {
       this.view.complain(`${failure}: ${reasonOf(error)}.`);
       return undefined;
-    }
-  }
-
-  private applyTheme(choose: (storage: Storage) => string | null): void {
-    try {
-      const theme = choose(localStorage);
-      if (theme) this.root.host.setAttribute("theme", theme);
-    } catch {
-      // Where storage is forbidden, the choice lasts until the page is closed.
     }
   }
 }

@@ -64,9 +64,6 @@ impl Layout {
     pub fn offer(self, regions: Vec<Region>) {
         let regions = if regions.is_empty() { EMBEDDED_PANES.to_vec() } else { regions };
         self.current.set(regions[0]);
-        if let Some(&first) = regions.iter().find(|region| matches!(region, Region::Listing | Region::Problems)) {
-            self.results.set(first);
-        }
         self.offered.set(regions);
     }
 

@@ -1,5 +1,6 @@
 //! The viewer, driven as the page drives it.
 
+mod attributes;
 mod editing;
 mod matching;
 mod opening;
