@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::malformed::Malformed;
 use super::numeric::Block;
-use super::pattern::PatternReader;
+use super::reader::PatternReader;
 use super::values::{Unusable, Value, Values};
 use crate::text::Span;
 

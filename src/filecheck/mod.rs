@@ -20,10 +20,13 @@ mod outcome;
 mod outline;
 mod pattern;
 mod plan;
+mod reader;
 mod record;
 mod regex;
 mod run;
 mod segment;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use head::{Kind, SUFFIXES, is_word_byte};

@@ -8,7 +8,8 @@ use super::invisible::test_advice;
 use super::malformed::{Effect, Malformed};
 use super::options::Options;
 use super::outcome::{Diagnostic, Place, Verdict, quoted};
-use super::pattern::{Pattern, PatternReader};
+use super::pattern::Pattern;
+use super::reader::{MAX_PIECES, PatternReader, too_many_pieces};
 use super::values::Values;
 use crate::text::Span;
 
@@ -57,6 +58,10 @@ impl<'a> Plan<'a> {
         let mut is_used = vec![false; prefixes.len()];
         let (mut line, mut counted, mut follows_match) = (1, 0, false);
         for head in Heads::new(test, Span::new(0, test.len()), &prefixes, &comments) {
+            if reader.piece_count + plan.directives.len() + plan.faults.len() > MAX_PIECES {
+                plan.refuse(Place::Test(head.span), too_many_pieces(head.span).message);
+                return plan;
+            }
             is_used[head.prefix_index] = true;
             line += memchr::memchr_iter(b'\n', &test[counted..head.span.start as usize]).count() as u32;
             counted = head.span.start as usize;

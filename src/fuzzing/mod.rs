@@ -1,10 +1,12 @@
 //! Entries for cargo-fuzz. Each takes any bytes, runs one parser and asserts what must hold of its result.
 
+mod directives;
 mod links;
 mod logs;
 mod queries;
 mod run_lines;
 
+pub use directives::{directives, regexes};
 pub use links::links;
 pub use logs::logs;
 pub use queries::queries;

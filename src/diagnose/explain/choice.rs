@@ -89,11 +89,17 @@ impl Walk<'_> {
             if around > cheapest.cost {
                 continue;
             }
-            let distance = sketch.unlikeness(lines.sketch(line));
+            let (distance, may_match) = (sketch.unlikeness(lines.sketch(line)), row.hope(lines, line) == 0);
             if directive.kind != Kind::Empty && !lines.span(line).is_empty() {
-                cheapest.offer(around + change_cost(distance), Choice::Changed(lines.span(line)), Span::default());
+                // A line that may well match must not be cheaper as a changed one.
+                let least = if may_match && first.is_some() && !is_tied { LATER_MATCH + 1 } else { 0 };
+                cheapest.offer(
+                    around + change_cost(distance).max(least),
+                    Choice::Changed(lines.span(line)),
+                    Span::default(),
+                );
             }
-            if row.hope(lines, line) == 0 {
+            if may_match {
                 most_hopeful = most_hopeful.min((around, sketch.distance(lines.sketch(line)), line));
             }
         }

@@ -25,9 +25,9 @@ const GAP_MOST: u32 = 300;
 const SHARED_LINE: u32 = 10;
 
 /// A block with no more pairs of a directive and a line than this is one window.
-const WHOLE_CELLS: usize = 1 << 20;
-const WINDOW_ROWS: usize = 128;
-pub const WINDOW_LINES: Range<usize> = 512..16_384;
+const WHOLE_CELLS: usize = 1 << 21;
+const WINDOW_ROWS: usize = 64;
+pub const WINDOW_LINES: Range<usize> = 256..16_384;
 
 /// A directive that takes its turn: neither a `-NOT` nor a `-DAG`.
 pub struct Row {

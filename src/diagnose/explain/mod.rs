@@ -29,13 +29,16 @@ mod walk;
 
 use serde::Serialize;
 
-use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16};
+use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16, line_breaks};
 use crate::filecheck::{Options, Outcome, Place, Verdict};
 use crate::text::Span;
 use lines::Lines;
 use report::Reporter;
 use topics::Topic;
 use walk::Walk;
+
+/// An input with more lines is not explained.
+const MAX_LINES: usize = 8_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Explanation {
@@ -93,7 +96,7 @@ pub struct Mismatch {
 
 /// `outcome` is what `filecheck::check` gave for the same arguments.
 pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) -> Explanation {
-    if outcome.verdict != Verdict::Fail {
+    if outcome.verdict != Verdict::Fail || has_too_many_lines(input) {
         return Explanation::default();
     }
     let plan = Plan::read(test, options);
@@ -102,20 +105,23 @@ pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) 
     }
     let folded = Input::new(input, options);
     let lines = Lines::new(folded.bytes());
-    let budget = || Budget::for_bytes(test.len() + input.len());
+    let budget = || Budget::for_bytes(test.len() + input.len()).share(2);
     let matcher = Matcher::new(&folded, plan.definitions.clone(), options, budget());
     let mut walk = Walk::new(&plan, options, outcome, Reporter::new(matcher, &lines));
     // Whatever the walk does not account for is still told, from FileCheck's own errors.
     let first_unexplained = if is_utf16(input) { 0 } else { walk.all_blocks() };
     let (mut reporter, aligned) = walk.finish();
     let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { first_unexplained };
-    *reporter.matcher.budget() = budget();
+    *reporter.matcher.budget() = budget().share(8);
     recorded::report_failures(test, outcome, first_unexplained, &mut reporter);
     groups::gather(reporter.mismatches, aligned)
 }
 
 /// Explains the failures that a log records, and no others. Lines that the log leaves out are empty.
 pub fn explain_recorded(test: &[u8], input: &[u8], outcome: &Outcome) -> Explanation {
+    if has_too_many_lines(input) {
+        return Explanation::default();
+    }
     let options = Options::default();
     let folded = Input::new(input, &options);
     let lines = Lines::new(folded.bytes());
@@ -125,4 +131,8 @@ pub fn explain_recorded(test: &[u8], input: &[u8], outcome: &Outcome) -> Explana
     let aligned = reporter.mismatches.iter().filter(|mismatch| mismatch.kind == MismatchKind::Changed);
     let aligned = aligned.filter_map(|mismatch| mismatch.directive.zip(mismatch.found)).collect();
     groups::gather(reporter.mismatches, aligned)
+}
+
+fn has_too_many_lines(input: &[u8]) -> bool {
+    input.len() > MAX_LINES && line_breaks(input).nth(MAX_LINES).is_some()
 }

@@ -77,8 +77,13 @@ pub fn take_pointer_edits(edits: &mut Vec<(&[u8], &[u8])>) -> bool {
         }
     }
     // A constant cast, or an address of zero offset, went with the types that it converted.
-    let ends_constant = |text: &[u8]| matches!(text, b"" | b")") || (text.starts_with(b", i") || text.starts_with(b"i")) && text.windows(3).any(|end| end == b" 0)");
-    edits.retain(|&(expected, found)| !(found.is_empty() && ends_constant(expected) || has_lost_pointee(expected, found)));
+    let ends_constant = |text: &[u8]| {
+        matches!(text, b"" | b")")
+            || (text.starts_with(b", i") || text.starts_with(b"i")) && text.windows(3).any(|end| end == b" 0)")
+    };
+    edits.retain(|&(expected, found)| {
+        !(found.is_empty() && ends_constant(expected) || has_lost_pointee(expected, found))
+    });
     true
 }
 

@@ -57,7 +57,9 @@ impl<'a> Reporter<'a> {
             _ => Topic::missing(opcode(&filled.text)),
         };
         self.add(MismatchKind::Missing, Some((index, directive.shown())), self.lines.span(line), topic);
-        self.blame_invisible(&directive.pattern, directive.pattern.span, Span::default());
+        // Colour codes cut up every word, so that no line of a coloured output is like its pattern.
+        let coloured = Some(self.lines.span(line)).filter(|&line| self.compared(line).contains(&0x1b));
+        self.blame_invisible(&directive.pattern, directive.pattern.span, coloured.unwrap_or_default());
     }
 
     pub fn turn_into_move(&mut self, mismatch: usize, found: Span) {
@@ -79,8 +81,8 @@ impl<'a> Reporter<'a> {
         let filled = Filled::new(pattern, Some(&mut self.matcher));
         let text = self.compared(line);
         if opcode(text).is_some() && opcode(text) == opcode(&filled.text) {
-return true;
-}
+            return true;
+        }
         let difference = Difference::new(&filled, text);
         let weight = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
         let lacking = difference.edits.iter().map(|edit| {

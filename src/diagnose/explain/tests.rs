@@ -1,1 +1,147 @@
+use super::*;
+use crate::filecheck::check;
 
+/// Each group's title, then each mismatch as `line kind [expected marks] [found marks]`.
+fn told(test: &str, input: &str, flags: &str) -> Vec<String> {
+    let options = Options::parse(&flags.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap();
+    let outcome = check(test.as_bytes(), input.as_bytes(), &options);
+    describe(test, input, explain(test.as_bytes(), input.as_bytes(), &options, &outcome))
+}
+
+fn describe(test: &str, input: &str, explanation: Explanation) -> Vec<String> {
+    let marks = |text: &str, marks: &[Span]| marks.iter().map(|mark| &text[mark.range()]).collect::<Vec<_>>().join("|");
+    let mismatches = explanation.mismatches.iter().map(|it| {
+        let line = it.directive.map_or(0, |index| index + 1);
+        format!("{line} {:?} [{}] [{}]", it.kind, marks(test, &it.expected_marks), marks(input, &it.found_marks))
+    });
+    explanation.groups.iter().map(|group| group.title.clone()).chain(mismatches).collect()
+}
+
+/// A `CHECK`, then a `-NEXT` for each other line.
+fn run_of(lines: &str) -> String {
+    format!("CHECK: {}", lines.replace('\n', "\nCHECK-NEXT: "))
+}
+
+#[test]
+fn a_changed_a_missing_and_an_extra_line_are_three_mismatches() {
+    let test = run_of("top:\n[[A:%.*]] = add i32 1, 2\n[[B:%.*]] = icmp eq i32 [[A]], 0\ncall @f([[A]])\nret i1 [[B]]");
+    let input = "top:\n  %a = add nsw i32 1, 2\n  call @f(%a)\n  fence\n  ret i1 true\n";
+    let groups = ["`nsw` was added", "1 `icmp` line is missing", "1 `fence` line is extra"];
+    assert_eq!(told(&test, input, ""), [groups, ["2 Changed [] [nsw]", "3 Missing [] []", "5 Extra [] []"]].concat());
+}
+
+#[test]
+fn pointer_types_of_any_shape_are_one_cause() {
+    let test = run_of("top:\nload i8, { i8, i8 }* %p\nstore void (i8*)* %f, i8 addrspace(1)* %q\ncall @llvm.x.p0i8()");
+    let input = "top:\nload i8, ptr %p\nstore ptr %f, ptr addrspace(1) %q\ncall @llvm.x.p0()\n";
+    let expected = [
+        "Typed pointers became `ptr` in 3 places",
+        "2 Changed [{ i8, i8 }*] [ptr]",
+        "3 Changed [void (i8*)*|i8 addrspace(1)*] [ptr|ptr addrspace(1)]",
+        "4 Changed [@llvm.x.p0i8] [@llvm.x.p0]",
+    ];
+    assert_eq!(told(&test, input, ""), expected);
+}
+
+#[test]
+fn a_line_out_of_order_has_moved() {
+    let (test, input) =
+        (run_of("top:\npush rbp\nmov eax, 1\nxor ecx, ecx\nret"), "top:\nmov eax, 1\nxor ecx, ecx\npush rbp\nret");
+    assert_eq!(told(&test, input, ""), ["1 line has moved", "2 Moved [] []"]);
+}
+
+#[test]
+fn a_directive_that_matches_too_far_down_takes_the_blame() {
+    let test = "CHECK: load i32 %p\nCHECK: first call\nCHECK: second call";
+    let input = "load i64 %p\nfirst call\nsecond call\nload i32 %p\n";
+    assert_eq!(told(test, input, ""), ["`i32` became `i64`", "1 Changed [i32] [i64]"]);
+}
+
+#[test]
+fn causes_that_lie_before_the_error_are_named() {
+    let cases = [
+        (
+            "CHECK: f(%[[A:.*]]: i8\nCHECK-SAME: %[[B:.*]]: i8)\nCHECK: use %[[A]];",
+            "f(%x: i8, %y: i8)\nuse %x;",
+            "A greedy regex took too much",
+        ),
+        ("CHECK: mov [[R:.*]],\nCHECK: push [[R]]", "mov r1, r2, r3\npush r1", "A greedy regex took too much"),
+        (
+            "CHECK: [[V:%.]] = load\nCHECK: ret [[V]]",
+            "%a = load\n%b = load\nret %b",
+            "A variable was bound on the wrong line",
+        ),
+        ("CHECK-LABEL: @f(\nCHECK: ret\nCHECK-LABEL: @g(", "def @f(\ncall @g(\nret\ndef @g(", "A label matched a call"),
+        (
+            "CHECK: loop:\nCHECK-NEXT: dec r1",
+            "; loop: next\nnop\nnop\nnop\nnop\nnop\nloop:\ndec r1",
+            "A directive matched too early",
+        ),
+        ("CHECK-LABEL: beta:\nCHECK-LABEL: alpha:", "alpha:\nbeta:", "Labels are out of order"),
+        ("CHECK: ret [[V]]", "ret %a", "A variable is not defined"),
+        ("CHECK: add r1, r2", "add r1,r2", "Only white space differs"),
+        ("CHECK: add r1, r2", "ADD r1, r2", "Only the case of letters differs"),
+    ];
+    for (test, input, cause) in cases {
+        let told = told(test, input, "");
+        assert!(told[0] == cause && told.len() == 2, "{told:?}");
+    }
+}
+
+#[test]
+fn invisible_characters_are_named() {
+    let cases = [
+        ("CHECK: ret void", "ret\u{a0}void", "", "The input has a no-break space (U+00A0)"),
+        ("CHECK: ret\u{a0}void", "ret void", "", "The test has a no-break space (U+00A0)"),
+        ("CHECK:\u{a0}ret void", "ret void", "", "The test has a no-break space (U+00A0)"),
+        ("CHECK: {{^}}ret void", "\u{feff}ret void", "", "The input has a byte-order mark (U+FEFF)"),
+        ("CHECK: ret void", "ret void\rend", "--match-full-lines", "The input has a carriage return"),
+        ("CHECK: ret void{{$}}", "ret void\r\r\n", "", "The input has a carriage return"),
+        ("CHECK: ret void", "\x1b[1mret\x1b[0m void", "", "The input has a terminal's colour code"),
+        ("CHECK: ret void", "r\0e\0t\0 \0v\0o\0i\0d\0", "", "The input is UTF-16"),
+    ];
+    for (test, input, flags, cause) in cases {
+        assert_eq!(told(test, input, flags)[0], cause, "{test:?} on {input:?}");
+    }
+}
+
+#[test]
+fn blocks_beyond_a_lost_label_are_still_compared() {
+    let test = "CHECK-LABEL: gone:\nCHECK-NEXT: nop\nCHECK-LABEL: main:\nCHECK-DAG: mov a, 1\nCHECK-DAG: mov b, 2\n\
+        CHECK: ret\nCHECK-NOT: trap";
+    let told = told(test, "main:\nmov b, 3\nmov a, 1\nret\ntrap\n", "");
+    assert_eq!(told[0], "The label `gone:` is not found");
+    assert_eq!(told[3..], ["1 Missing [] []", "5 Changed [2] [3]", "7 Excluded [] [trap]"]);
+}
+
+#[test]
+fn a_flag_can_be_what_fails() {
+    let told = told("CHECK: ret", "call\nret\n", "--implicit-check-not=call");
+    assert_eq!(told, ["The excluded `--implicit-check-not` `call` appears", "0 Excluded [] [call]"]);
+}
+
+#[test]
+fn a_long_run_is_aligned_window_by_window() {
+    let line = |index: usize| format!("op{} r{}, {index};", index % 7, index % 13);
+    let test = run_of(&(0..1500).map(line).collect::<Vec<_>>().join("\n"));
+    let edited = (0..1500).filter(|index| index % 100 != 50).map(|index| match index {
+        1010 => "spill\n".repeat(700) + &line(index),
+        _ => line(index),
+    });
+    let told = told(&test, &edited.collect::<Vec<_>>().join("\n"), "");
+    let missing = (0..15).map(|hundred| format!("{} Missing [] []", hundred * 100 + 51));
+    let mut expected: Vec<String> = missing.collect();
+    expected.insert(10, "1011 Extra [] []".into());
+    assert_eq!(told.into_iter().filter(|line| line.ends_with(']')).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_recorded_failure_is_never_aligned_across_a_gap() {
+    let test = run_of("top:\nload i32 %p\nstore i32 %q");
+    let recorded = |input: &str| {
+        let outcome = check(test.as_bytes(), input.as_bytes(), &Options::default());
+        describe(&test, input, explain_recorded(test.as_bytes(), input.as_bytes(), &outcome))
+    };
+    assert_eq!(recorded("top:\nload i64 %p\nstore i64 %q"), ["`i32` became `i64`", "2 Changed [i32] [i64]"]);
+    assert_eq!(recorded("top:\n\n\nload i64 %p\n"), ["A pattern is not found", "2 Missing [] []"]);
+}

@@ -46,7 +46,6 @@ impl Walk<'_> {
             }
         }
         if let Some(extent) = group.extent() {
-            self.at.is_adrift &= !unmatched.is_empty();
             self.exclude_before(extent.start)?;
             (self.at.rest.start, self.at.lacks_label) = (extent.end, false);
         }

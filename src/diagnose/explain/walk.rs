@@ -226,6 +226,7 @@ impl<'a> Walk<'a> {
             self.give_up(index)?;
         }
         self.at.lacks_label |= directive.kind == Kind::Label;
+        // A `-SAME` would have shared the line that is missing.
         self.at.is_adrift |= !is_tied
             || self
                 .plan
@@ -276,7 +277,7 @@ impl<'a> Walk<'a> {
                 range.end.min(lines.span(lines.index_at(range.start) + WINDOW_LINES.start).end).max(range.start);
         }
         let found = self.find(index, range)?;
-        _ = self.allowance.spend_on_scan(found.map_or(range.end, |found| found.end) as usize - range.start as usize);
+        _ = self.allowance.spend_on_scan(if found.is_none() { range.len() } else { 0 });
         Ok(found)
     }
 }

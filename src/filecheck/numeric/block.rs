@@ -12,6 +12,8 @@ pub const LINE_VARIABLE: &[u8] = b"@LINE";
 /// How deep parentheses and calls may nest in an expression.
 const MAX_NESTING: usize = 200;
 
+const MAX_TERMS: usize = 10_000;
+
 /// How many digits a number may have. Converting one takes quadratic time.
 pub const MAX_DIGITS: usize = 10_000;
 
@@ -122,6 +124,9 @@ impl Block {
             self.read_operand(cursor, depth)?;
             self.expression.extend(operator.map(Term::Operator));
             cursor.skip_blanks();
+            if self.expression.len() > MAX_TERMS {
+                return Err(cursor.past_limit("the expression has more terms", MAX_TERMS));
+            }
             operator = read_operator(cursor);
             if operator.is_none() {
                 return Ok(());

@@ -14,6 +14,9 @@ use crate::filecheck::budget::{Budget, Exhausted};
 pub const MAX_WAITING: usize = 1 << 24;
 const MAX_VISIT_WORDS: u64 = 1 << 25;
 
+/// What it costs to put a way aside and to take it up again.
+const STEPS_PER_WAIT: usize = 3;
+
 #[derive(Clone, Copy)]
 struct Way {
     pc: usize,
@@ -186,6 +189,7 @@ impl Explorer<'_> {
     }
 
     fn wait(&mut self, way: Way, highest: usize) -> Result<(), Exhausted> {
+        self.budget.spend(STEPS_PER_WAIT)?;
         let waiting = &mut self.memory.waiting;
         if waiting.len() == MAX_WAITING {
             return Err(Exhausted);

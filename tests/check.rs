@@ -1,0 +1,79 @@
+//! `phiscope check` and `phiscope explain`: their arguments, exit statuses and what they print.
+
+mod support;
+
+use serde_json::json;
+use support::{Run, phiscope};
+
+const TEST: &[u8] = b"; A: [[V:%.*]] = load i8, i8* %p\n; A-NEXT: ret i8 [[V]]\n";
+const PASSING: &[u8] = b"top:\n\t%v = load i8, i8* %p\n\tret i8 %v\n";
+const FAILING: &[u8] = b"top:\n\t%v = load i8, ptr %p\n\tret i8 %v\n";
+
+fn run(line: &str, input: &[u8]) -> Run {
+    phiscope(&line.split(' ').collect::<Vec<_>>(), &[("t.ll", TEST), ("out", input)])
+}
+
+#[test]
+fn flags_come_in_any_order_and_spelling() {
+    for line in [
+        "check t.ll --check-prefix=A --input-file out --json",
+        "check -check-prefix A -input-file=out -vv --json t.ll",
+        "check --json --dump-input never t.ll --check-prefixes A --input-file out",
+    ] {
+        let run = run(line, PASSING);
+        let second = json!({"line": 2, "status": "matched", "matches": [{"line": 3, "start": 28, "end": 37}]});
+        assert_eq!((run.status, &run.json()["directives"][1]), (0, &second), "{line}");
+    }
+}
+
+#[test]
+fn json_is_printed_whatever_the_status() {
+    for (words, status, verdict) in [
+        ("t.ll --check-prefix=A --input-file=out", 1, "fail"),
+        ("t.ll --frobnicate", 1, "fail"),
+        ("t.ll --input-file=out", 2, "error"),
+        ("t.ll --check-prefix=A --input-file=nowhere", 2, "error"),
+        ("--input-file=out", 2, "error"),
+    ] {
+        for subcommand in ["check", "explain"] {
+            let run = run(&format!("{subcommand} {words} --json"), FAILING);
+            assert_eq!((run.status, &run.json()["verdict"]), (status, &json!(verdict)), "{subcommand} {words}");
+        }
+    }
+}
+
+#[test]
+fn errors_read_like_a_compilers() {
+    let run = run("check t.ll --check-prefix=A --input-file=out", b"%v = load i8, i8* %p\x1b[0m\nret i8 %w\n");
+    insta::assert_snapshot!(run.stderr, @r"
+    t.ll:2:11: error: `A-NEXT`: no match in the input
+    ; A-NEXT: ret i8 [[V]]
+              ^^^^^^^^^^^^
+    out:1:21: note: the search began here
+    %v = load i8, i8* %p<U+001B>[0m
+                        ^
+    t.ll:2:20: note: `V` is `%v`
+    ; A-NEXT: ret i8 [[V]]
+                       ^
+    ");
+}
+
+#[test]
+fn an_explanation_marks_the_tokens_that_differ() {
+    insta::assert_snapshot!(run("explain t.ll --check-prefix=A --input-file=out", FAILING).stdout, @r"
+    t.ll fails with 1 mismatch; FileCheck reports 1 error.
+
+    Typed pointers became `ptr`
+      t.ll:1, at out:2
+        expected  [[V:%.*]] = load i8, i8* %p
+                                       ^^^
+        found     %v = load i8, ptr %p
+                                ^^^
+    ");
+}
+
+#[test]
+fn a_passing_test_has_no_mismatches() {
+    let run = run("explain t.ll --check-prefix=A --input-file=out --json", PASSING);
+    assert_eq!((run.status, &run.json()["mismatches"]), (0, &json!([])));
+}
