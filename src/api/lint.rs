@@ -6,6 +6,7 @@ use super::cfg::read_within_limits;
 use super::error::admit;
 use super::{Error, Span};
 use crate::diagnose;
+use crate::lit::Script;
 
 /// What is suspect in a test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -83,6 +84,10 @@ pub struct Edit {
 /// ```
 pub fn lint(text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, Error> {
     let source = admit(text)?;
+    let mut script = Script::read(&source, "");
+    if let Some(limit) = script.problems.pop_if(|_| script.is_past_limit) {
+        return Err(Error::new(limit.message));
+    }
     let found = diagnose::lint(&source, &read_within_limits(&source)?, Some(prefixes).filter(|it| !it.is_empty()));
     let located = |span: crate::text::Span| Span::on_line(source.line_at(span.start).number, span);
     let edit = |(span, text)| Edit { span: located(span), text };

@@ -6,7 +6,7 @@ use super::cfg::read_within_limits;
 use super::error::admit;
 use super::{Error, Span};
 use crate::ir::Module;
-use crate::search::{self as engine, Query};
+use crate::search::{self as engine, MAX_HITS, Query};
 use crate::text::{Line, Source};
 
 /// The lines that a query finds.
@@ -83,5 +83,8 @@ fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
     let source = admit(text)?;
     let module = parsed.needs_module().then(|| read_within_limits(&source)).transpose()?;
     let lines = engine::search(&parsed, &source, module.as_ref());
+    if lines.len() > MAX_HITS {
+        return Err(Error::new(format!("the query matches more than the limit of {MAX_HITS} lines")));
+    }
     Ok(Found { parsed, source, module, lines })
 }

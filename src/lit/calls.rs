@@ -16,6 +16,9 @@ use super::substitutions::Substitutions;
 use crate::filecheck;
 use crate::text::{Problem, Source, Span};
 
+/// Finding directives takes a pass over the text for each prefix.
+const MAX_PREFIXES: usize = 1000;
+
 /// One run of FileCheck.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
@@ -55,6 +58,8 @@ pub struct Script {
     /// The RUN commands and the definitions, each from its keyword to its last line's end.
     pub directives: Vec<Span>,
     pub problems: Vec<Problem>,
+    /// Whether the last of the problems is a limit, at which reading stopped.
+    pub is_past_limit: bool,
 }
 
 impl Call {
@@ -97,9 +102,20 @@ impl Script {
             runs: 0,
             script,
         };
-        if let Some(last) = directives.iter().find(|directive| reader.read_directive(directive).is_err()) {
-            let message = format!("the RUN lines expand past the limit of {} MiB here", MAX_EXPANSION_BYTES >> 20);
-            reader.script.problems.push(Problem::new(last.span, message));
+        let mut prefixes = FxHashSet::default();
+        for directive in &directives {
+            let before = reader.script.calls.len();
+            let expansion = reader.read_directive(directive);
+            prefixes.extend(reader.script.calls[before..].iter().flat_map(Call::prefixes));
+            let message = match expansion {
+                Err(Exhausted) => format!("the RUN lines expand past the limit of {} MiB", MAX_EXPANSION_BYTES >> 20),
+                Ok(()) if prefixes.len() <= MAX_PREFIXES => continue,
+                Ok(()) => format!("the RUN lines name more than the limit of {MAX_PREFIXES} prefixes"),
+            };
+            reader.script.calls.truncate(before);
+            reader.script.problems.push(Problem::new(directive.span, message));
+            reader.script.is_past_limit = true;
+            break;
         }
         reader.script.problems.dedup();
         reader.script

@@ -171,6 +171,8 @@ fn growth_is_bounded() {
     let doubling: String = (1..64).map(|n| format!("DEFINE: %{{a{n}}} = %{{a{0}}}%{{a{0}}}\n", n - 1)).collect();
     assert!(problem(&format!("DEFINE: %{{a0}} =\n{doubling}RUN: %{{a63}}")).contains("limit of 8 MiB"));
     assert!(problem(&"RUN: edit %t\nRUN: FileCheck %s < %t\n".repeat(5000)).contains("limit of 8 MiB"));
+    let many: String = (0..2000).map(|n| format!("RUN: FileCheck %s --check-prefix=P{n}\n")).collect();
+    assert_eq!((read(&many).calls.len(), read(&many).is_past_limit), (1000, true));
     assert_eq!(calls("DEFINE: %{a} = x %{a}\nRUN: %{a} | FileCheck %s"), ["x %{a} =>"]);
 }
 

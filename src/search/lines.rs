@@ -12,12 +12,15 @@ use super::term::Subject;
 use crate::ir::Module;
 use crate::text::{Line, Source, Span};
 
-/// The matching lines, in order. Without a `module`, `defs:` finds nothing.
+/// A text of very short lines could have more hits than fit in memory.
+pub const MAX_HITS: usize = 5_000_000;
+
+/// The matching lines, in order, up to one more than [`MAX_HITS`]. Without a `module`, `defs:` finds nothing.
 pub fn search(query: &Query, source: &Source, module: Option<&Module>) -> Vec<Line> {
     let searched = Searched::new(query, source, module);
     let mut lines = Vec::new();
     let mut try_line = |line| {
-        if query.root.holds(searched.subject(line, &shown(source, line))) {
+        if lines.len() <= MAX_HITS && query.root.holds(searched.subject(line, &shown(source, line))) {
             lines.push(line);
         }
     };

@@ -13,7 +13,7 @@ mod shape;
 mod term;
 mod tokens;
 
-pub use lines::{listing, marks, search, shown};
+pub use lines::{MAX_HITS, listing, marks, search, shown};
 pub use query::Query;
 pub use shape::is_one_edit_from;
 

@@ -10,6 +10,9 @@ use super::shape::{Case, Glyph, Shape, compile};
 use super::tokens::{Tokens, is_letter};
 use crate::text::Span;
 
+/// A phrase is tried at each token of a line.
+const MAX_PHRASE_TOKENS: usize = 256;
+
 #[derive(Clone, Debug)]
 pub enum Term {
     /// Tokens in a row, whatever blanks are between them. Never empty.
@@ -108,7 +111,11 @@ fn phrase(glyphs: &[Glyph]) -> Result<Vec<Shape>, String> {
     let is_word = |glyph: &Glyph| glyph.is_wildcard() || is_letter(glyph.typed());
     let tokens = glyphs.chunk_by(|left, right| is_word(left) && is_word(right));
     let shapes: Vec<Shape> = tokens.filter(|token| !is_blank(token[0].typed())).map(Shape::spelled).collect();
-    if shapes.is_empty() { Err("this term is empty".into()) } else { Ok(shapes) }
+    match shapes.len() {
+        0 => Err("this term is empty".into()),
+        1..=MAX_PHRASE_TOKENS => Ok(shapes),
+        _ => Err(format!("this phrase is longer than the limit of {MAX_PHRASE_TOKENS} tokens")),
+    }
 }
 
 /// In `%for.iner~` it is the last word that may differ.

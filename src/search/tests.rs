@@ -143,6 +143,7 @@ fn a_bad_query_says_what_and_where() {
         ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 1 MiB"),
         (&"(".repeat(4000), "(", "limit of 100"),
         (&"a ".repeat(300), "a", "limit of 256"),
+        (&".".repeat(257), &".".repeat(257), "limit of 256 tokens"),
         (&"a".repeat(4097), "a", "limit of 4096"),
     ] {
         let problem = Query::parse(query).unwrap_err();

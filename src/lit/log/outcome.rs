@@ -84,10 +84,11 @@ impl Failure {
     }
 
     fn bindings(&self, test: &Source, outline: &Outline, facts: &[&Fact]) -> Vec<Binding> {
-        let mut values: FxHashMap<(&str, bool), (Option<Span>, &[u8])> = FxHashMap::default();
+        // By name, and by whether the mention defines it.
+        let mut values = FxHashMap::default();
         for fact in facts {
             match fact {
-                Fact::Uses { name, value } => _ = values.insert((name, false), (None, value)),
+                Fact::Uses { name, value } => _ = values.insert((name.as_str(), false), (None, value.as_slice())),
                 Fact::Captures { name, range } => {
                     let span = self.input.span(*range);
                     values.insert((name, true), (Some(span), self.input.text[span.range()].as_bytes()));

@@ -85,8 +85,8 @@ impl<'a> Reader<'a> {
             length += note.length;
             notes.push(note);
         }
-        // A log that ends here may have lost the note that takes a match back.
-        if message.severity == Severity::Error || length + 1 < lines.len() {
+        // A log that ends here may have lost the message that takes a match back.
+        if message.severity == Severity::Error || length + 2 < lines.len() {
             messages::record(message, &notes, &mut self.report);
         }
         length
