@@ -33,6 +33,8 @@ mod settle;
 #[cfg(test)]
 mod soundness;
 mod standalone;
+#[cfg(test)]
+mod tests;
 mod tracks;
 mod typeset;
 

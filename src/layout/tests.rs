@@ -1,0 +1,141 @@
+//! What the page and the exports rely on in a picture's markup.
+
+use super::*;
+use crate::cfg::{Analysis, Side};
+use crate::ir;
+use crate::text::{Source, Span};
+
+const NEST: &str = "define void @nest(i1 %c) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %next, %inner ]
+  %next = add i32 %j, 1
+  br i1 %c, label %inner, label %latch
+latch:
+  br i1 %c, label %outer, label %done
+done:
+  ret void
+dead:
+  br label %done
+}";
+
+fn with_picture<T>(text: &str, focus: Focus, run: impl FnOnce(&Picture, Side) -> T) -> T {
+    let source = Source::new(text);
+    let module = ir::read(&source);
+    let side = Side { source: &source, module: &module, function: 0 };
+    run(&Picture::new(side, &Analysis::new(side.graph()), &focus).unwrap(), side)
+}
+
+fn items(text: &str, focus: Focus) -> Vec<String> {
+    with_picture(text, focus, |picture, side| picture.items(side, Marks::default(), None, false))
+}
+
+fn values_of(attribute: &str, items: &[String]) -> Vec<String> {
+    let opening = format!(" {attribute}=\"");
+    let all = items.iter().flat_map(|item| item.split(&opening).skip(1));
+    all.map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
+}
+
+fn span_of(text: &str, part: &str) -> Span {
+    let start = text.find(part).unwrap();
+    Span::new(start, start + part.len())
+}
+
+#[test]
+fn blocks_edges_and_operands_say_what_they_are() {
+    let items = items(NEST, Focus::default());
+    assert_eq!(values_of("data-incoming", &items), ["%j outer", "%j inner"]);
+    let names = values_of("aria-label", &items);
+    for name in [
+        "Block inner, header, latch",
+        "Block latch, exit, latch",
+        "Block dead, unreachable",
+        "Back edge from latch to outer, T",
+        "%j is %next from inner",
+    ] {
+        assert!(names.contains(&name.to_owned()), "{name} is not in {names:?}");
+    }
+}
+
+#[test]
+fn a_collapsed_loop_stands_for_all_that_it_holds() {
+    let focus = Focus { folded: vec![1], around: None };
+    assert_eq!(
+        values_of("data-edge", &items(NEST, focus.clone())),
+        ["entry -> outer", "latch -> done", "dead -> done"]
+    );
+    with_picture(NEST, focus, |picture, side| {
+        for part in [Part::Block(2), Part::Row(2, 1), Part::Edge(2)] {
+            assert_eq!(picture.bounds(part), picture.bounds(Part::Block(1)));
+        }
+        let marks = Marks { hits: &[span_of(NEST, "add")], ..Marks::default() };
+        assert!(picture.items(side, marks, None, false).concat().contains("Block outer, found, loop"));
+    });
+}
+
+#[test]
+fn a_neighbourhood_counts_the_edges_that_it_leaves_out() {
+    let items = items(NEST, Focus { folded: Vec::new(), around: Some(4) });
+    assert_eq!(values_of("data-block", &items), ["latch", "done", "dead"]);
+    assert!(items.concat().contains("+2 edges"));
+}
+
+#[test]
+fn an_edit_changes_the_markup_of_its_own_block_alone() {
+    let (before, after) = (items(NEST, Focus::default()), items(&NEST.replace("%j, 1", "%j, 100"), Focus::default()));
+    let changed: Vec<_> = after.into_iter().filter(|item| !before.contains(item)).collect();
+    assert_eq!(values_of("data-block", &changed), ["inner"]);
+    assert_eq!(changed.len(), 1);
+}
+
+#[test]
+fn a_name_leads_to_its_token_and_back() {
+    with_picture(NEST, Focus::default(), |picture, _| {
+        let name = Span::new(NEST.find("%next =").unwrap(), NEST.find(" = add").unwrap());
+        let [token] = picture.token_parts(name)[..] else { panic!("not one token") };
+        assert_eq!(picture.token_span(token), Some(name));
+        assert!(picture.bounds(token).unwrap().overlaps(picture.bounds(Part::Row(2, 1)).unwrap()));
+    });
+}
+
+#[test]
+fn only_what_is_near_the_window_is_painted() {
+    with_picture(NEST, Focus::default(), |picture, side| {
+        let window = Rect { x: 0, y: -60, width: picture.size().0, height: 10 };
+        assert_eq!(values_of("data-block", &picture.items(side, Marks::default(), Some(window), true)), ["entry"]);
+    });
+}
+
+#[test]
+fn a_long_block_keeps_its_phis_and_its_terminator() {
+    let phis: String = (0..40).map(|at| format!("  %p{at} = phi i8 [ 0, %entry ]\n")).collect();
+    let stores = "  store i8 0, ptr null\n".repeat(100);
+    let text = format!("define void @f() {{\nentry:\n  br label %long\nlong:\n{phis}{stores}  ret void\n}}");
+    let items = items(&text, Focus::default());
+    assert_eq!(values_of("data-incoming", &items).len(), 40);
+    assert!(items.concat().contains("… 89 more instructions") && items.concat().contains(">ret<"));
+    with_picture(&text, Focus::default(), |picture, _| {
+        assert_eq!(picture.bounds(Part::Row(1, 90)), picture.bounds(Part::Row(1, 40)));
+    });
+}
+
+#[test]
+fn wide_characters_and_long_words_stay_in_their_box() {
+    let text = format!("define void @f() {{\n\tcall\tvoid @\"{}\"()\n\tret void\n}}", "漢😀x".repeat(200));
+    let widths = values_of("textLength", &items(&text, Focus::default()));
+    let block = with_picture(&text, Focus::default(), |picture, _| picture.bounds(Part::Block(0)).unwrap());
+    assert_eq!(widths.len(), 5, "a title, three lines of the call, and the return");
+    assert!(block.width < 500 && widths.iter().all(|width| width.parse::<i32>().unwrap() < block.width));
+}
+
+#[test]
+fn an_operation_with_a_region_has_a_button() {
+    let text = "func.func @f(%c: i1) {\n  scf.if %c {\n    test.a\n  } else {\n    test.b\n  }\n  return\n}";
+    with_picture(text, Focus::default(), |picture, _| {
+        let row = picture.bounds(Part::Row(0, 0)).unwrap();
+        assert!([1, 2].iter().all(|&region| picture.bounds(Part::Region(region)).unwrap().overlaps(row)));
+    });
+}
