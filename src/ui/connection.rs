@@ -57,6 +57,10 @@ impl Connection {
         Some(batch)
     }
 
+    pub fn is_lost(&self) -> bool {
+        self.lost
+    }
+
     pub fn answered(&mut self) {
         self.in_flight = false;
     }

@@ -136,11 +136,13 @@ impl Page {
 
     /// `is_last` ends the answer to a batch.
     pub fn receive(self, updates: Vec<Update>, is_last: bool) {
-        updates.into_iter().for_each(|update| self.update(update));
+        // An answer about the work that has just been replaced would overwrite the new one's settings.
+        let is_current = !self.connection.read_value().is_lost();
+        updates.into_iter().filter(|_| is_current).for_each(|update| self.update(update));
         if is_last {
             self.connection.write_value().answered();
             self.busy.set(false);
-            if self.is_fresh.try_update_value(std::mem::take) == Some(true) {
+            if is_current && self.is_fresh.try_update_value(std::mem::take) == Some(true) {
                 self.choose_results();
             }
             self.flush();

@@ -132,7 +132,7 @@ browserTest("moving it, or putting it back, keeps the reader's work", async (pag
   await Promise.all([page.workers()[0].waitForEvent("close"), element.evaluate((it) => it.remove())]);
   await element.evaluate((it) => (it.setAttribute("query", "icmp"), document.body.append(it)));
   await see(await started(page), ".mark-hit", "icmp");
-  await see(view, ".caption", /^flip/);
+  await see(view, ".status:has(> button:text('Unpin')) .caption", /^flip/);
   assert.deepEqual(await linesOf(view), `; mine\n${ABS}`.split("\n"));
   assert.equal(await view.locator(".pane:visible").count(), 3);
 });
@@ -163,7 +163,7 @@ browserTest("removing it frees what it held, at whatever stage", async (page) =>
   assert.ok(second - first < 3e6, `wasm memory grew from ${first} to ${second} bytes`);
   for (let tries = 0; await page.evaluate(() => window.removed.some((it) => it.deref())); tries++) {
     assert.ok(tries < 30, "a removed element is still reachable");
-    await page.waitForTimeout(100);
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100))));
     await page.requestGC();
   }
 });

@@ -3,7 +3,7 @@ site_url: !ENV SITE_URL
 theme:
   name: material
   font: false
-  features: [navigation.instant, content.code.copy]
+  features: [navigation.instant, navigation.sections, content.code.copy]
   palette:
     - scheme: default
       toggle: { icon: material/brightness-7, name: Go dark }
