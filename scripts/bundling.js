@@ -14,7 +14,19 @@ const cssAsText = {
   },
 };
 
-const common = { bundle: true, minify: true, target: "es2022", format: "iife", plugins: [cssAsText] };
+/**
+ * Modules that a library imports for what the glue never calls: LZMA's encoder, and the syntax trees
+ * behind the CodeMirror commands that www/editor.ts replaces.
+ */
+const leftOut = {
+  name: "left-out",
+  setup({ onLoad }) {
+    onLoad({ filter: /lzma1.lib.encoder\.js$/ }, () => ({ contents: "export class Encoder {}" }));
+    onLoad({ filter: /@codemirror.language|@lezer.common/ }, () => ({ contents: "module.exports = {};" }));
+  },
+};
+
+const common = { bundle: true, minify: true, target: "es2022", format: "iife", plugins: [cssAsText, leftOut] };
 
 const worker = await build({ ...common, entryPoints: ["www/worker.ts"], write: false });
 const define = { WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text) };

@@ -34,6 +34,7 @@ pub mod api;
 mod ui;
 
 #[cfg(all(target_arch = "wasm32", feature = "page"))]
+#[allow(unnameable_types, reason = "these are named from JavaScript")]
 mod web;
 
 #[cfg(any(fuzzing, test))]

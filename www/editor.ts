@@ -1,8 +1,16 @@
 // One CodeMirror editor: it reports edits, the caret, the pointer and what is in view, and shows marks.
 
-import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import {
+  deleteCharBackward,
+  deleteCharBackwardStrict,
+  history,
+  historyKeymap,
+  insertNewlineAndIndent,
+  insertNewlineKeepIndent,
+  standardKeymap,
+} from "@codemirror/commands";
 import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
-import { EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { type Command, EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
 import { type Marks, decorations, lights, marks } from "./decorations";
 import { type View, maxBytes } from "./generated/phiscope";
@@ -12,6 +20,14 @@ const fromViewer = Annotation.define<true>();
 
 /** The caret still moves, but a phone shows no keyboard. */
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
+
+/** The two standard commands that ask a language how it indents have plain twins. */
+function plain(command?: Command): Command | undefined {
+  if (command === insertNewlineAndIndent) return insertNewlineKeepIndent;
+  return command === deleteCharBackward ? deleteCharBackwardStrict : command;
+}
+
+const KEYS = [...standardKeymap, ...historyKeymap].map((key) => ({ ...key, run: plain(key.run), shift: plain(key.shift) }));
 
 const NAMES = ["Test", "Output"];
 const INVITATIONS = ["Paste or drop a test, a listing or a failure log", "Paste or drop the tool's output"];
@@ -89,7 +105,7 @@ export class Editor {
       decorations,
       highlightSpecialChars(),
       history(),
-      keymap.of([...standardKeymap, ...historyKeymap]),
+      keymap.of(KEYS),
       placeholder(INVITATIONS[this.pane]),
       this.editing.of(this.editable ? [] : READ_ONLY),
       EditorView.lineWrapping,

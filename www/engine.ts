@@ -1,5 +1,7 @@
 // The one compiled module and the one worker that every view on a page shares.
 
+import { decompress } from "lzma1";
+
 import load from "./generated/phiscope";
 import type { Reply, Request } from "./protocol";
 
@@ -10,6 +12,14 @@ export interface Client {
   receive(updates: Uint8Array, isLast: boolean): void;
   /** The worker is gone, with all that it held. The next request starts another. */
   stopped(reason: string): void;
+}
+
+/** The first byte of an LZMA stream with the usual settings. A server's error page is no such stream. */
+const LZMA_SETTINGS = 0x5d;
+
+function unpacked(packed: ArrayBuffer): Uint8Array<ArrayBuffer> {
+  if (new Uint8Array(packed)[0] !== LZMA_SETTINGS) throw new Error("the file is not the packed module");
+  return decompress(packed) as Uint8Array<ArrayBuffer>;
 }
 
 export class SharedEngine {
@@ -26,7 +36,7 @@ export class SharedEngine {
   static async load(url: string): Promise<SharedEngine> {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
-    const module = await WebAssembly.compile(await response.arrayBuffer());
+    const module = await WebAssembly.compile(unpacked(await response.arrayBuffer()));
     await load({ module_or_path: module });
     return new SharedEngine(module);
   }

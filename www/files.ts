@@ -70,7 +70,7 @@ export async function standalonePage(assets: Assets, title: string, fragment: st
   add(page.body, "phi-scope", { page: `#${fragment}` });
   add(page.body, "script", {
     src: await inlined(assets.script, "text/javascript;charset=utf-8"),
-    "data-wasm": await inlined(assets.wasm, "application/wasm"),
+    "data-wasm": await inlined(assets.wasm, "application/x-lzma"),
     "data-page": assets.page,
   });
   return new Blob(["\ufeff<!doctype html>\n", page.documentElement.outerHTML], { type: "text/html" });

@@ -7,6 +7,6 @@ const script = document.currentScript as HTMLScriptElement;
 
 defineElement({
   script: script.src,
-  wasm: script.dataset.wasm ?? new URL("phiscope.wasm", script.src).href,
+  wasm: script.dataset.wasm ?? new URL("phiscope.wasm.lzma", script.src).href,
   page: script.dataset.page ?? new URL(".", script.src).href,
 });

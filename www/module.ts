@@ -5,7 +5,7 @@ import { defineElement } from "./element";
 
 const assets = {
   script: new URL("../dist/phiscope.js", import.meta.url).href,
-  wasm: new URL("../dist/phiscope.wasm", import.meta.url).href,
+  wasm: new URL("../dist/phiscope.wasm.lzma", import.meta.url).href,
   page: "",
 };
 

@@ -31,7 +31,7 @@ mod values;
 
 pub use head::{Kind, SUFFIXES, is_word_byte};
 pub use mentions::{Mention, Piece, PieceKind, Variable, pieces, variables};
-pub use options::{FlagError, Options};
+pub use options::Options;
 pub use outcome::{Binding, Checked, Diagnostic, Outcome, Place, Status, Verdict, quoted};
 pub use outline::{Outline, guess_prefixes, is_remark, outline, without_suffix};
 pub use run::{check, malformed};

@@ -1,6 +1,5 @@
 //! What the TypeScript glue does for the components: see `www/host.ts` and `www/editor.ts`.
 
-use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -72,7 +71,7 @@ extern "C" {
 }
 
 /// Work that the browser has saved.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Saved {
     pub id: String,
     pub title: String,

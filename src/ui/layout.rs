@@ -88,7 +88,7 @@ impl Layout {
 
 /// The line between two panes, which sets the first one's `share` of their parent.
 pub fn divider(label: &'static str, share: RwSignal<f64>, stacked: bool) -> AnyView {
-    let resize = move |to: f64| share.set(to.clamp(LEAST_SHARE, 1.0 - LEAST_SHARE));
+    let resize = move |to: f64| share.set(to.within(LEAST_SHARE, 1.0 - LEAST_SHARE));
     let drag = move |event: PointerEvent| {
         let divider: Element = event_target(&event);
         let Some(parent) = divider.parent_element().filter(|_| divider.has_pointer_capture(event.pointer_id())) else {
@@ -127,6 +127,17 @@ pub fn divider(label: &'static str, share: RwSignal<f64>, stacked: bool) -> AnyV
         />
     }
     .into_any()
+}
+
+/// `f64::clamp` without its panic, whose message would bring float formatting into the module.
+pub trait Within {
+    fn within(self, least: f64, most: f64) -> f64;
+}
+
+impl Within for f64 {
+    fn within(self, least: f64, most: f64) -> f64 {
+        self.max(least).min(most)
+    }
 }
 
 pub fn percent(share: f64) -> String {

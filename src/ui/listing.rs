@@ -69,7 +69,8 @@ fn rows(page: Page) -> AnyView {
     Effect::new(move || {
         page.send(Action::ListingWindow(top().saturating_sub(SPARE_ROWS), in_view.get() + 2 * SPARE_ROWS))
     });
-    let question = Memo::new(move |_| page.listing.with(|listing| format!("{:?} {}", listing.searched, listing.query)));
+    let question =
+        Memo::new(move |_| page.listing.with(|listing| format!("{} {}", listing.searched as u8, listing.query)));
     Effect::new(move || {
         question.track();
         scroller.get().inspect(|scroller| scroller.set_scroll_top(0));

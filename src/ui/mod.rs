@@ -18,7 +18,7 @@ mod sharing;
 mod widgets;
 
 pub use app::app;
-pub use host::{Host, to_js};
+pub use host::{Host, Saved, to_js};
 pub use layout::Region;
 pub use notices::Notice;
 pub use page::Page;

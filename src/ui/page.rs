@@ -122,7 +122,6 @@ impl Page {
     }
 
     pub fn retry(self) {
-        
         self.connection.write_value().reload();
         self.flush();
     }

@@ -4,10 +4,9 @@
 use std::any::Any;
 
 use leptos::prelude::*;
-use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::ui::{self, Host, Notice, Page, Region};
+use crate::ui::{self, Host, Notice, Page, Region, Saved};
 use crate::viewer::action::{Action, Edit, Role, Target};
 use crate::viewer::is_log;
 use crate::work::{self, File, Pane};
@@ -19,12 +18,27 @@ pub struct View {
     _mounted: Box<dyn Any>,
 }
 
-#[derive(Deserialize)]
-struct GivenFile {
-    name: String,
-    text: String,
-    #[serde(with = "serde_bytes", default)]
-    bytes: Option<Vec<u8>>,
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "{ name: string; text: string; bytes?: Uint8Array }")]
+    pub type GivenFile;
+
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &GivenFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn text(this: &GivenFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &GivenFile) -> Option<Vec<u8>>;
+
+    #[wasm_bindgen(typescript_type = "{ id: string; title: string; when: string }")]
+    pub type SavedWork;
+
+    #[wasm_bindgen(method, getter)]
+    fn id(this: &SavedWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn title(this: &SavedWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn when(this: &SavedWork) -> String;
 }
 
 fn pane(index: usize) -> Pane {
@@ -46,16 +60,16 @@ impl View {
     }
 
     /// `role` is `output`, `whole` for a test and then its output, or `unknown`.
-    pub fn open(&self, files: JsValue, role: &str) -> Result<(), JsValue> {
-        let files: Vec<GivenFile> = serde_wasm_bindgen::from_value(files)?;
+    pub fn open(&self, files: Vec<GivenFile>, role: &str) {
         let role = match role {
             "output" => Role::Output,
             "whole" => Role::Whole,
             _ => Role::Unknown,
         };
-        self.page
-            .send(Action::Open(files.into_iter().map(|it| File::new(&it.name, it.text, it.bytes)).collect(), role));
-        Ok(())
+        self.page.send(Action::Open(
+            files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect(),
+            role,
+        ));
     }
 
     #[wasm_bindgen(js_name = openExample)]
@@ -80,9 +94,8 @@ impl View {
     }
 
     #[wasm_bindgen(js_name = showSaved)]
-    pub fn show_saved(&self, saved: JsValue) -> Result<(), JsValue> {
-        self.page.saved.set(serde_wasm_bindgen::from_value(saved)?);
-        Ok(())
+    pub fn show_saved(&self, saved: Vec<SavedWork>) {
+        self.page.saved.set(saved.iter().map(|it| Saved { id: it.id(), title: it.title(), when: it.when() }).collect());
     }
 
     /// Applies one of the element's attributes. One that is absent is empty.

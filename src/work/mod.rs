@@ -49,11 +49,6 @@ impl File {
         let bytes = bytes.filter(|bytes| bytes != text.as_bytes());
         File { name: name.to_owned(), text, bytes }
     }
-
-    /// What FileCheck would read.
-    pub fn given_bytes(&self) -> &[u8] {
-        self.bytes.as_deref().unwrap_or(self.text.as_bytes())
-    }
 }
 
 /// A failure log, whose own verdicts are shown in place of the matcher's.

@@ -17,7 +17,7 @@ browserTest("without JavaScript the code is a plain block", { javaScriptEnabled:
 browserTest("without its module or its worker, it says so above the plain code", async (page) => {
   const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'">`;
   const cases = [
-    [{ "/phiscope.wasm": { body: "not wasm" } }, "could not load its WebAssembly module"],
+    [{ "/phiscope.wasm.lzma": { body: "not wasm" } }, "could not load its WebAssembly module"],
     [{ "/host.html": { body: `${policy}<script src="phiscope.js"></script>${embed("", ABS)}` } }, "worker-src blob:"],
   ];
   for (const [files, message] of cases) {
@@ -105,7 +105,7 @@ browserTest("it neither scrolls the page nor keeps it from scrolling", async (pa
 
 browserTest("twenty start as they come into sight, on one module and one worker", async (page) => {
   const counts = { modules: 0, workers: 0 };
-  page.on("request", (request) => (counts.modules += request.url().endsWith(".wasm")));
+  page.on("request", (request) => (counts.modules += request.url().endsWith(".lzma")));
   page.on("worker", () => counts.workers++);
   await visit(page, SPACER + Array.from({ length: 20 }, (_, at) => embed("", ABS.replaceAll("flip", `b${at}`))).join(""));
   const height = () => page.evaluate(() => document.body.scrollHeight);

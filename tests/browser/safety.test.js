@@ -119,7 +119,7 @@ pageTest("slow work shows progress and can be cancelled; a hang ends by itself",
 });
 
 pageTest("a module that does not load is reported", async (page) => {
-  await page.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.route("**/phiscope.wasm.lzma", (route) => route.fulfill({ status: 404 }));
   await page.reload();
   await see(page, "[role=alert]", "could not");
 });

@@ -22,7 +22,7 @@ for (const [name, stop] of Object.entries(STOPS)) {
     const [address] = /http:\S+/.exec(line);
     try {
       assert.match(await (await fetch(address)).text(), /<phi-scope page>/);
-      assert.equal((await fetch(`${address}phiscope.wasm`, { method: "HEAD" })).headers.get("content-type"), "application/wasm");
+      assert.equal((await fetch(`${address}phiscope.wasm.lzma`, { method: "HEAD" })).status, 200);
     } finally {
       stop(make);
     }

@@ -1,6 +1,7 @@
 //! Where a picture is in its viewport. A point `p` of the picture is drawn at `p * scale + offset`.
 
 use crate::layout::Rect;
+use crate::ui::layout::Within;
 
 const MAX_SCALE: f64 = 3.0;
 /// A first look is at least this large, even if the picture then does not fit.
@@ -27,7 +28,7 @@ fn corners(rect: Rect) -> (Pair, Pair) {
 
 impl Camera {
     fn fitting_scale(&self, axis: usize) -> f64 {
-        ((self.viewport[axis] - 2.0 * MARGIN) / self.picture[axis]).clamp(1e-6, 1.0)
+        ((self.viewport[axis] - 2.0 * MARGIN) / self.picture[axis]).within(1e-6, 1.0)
     }
 
     pub fn fit(&mut self) {
@@ -39,7 +40,7 @@ impl Camera {
     pub fn begin(&mut self, start: Rect) {
         self.fit();
         if self.scale < READABLE_SCALE {
-            self.scale = self.fitting_scale(0).clamp(READABLE_SCALE, 0.9);
+            self.scale = self.fitting_scale(0).within(READABLE_SCALE, 0.9);
             self.centre_on(start);
         }
     }
@@ -54,7 +55,7 @@ impl Camera {
         for axis in 0..2 {
             let (room, spare) = (self.viewport[axis], self.viewport[axis] - self.picture[axis] * self.scale);
             let wanted = ((room - size[axis] * self.scale) / 2.0).max(MARGIN) - corner[axis] * self.scale;
-            self.offset[axis] = if spare >= 0.0 { spare / 2.0 } else { wanted.clamp(spare - MARGIN, MARGIN) };
+            self.offset[axis] = if spare >= 0.0 { spare / 2.0 } else { wanted.within(spare - MARGIN, MARGIN) };
         }
     }
 
@@ -79,14 +80,14 @@ impl Camera {
     pub fn pan(&mut self, by: Pair) {
         for (axis, by) in by.into_iter().enumerate() {
             let (least, most) = (KEPT_IN_VIEW - self.picture[axis] * self.scale, self.viewport[axis] - KEPT_IN_VIEW);
-            self.offset[axis] = (self.offset[axis] + by).clamp(least.min(most), most.max(least));
+            self.offset[axis] = (self.offset[axis] + by).within(least, most);
         }
     }
 
     /// The point `at` of the viewport stays where it is.
     pub fn zoom(&mut self, factor: f64, at: Pair) {
         let least = self.fitting_scale(0).min(self.fitting_scale(1)) / 2.0;
-        let scale = (self.scale * factor).clamp(least, MAX_SCALE);
+        let scale = (self.scale * factor).within(least, MAX_SCALE);
         self.offset = [0, 1].map(|axis| at[axis] - (at[axis] - self.offset[axis]) * scale / self.scale);
         self.scale = scale;
         self.pan([0.0; 2]);

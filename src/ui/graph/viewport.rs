@@ -6,6 +6,7 @@ use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEven
 use super::camera::Camera;
 use super::canvas::Canvas;
 use super::gestures::{self, Gestures};
+use crate::ui::layout::Within;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Icon, all, button, group, live, nearest, nothing, prose, span, watch_size, when};
 use crate::viewer::action::{Action, Direction, GraphWindow, Step, Target};
@@ -237,7 +238,7 @@ fn minimap(view: View) -> AnyView {
         let _ = map.set_pointer_capture(event.pointer_id());
         let (at, lengths) = (gestures::place(&event, &map), untrack(|| [0, 1].map(length)));
         view.steer(|it| {
-            it.centre([0, 1].map(|axis| (at[axis] / f64::from(lengths[axis])).clamp(0.0, 1.0) * it.picture[axis]))
+            it.centre([0, 1].map(|axis| (at[axis] / f64::from(lengths[axis])).within(0.0, 1.0) * it.picture[axis]))
         });
     };
     let outline = |it: crate::layout::Rect| format!("M{} {}h{}v{}h{}z", it.x, it.y, it.width, it.height, -it.width);
