@@ -138,7 +138,8 @@ mod tests {
             for block in 0..function.blocks.len() {
                 let holds = |header: BlockId| {
                     let reached = reached_from(&function, block, |edge| edge.from != header);
-                    let closes = |edge: &&Edge| block == header || edge.from == block || reached[edge.from];
+                    let leads_to = |latch: BlockId| latch != header && (latch == block || reached[latch]);
+                    let closes = |edge: &&Edge| block == header || leads_to(edge.from);
                     analysis.is_reachable(block) && back_edges.iter().filter(|edge| edge.to == header).any(closes)
                 };
                 let depth = (0..function.blocks.len()).filter(|&header| holds(header)).count();

@@ -1,12 +1,14 @@
 //! Entries for cargo-fuzz. Each takes any bytes, runs one parser and asserts what must hold of its result.
 
 mod directives;
+mod drawings;
 mod links;
 mod logs;
 mod queries;
 mod run_lines;
 
 pub use directives::{directives, regexes};
+pub use drawings::drawings;
 pub use links::links;
 pub use logs::logs;
 pub use queries::queries;

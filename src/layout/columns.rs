@@ -7,8 +7,9 @@ use super::geometry::{CELL, cells};
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::{Layers, outermost_left};
 use super::markup::pill_width;
-use super::order::{Order, Slot};
+use super::order::Order;
 use super::settle::{Tie, settle};
+use super::slot::Slot;
 
 /// Where nothing else decides, a node is best under the entry: that keeps the picture narrow.
 const ENTRY_PULL: i32 = 1;

@@ -30,6 +30,7 @@ mod ports;
 mod roles;
 mod routes;
 mod settle;
+mod slot;
 #[cfg(test)]
 mod soundness;
 mod standalone;

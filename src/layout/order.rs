@@ -7,8 +7,9 @@
 //! The one free choice is the order of a node's wires. The way on goes left and longer wires go right,
 //! unless a wire can join another, or a look ahead shows that the mirror image crosses less.
 
-use super::graph::{FrameId, Graph, NodeId, WireId};
+use super::graph::{Graph, NodeId, WireId};
 use super::layers::Layers;
+use super::slot::Slot;
 use super::{sort_ids, too_large};
 
 /// The most slots in all rows together.
@@ -17,35 +18,6 @@ const MAX_SLOTS: usize = 100_000_000;
 const JOINING_REACH: usize = 6;
 /// Looking ahead takes time in the square of a row's length, so longer rows go without.
 const LONGEST_ROW_TRIED: usize = 48;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
-    Node(NodeId),
-    /// The vertical stretch of this downward wire, and of those that join it.
-    Lane(WireId),
-    /// The vertical stretch of the upward wires to this node.
-    Return(NodeId),
-    LeftWall(FrameId),
-    RightWall(FrameId),
-}
-
-impl Slot {
-    pub fn count(graph: &Graph) -> usize {
-        Slot::LeftWall(graph.frames.len()).index(graph)
-    }
-
-    /// Numbers the slots from 0. A node keeps its id.
-    pub fn index(self, graph: &Graph) -> usize {
-        let (nodes, wires) = (graph.nodes.len(), graph.wires.len());
-        match self {
-            Slot::Node(node) => node,
-            Slot::Return(node) => nodes + node,
-            Slot::Lane(wire) => 2 * nodes + wire,
-            Slot::LeftWall(frame) => 2 * nodes + wires + 2 * frame,
-            Slot::RightWall(frame) => 2 * nodes + wires + 2 * frame + 1,
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Order {

@@ -18,6 +18,9 @@ const DEEPEST_SHADE: u32 = 4;
 const OVERHANG: i32 = 80;
 /// The most that a name may take when it is all that a block shows.
 const LARGEST_LABEL: i32 = 110;
+/// What can be read at a quarter of its size.
+const READABLE_LABEL: i32 = 42;
+const LABEL_MARGIN: i32 = 16;
 const TOOLTIP_LENGTH: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -152,10 +155,18 @@ impl Painter<'_> {
         let rect = self.picture.placement.nodes[id];
         let block = &self.side.graph().blocks[self.picture.graph.nodes[id].block];
         let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), shortened(&title(block), 17));
-        let across = self.picture.placement.room[id] * 8 / (5 * columns(&name));
-        let size = across.min(rect.height + 30).min(LARGEST_LABEL);
-        let (x, y) = (rect.width / 2, rect.height / 2);
-        put!(out, r#"<g font-size="{size}"><text class="g-label" x="{x}" y="{y}">{}</text></g>"#, Escaped(&name));
+        let (left, right) = self.picture.placement.room[id];
+        let fitting =
+            |width: i32| ((width - LABEL_MARGIN) * 8 / (5 * columns(&name))).min(rect.height + 30).min(LARGEST_LABEL);
+        let centred = fitting(rect.width + 2 * left.min(right));
+        // A name that would be too small in the middle runs out to the side that has room.
+        let (size, anchor, x) = match fitting(rect.width + left.max(right)) {
+            aside if centred >= READABLE_LABEL || aside <= centred => (centred, "middle", rect.width / 2),
+            aside if right > left => (aside, "start", LABEL_MARGIN / 2),
+            aside => (aside, "end", rect.width - LABEL_MARGIN / 2),
+        };
+        put!(out, r#"<g font-size="{size}" text-anchor="{anchor}">"#);
+        put!(out, r#"<text class="g-label" x="{x}" y="{}">{}</text></g>"#, rect.height / 2, Escaped(&name));
     }
 
     fn spot(&self, out: &mut String, spot: &Spot, node_width: i32) {

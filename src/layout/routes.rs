@@ -10,8 +10,9 @@ use super::columns;
 use super::geometry::{CELL, Point, Rect};
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::Layers;
-use super::order::{Order, Slot};
+use super::order::Order;
 use super::ports::Ports;
+use super::slot::Slot;
 use super::tracks::{Link, Net, Tracks};
 use crate::cfg::Adjacency;
 
@@ -22,9 +23,10 @@ const LABELLED_STUB: i32 = 31;
 const STUB: i32 = 14;
 const LABEL_HEIGHT: i32 = 20;
 const LOOP_FOOT: i32 = 9;
-pub const LOOP_CAPTION: i32 = 26;
+const LOOP_CAPTION: i32 = 26;
 const ARROW_ROOM: i32 = 10;
-const LEAST_ROOM_ALONE: i32 = 1200;
+/// On the side of a node that has no neighbour.
+const OPEN_ROOM: i32 = 450;
 
 #[derive(Clone, Debug, Default)]
 pub struct Route {
@@ -48,8 +50,8 @@ impl Route {
 #[derive(Debug, Default)]
 pub struct Placement {
     pub nodes: Vec<Rect>,
-    /// For each node, the width about its middle that is nearer to it than to its neighbours.
-    pub room: Vec<i32>,
+    /// For each node, how much on its left and on its right is nearer to it than to a neighbour.
+    pub room: Vec<(i32, i32)>,
     pub frames: Vec<Rect>,
     pub routes: Vec<Route>,
     pub size: (i32, i32),
@@ -81,7 +83,7 @@ pub fn route(graph: &Graph, layers: &Layers, order: &Order, sizes: &[(i32, i32)]
     let frame = |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
     let placement = Placement {
         nodes: (0..sizes.len()).map(node).collect(),
-        room: vec![width.max(LEAST_ROOM_ALONE); sizes.len()],
+        room: vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
         frames: (0..graph.frames.len()).map(frame).collect(),
         routes: vec![Route::default(); graph.wires.len()],
         size: (width, 0),
@@ -113,10 +115,7 @@ impl Router<'_> {
         row.iter().for_each(|&node| self.placement.nodes[node].y = y);
         for pair in row.windows(2) {
             let gap = self.placement.nodes[pair[1]].x - self.placement.nodes[pair[0]].right();
-            for &node in pair {
-                self.placement.room[node] =
-                    self.placement.room[node].min(self.placement.nodes[node].width + gap - CELL);
-            }
+            (self.placement.room[pair[0]].1, self.placement.room[pair[1]].0) = (gap / 2, gap / 2);
         }
         row.iter().map(|&node| self.placement.nodes[node].bottom()).max().unwrap_or(y)
     }
