@@ -38,8 +38,7 @@ fn tidied(declarations: &str) -> String {
         (r"(?m)^(/\*\*.*\*/)\n([a-z_]+:)", "  $1\n  $2"),
     ];
     let replace = |text: String, (pattern, with): (&str, &str)| {
-        let regex = regex::bytes::RegexBuilder::new(pattern).unicode(false).build().unwrap();
-        String::from_utf8(regex.replace_all(text.as_bytes(), with.as_bytes()).into_owned()).unwrap()
+        regex_lite::Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
     };
     rules.into_iter().fold(declarations.to_owned(), replace)
 }
