@@ -15,12 +15,36 @@ class Case(NamedTuple):
 
 
 SWITCHES = ["match-full-lines", "strict-whitespace", "ignore-case", "enable-var-scope", "allow-deprecated-dag-overlap"]
-BRACKETS = ["[ab]", "[^a]", "[a-c]", "[^ ]", "[[:alpha:]]", "[[:space:]]", "[[:upper:]1]", "[]a]", "[a-]", "[[.space.]b]"]
+BRACKETS = [
+    "[ab]",
+    "[^a]",
+    "[a-c]",
+    "[^ ]",
+    "[[:alpha:]]",
+    "[[:space:]]",
+    "[[:upper:]1]",
+    "[]a]",
+    "[a-]",
+    "[[.space.]b]",
+]
 REPEATS = ["*", "+", "?", "*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}", "{0}", "{0,}"]
 FORMATS = ["", "", "", "", "%u,", "%d,", "%x,", "%X,", "%#x,", "%.2u,", "%.2d,", "%#.2X,", "%.2,", "%,"]
 NUMBERS = ["0", "1", "2", "3", "-1", "-2", "10", "010", "0x1", "0xA", "01", "a", "A", "18446744073709551616"]
 SUFFIXES = ["", "", "", "-NEXT", "-SAME", "-NOT", "-DAG", "-DAG", "-DAG", "-LABEL", "-COUNT-2", "-EMPTY", "{LITERAL}"]
-SOUP = [*"ab1 ()[]{}|*+?^$.\\-,:#@=\t\r", "{{", "}}", "[[", "]]", "[[X:", "[[X]]", "[[#", "[:alpha:]", "[.a.]", "[=a=]", "é"]
+SOUP = [
+    *"ab1 ()[]{}|*+?^$.\\-,:#@=\t\r",
+    "{{",
+    "}}",
+    "[[",
+    "]]",
+    "[[X:",
+    "[[X]]",
+    "[[#",
+    "[:alpha:]",
+    "[.a.]",
+    "[=a=]",
+    "é",
+]
 
 
 def joined(random: Random, pieces, most: int, least: int = 1, between: str = "") -> str:
@@ -78,9 +102,18 @@ def directives(random: Random) -> Case:
     lines = ["CHECK: " + random.choice(["{{^}}", "[[X:.]]", "a"])] * (random.random() < 0.8)
     for suffix in random.choices(SUFFIXES, k=random.randint(1, 7)):
         pieces = words if suffix == "-LABEL" and random.random() < 0.95 else words * 2 + variables
-        lines.append(f"CHECK{suffix}:" + ("" if suffix == "-EMPTY" else random.choice([" ", " ", ""]) + joined(random, pieces, random.choice([1, 1, 2]))))
+        lines.append(
+            f"CHECK{suffix}:"
+            + (
+                ""
+                if suffix == "-EMPTY"
+                else random.choice([" ", " ", ""]) + joined(random, pieces, random.choice([1, 1, 2]))
+            )
+        )
     flags = switches(random) + random.choices([["-DX=a"], ["-D$G=b", "-DX="], []], k=1)[0]
-    flags += [f"--implicit-check-not={joined(random, words + variables, 3)}" for _ in range(random.choice([0, 0, 0, 1, 2]))]
+    flags += [
+        f"--implicit-check-not={joined(random, words + variables, 3)}" for _ in range(random.choice([0, 0, 0, 1, 2]))
+    ]
     text = joined(random, [*"aaabbbcA  \t\n\n\n\n", "\r\n", *"\r" * (random.random() < 0.2)], 80, 10)
     return Case(random.choice(["\n", "\n", "\r\n"]).join(lines) + "\n", text, flags)
 
@@ -101,14 +134,27 @@ def numbers(random: Random) -> Case:
     def block() -> str:
         form = usual if random.random() < 0.8 else random.choice(FORMATS)
         name, value = random.choice(["N", "M", "$K"]), expression(random)
-        return random.choice([f"[[#{form}{name}:]]", f"[[#{form}{value}]]", f"[[#{value}]]", f"[[#{form}]]",
-                              f"[[#{form} {name}: == {value}]]", f"[[@LINE{random.choice(['', '+1', '-2'])}]]"])  # fmt: skip
+        return random.choice(
+            [
+                f"[[#{form}{name}:]]",
+                f"[[#{form}{value}]]",
+                f"[[#{value}]]",
+                f"[[#{form}]]",
+                f"[[#{form} {name}: == {value}]]",
+                f"[[@LINE{random.choice(['', '+1', '-2'])}]]",
+            ]
+        )
 
     lines = [f"CHECK: [[#{usual}N:]] [[#{usual}M:]]"] * (random.random() < 0.8)
     for suffix in random.choices(["", "", "", "-DAG", "-NOT", "-LABEL"], k=random.randint(1, 4)):
-        lines.append(f"CHECK{suffix}: " + ("1" if suffix == "-LABEL" else " ".join(block() for _ in range(random.choice([1, 1, 2])))))
+        lines.append(
+            f"CHECK{suffix}: "
+            + ("1" if suffix == "-LABEL" else " ".join(block() for _ in range(random.choice([1, 1, 2]))))
+        )
     flags = switches(random, 0.1) + [f"-D#{usual}$K={random.choice(NUMBERS[:9])}"] * (random.random() < 0.8)
-    flags += [f"-D#N={expression(random, 1)}"] * (random.random() < 0.1) + [f"--implicit-check-not=a{block()}"] * (random.random() < 0.1)
+    flags += [f"-D#N={expression(random, 1)}"] * (random.random() < 0.1) + [f"--implicit-check-not=a{block()}"] * (
+        random.random() < 0.1
+    )
     return Case("\n".join(lines) + "\n", joined(random, NUMBERS, 60, 20, " ") + "\n", flags)
 
 
@@ -116,7 +162,9 @@ def syntax(random: Random) -> Case:
     soup = joined(random, SOUP, 7)
     bracket = joined(random, [*"ab-]^[\\", "[:alpha:]", "[.-.]", "[=a=]", "[:x:]", "[.one.]", "é"], 5)
     numeric = joined(random, [*"N1 +-(),:%x#.", "==", "add(", "@LINE", "0x"], 6)
-    pattern = random.choice([soup, "{{" + soup + "}}", "{{[" + bracket + "]}}", f"[[#{numeric}]]", "a{{" + soup + "}}1"])
+    pattern = random.choice(
+        [soup, "{{" + soup + "}}", "{{[" + bracket + "]}}", f"[[#{numeric}]]", "a{{" + soup + "}}1"]
+    )
     text = joined(random, [*"ab1ab1 \n", *SOUP], 40) + soup
     if random.random() < 0.2:
         return Case("CHECK: 1\n", text, ["--implicit-check-not", pattern, "-DX=a"])
@@ -125,13 +173,42 @@ def syntax(random: Random) -> Case:
 
 def heads(random: Random) -> Case:
     prefixes = ["A", "A-B", "AB", "CHECK", "COM", "RUN", "A-NEXT", "1"]
-    tails = [":", ":", ":", ":", "-NEXT:", "-NOT:", "-DAG:", "_NEXT:", "-NOT-DAG:", "-COUNT-1:", "-COUNT-0:", "-COUNT:", " :",
-             "{LITERAL}:", "{ LITERAL, LITERAL }:", "{X}:", "-B:", "-SAME", "-", "-LABEL{LITERAL}:"]  # fmt: skip
+    tails = [
+        ":",
+        ":",
+        ":",
+        ":",
+        "-NEXT:",
+        "-NOT:",
+        "-DAG:",
+        "_NEXT:",
+        "-NOT-DAG:",
+        "-COUNT-1:",
+        "-COUNT-0:",
+        "-COUNT:",
+        " :",
+        "{LITERAL}:",
+        "{ LITERAL, LITERAL }:",
+        "{X}:",
+        "-B:",
+        "-SAME",
+        "-",
+        "-LABEL{LITERAL}:",
+    ]
     used = random.sample(prefixes[:4] if random.random() < 0.9 else prefixes, random.randint(1, 3))
-    line = lambda: random.choice(["", "; ", "x", "-", "é"]) + random.choice(used * 3 + prefixes) + random.choice(tails) + random.choice([" a", "a", " b "])
+    line = lambda: (
+        random.choice(["", "; ", "x", "-", "é"])
+        + random.choice(used * 3 + prefixes)
+        + random.choice(tails)
+        + random.choice([" a", "a", " b "])
+    )
     test = "".join(line() + random.choice(["\n", "\n", "\n", " ", "\r"]) for _ in range(random.randint(1, 5)))
-    flags = [f"--check-prefixes={','.join(used)}"] * (random.random() < 0.9) + ["--allow-unused-prefixes"] * (random.random() < 0.7)
-    flags += [f"--comment-prefixes={random.choice(prefixes)}"] * (random.random() < 0.15) + ["--implicit-check-not=c"] * (random.random() < 0.15)
+    flags = [f"--check-prefixes={','.join(used)}"] * (random.random() < 0.9) + ["--allow-unused-prefixes"] * (
+        random.random() < 0.7
+    )
+    flags += [f"--comment-prefixes={random.choice(prefixes)}"] * (random.random() < 0.15) + [
+        "--implicit-check-not=c"
+    ] * (random.random() < 0.15)
     return Case(test, joined(random, "aab\n", 20, 0), flags + ["--allow-empty"] * (random.random() < 0.5))
 
 

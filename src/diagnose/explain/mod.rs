@@ -24,6 +24,7 @@ mod report;
 mod tests;
 mod tokens;
 mod topics;
+mod unmatched;
 mod unordered;
 mod walk;
 

@@ -140,8 +140,12 @@ fn text() -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(prop::sample::select(b"aaabb \n".to_vec()), 0..12)
 }
 
+fn seeded() -> Config {
+    Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn matches_and_captures_are_those_of_posix(elements in prop::collection::vec(element(), 1..5), text in text()) {
