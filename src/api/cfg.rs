@@ -110,7 +110,7 @@ pub struct ReadingProblem {
 /// ```
 pub fn cfg(text: &str) -> Result<CfgReport, Error> {
     let source = admit(text)?;
-    let module = read_within_limits(&source)?;
+    let module = within_limits(ir::read_graphs(&source))?;
     let problem = |problem: crate::text::Problem| ReadingProblem {
         line: source.line_at(problem.span.start).number,
         message: problem.message,
@@ -122,7 +122,10 @@ pub fn cfg(text: &str) -> Result<CfgReport, Error> {
 }
 
 pub(crate) fn read_within_limits(source: &Source) -> Result<ir::Module, Error> {
-    let mut module = ir::read(source);
+    within_limits(ir::read(source))
+}
+
+fn within_limits(mut module: ir::Module) -> Result<ir::Module, Error> {
     module.refusal.take().map_or(Ok(module), |refusal| Err(Error::new(refusal)))
 }
 

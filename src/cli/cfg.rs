@@ -64,6 +64,8 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     }
     if arguments.json {
         files::print_json(&found)?;
+        // The process is about to end, and freeing a large module's graphs would only delay that.
+        std::mem::forget(found);
         return Ok(0);
     }
     files::print(|out| found.graphs.iter().try_for_each(|graph| describe(out, graph)))?;

@@ -2,6 +2,7 @@
 
 mod directives;
 mod drawings;
+mod ir;
 mod links;
 mod logs;
 mod queries;
@@ -9,6 +10,7 @@ mod run_lines;
 
 pub use directives::{directives, regexes};
 pub use drawings::drawings;
+pub use ir::ir;
 pub use links::links;
 pub use logs::logs;
 pub use queries::queries;

@@ -12,18 +12,35 @@ mod llvm;
 mod mir;
 mod mlir;
 mod model;
+#[cfg(test)]
+pub mod tests;
 
 pub use model::*;
 
 use crate::text::{Problem, Source, Span};
-use graph::{Builder, Output};
+use graph::{Builder, Limit, Output};
 use input::{Hosts, Passage};
 
 /// The functions of the text's code, and those that each check prefix spells out.
 pub fn read(source: &Source) -> Module {
-    let mut output = Output::default();
-    read_passage(&Passage::of_code(source), &mut output);
-    input::for_each_prefix(source, &Hosts::of(&output.module), &mut |passage| read_passage(passage, &mut output));
+    read_into(source, Output::new(false))
+}
+
+/// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out.
+pub fn read_graphs(source: &Source) -> Module {
+    read_into(source, Output::new(true))
+}
+
+fn read_into(source: &Source, mut output: Output) -> Module {
+    output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
+    if output.module.refusal.is_none() {
+        read_passage(&Passage::of_code(source), &mut output);
+    }
+    if output.module.refusal.is_none() {
+        let hosts = Hosts::of(&output.module);
+        let problem = input::for_each_prefix(source, &hosts, &mut |passage| read_passage(passage, &mut output));
+        output.module.problems.extend(problem);
+    }
     finish(output.module)
 }
 
@@ -50,6 +67,9 @@ fn finish(mut module: Module) -> Module {
     if let Some(refusal) = module.refusal {
         let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
         return Module { problems, refusal: Some(refusal), ..Module::default() };
+    }
+    if module.functions.is_sorted_by_key(|function| function.span.start) {
+        return module;
     }
     let mut order: Vec<_> = module.functions.iter().zip(0..).map(|(function, id)| (function.span.start, id)).collect();
     order.sort_unstable();

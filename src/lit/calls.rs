@@ -71,11 +71,7 @@ impl Call {
 /// The prefixes of all calls, in order. They are guessed where there is no call, and in a listing,
 /// which may show only some of the RUN lines.
 pub fn prefixes(source: &Source) -> Vec<String> {
-    let mut prefixes: Vec<String> = Script::read(source, "").calls.iter().flat_map(Call::prefixes).collect();
-    if prefixes.is_empty() || source.is_listing() {
-        prefixes.extend(filecheck::guess_prefixes(source));
-    }
-    without_repeats(prefixes)
+    Script::read(source, "").prefixes(source)
 }
 
 pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
@@ -85,6 +81,15 @@ pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
 }
 
 impl Script {
+    /// What [`prefixes`] gives, for a script that has been read from `source`.
+    pub fn prefixes(&self, source: &Source) -> Vec<String> {
+        let mut prefixes: Vec<String> = self.calls.iter().flat_map(Call::prefixes).collect();
+        if prefixes.is_empty() || source.is_listing() {
+            prefixes.extend(filecheck::guess_prefixes(source));
+        }
+        without_repeats(prefixes)
+    }
+
     /// `file_name` is what `%s` stands for.
     pub fn read(source: &Source, file_name: &str) -> Script {
         let mut script = Script::default();

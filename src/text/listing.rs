@@ -18,7 +18,7 @@ pub struct Listing {
 pub fn recognise(text: &str, body: Span) -> Option<Listing> {
     let mut lines = text[body.range()].lines().map(str::trim_ascii).filter(|line| !line.is_empty());
     let first = lines.clone().next()?;
-    if let Some(query) = first.strip_prefix(HEADING) {
+    if let Some(query) = HEADING.split(' ').try_fold(first, |rest, word| rest.trim_ascii_start().strip_prefix(word)) {
         return Some(Listing { query: Span::of(query.trim_ascii(), text) });
     }
     let numbers: Vec<u32> = lines

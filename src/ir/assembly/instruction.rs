@@ -4,7 +4,7 @@ use super::Reader;
 use super::labels::{Label, classify};
 use super::mnemonics::{self, Flow};
 use crate::ir::Evidence;
-use crate::ir::graph::Reference;
+
 use crate::ir::input::{Kind, Token};
 
 /// What may stand before a mnemonic.
@@ -50,9 +50,9 @@ impl Reader<'_> {
         let evidence = if flow == Flow::Call || block.has_gap { Evidence::Inferred } else { Evidence::Stated };
         block.falls_through = (!function.has_left).then_some(evidence);
         match (named, flow) {
-            (Some(name), Flow::Address) => block.asides.push(Reference::new(name)),
-            (Some(name), Flow::Jump) => _ = block.target(name, ""),
-            (Some(name), _) => _ = block.target(name, if is_conditional { "T" } else { "" }),
+            (Some(name), Flow::Address) => self.builder.aside(name),
+            (Some(name), Flow::Jump) => self.builder.target(name, "", Vec::new()),
+            (Some(name), _) => self.builder.target(name, if is_conditional { "T" } else { "" }, Vec::new()),
             (None, _) => {}
         }
     }

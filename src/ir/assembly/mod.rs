@@ -9,8 +9,8 @@ mod labels;
 mod mnemonics;
 mod tables;
 
-use super::graph::Builder;
-use super::input::{Joint, Kind, Line, Name, Token, lex};
+use super::graph::{Builder, Limit};
+use super::input::{Joint, Kind, Line, Name, Token, after_phrase, lex_joined};
 use super::{BlockId, Evidence, Language};
 use crate::text::Span;
 use labels::{Label, classify};
@@ -19,19 +19,16 @@ use tables::Tables;
 pub fn read(builder: Builder, lines: &[Line]) {
     let passage = builder.passage;
     let mut reader = Reader { builder, function: Function::default(), is_known_target: false, in_metadata: false };
-    let (mut tokens, mut more) = (Vec::new(), Vec::new());
+    let mut tokens = Vec::new();
     for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
-        let comment = lex(passage, lines[0].span, Language::Assembly, &mut tokens);
-        for same in &lines[1..] {
-            lex(passage, same.span, Language::Assembly, &mut more);
-            tokens.append(&mut more);
-        }
+        let comment = lex_joined(passage, lines, Language::Assembly, &mut tokens);
+
         if lines[0].joint >= Joint::Gap {
             reader.builder.gap();
         }
         let comment = comment.map_or("", |comment| passage.slice(comment).trim_start_matches(COMMENT_MARKS));
         reader.line(lines[0], &tokens, comment);
-        if reader.builder.is_past_limit() {
+        if !reader.builder.goes_on(tokens.len()) {
             break;
         }
     }
@@ -127,7 +124,7 @@ impl<'a> Reader<'a> {
     fn label(&mut self, name: &Token, comment: &'a str) {
         let text = self.text(name);
         // The comment has the name that the function has in the IR.
-        let stated = comment.strip_prefix("-- Begin function ").or_else(|| self.symbol_in(comment));
+        let stated = after_phrase(comment, "-- Begin function").or_else(|| self.symbol_in(comment));
         match classify(text) {
             Label::Block => self.start_block(name.span),
             _ if name.kind == Kind::Variable && self.builder.depth() > 0 => self.start_block(name.span),
@@ -152,7 +149,10 @@ impl<'a> Reader<'a> {
     /// The name in a comment like `# @name`, from which the marks have been trimmed.
     fn symbol_in(&self, comment: &'a str) -> Option<&'a str> {
         let text = self.builder.passage.text;
-        let is_marked = !comment.is_empty() && text[..Span::of(comment, text).start as usize].ends_with(" @");
+        let is_marked = !comment.is_empty()
+            && text[..Span::of(comment, text).start as usize]
+                .strip_suffix('@')
+                .is_some_and(|it| it.ends_with([' ', '\t']));
         is_marked.then(|| comment.trim_matches('"'))
     }
 
@@ -171,10 +171,11 @@ impl<'a> Reader<'a> {
         let (function, passage) = (std::mem::take(&mut self.function), self.builder.passage);
         if let Some(span) = self.builder.block().map(|block| block.block.span) {
             let draft = self.builder.function(span);
-            function.tables.add_edges(draft, passage);
+            let added = function.tables.add_edges(draft, passage);
             for evidence in draft.blocks.iter_mut().flat_map(|block| &mut block.falls_through) {
                 *evidence = if self.is_known_target { *evidence } else { Evidence::Inferred };
             }
+            self.builder.count(Limit::References, added);
         }
         self.builder.close_all();
     }
@@ -210,12 +211,13 @@ impl<'a> Reader<'a> {
     }
 
     fn comment(&mut self, text: &'a str) {
+        let is = |phrase| after_phrase(text, phrase) == Some("");
         match text {
             "" => {}
-            "APP" | "InlineAsm Start" => self.function.in_inline_assembly = true,
-            "NO_APP" | "InlineAsm End" => self.function.in_inline_assembly = false,
-            "Block address taken" => self.function.next_is_taken = true,
-            "-- End function" => self.function.is_over = true,
+            _ if is("APP") || is("InlineAsm Start") => self.function.in_inline_assembly = true,
+            _ if is("NO_APP") || is("InlineAsm End") => self.function.in_inline_assembly = false,
+            _ if is("Block address taken") => self.function.next_is_taken = true,
+            _ if is("-- End function") => self.function.is_over = true,
             _ => self.function.tables.comment(text),
         }
         let block = self.builder.block().map(|it| &mut it.block).filter(|block| block.instructions.is_empty());

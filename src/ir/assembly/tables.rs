@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::graph::{Draft, Reference, Target};
-use crate::ir::input::{Name, Passage};
+use crate::ir::input::{Name, Passage, after_phrase};
 use crate::ir::{BlockId, Evidence};
 use crate::text::Span;
 
@@ -79,16 +79,17 @@ impl<'a> Tables<'a> {
     /// Reads the exception table by llc's comments on it.
     pub fn comment(&mut self, text: &'a str) {
         let home = |label: &'a str| self.homes.get(&Name::plain(label)).copied();
-        if let Some(rest) = text.strip_prefix("Call between ") {
-            self.callers = rest.splitn(2, " and ").filter_map(home).collect();
-        } else if let Some(pad) = text.strip_prefix("jumps to ").and_then(home) {
+        if let Some(rest) = after_phrase(text, "Call between") {
+            self.callers = rest.split_ascii_whitespace().take(3).filter_map(home).collect();
+        } else if let Some(pad) = after_phrase(text, "jumps to").and_then(home) {
             self.unwinds.extend(self.callers.iter().map(|&caller| (caller, pad)));
         }
     }
 
-    pub fn add_edges(self, draft: &mut Draft, passage: &Passage) {
+    /// Returns how many the jumps got.
+    pub fn add_edges(self, draft: &mut Draft, passage: &Passage) -> usize {
         if self.jumps.is_empty() && self.unwinds.is_empty() {
-            return;
+            return 0;
         }
         let label_of = |block: BlockId| draft.blocks.get(block)?.block.label;
         let mut taken: Vec<_> = self.address_taken.iter().filter_map(|&block| label_of(block)).collect();
@@ -120,6 +121,7 @@ impl<'a> Tables<'a> {
             }
         }
         unwinds.into_iter().for_each(|(from, pad)| add(from, None, pad, Evidence::Stated, "unwind"));
+        guesses.min(MAX_GUESSES)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::unit::{Output, Unit, shared_name};
 use super::values::Occurrence;
-use super::{Draft, DraftBlock, Reference, Role};
+use super::{Draft, DraftBlock, Limit, Reference, Role, Target};
 use crate::ir::input::{Passage, Token};
 use crate::ir::{Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment};
 use crate::text::Span;
@@ -118,7 +118,7 @@ impl<'a> Builder<'a> {
         {
             last.falls_through = last.falls_through.filter(|_| !is_listing).map(|_| Evidence::Inferred);
         }
-        self.output.count_block();
+        self.count(Limit::Blocks, 1);
         let blocks = &mut self.function(span).blocks;
         // Most regions have one block, and a block is large.
         blocks.reserve_exact(usize::from(blocks.is_empty()));
@@ -147,9 +147,14 @@ impl<'a> Builder<'a> {
             self.start_block(span, if is_shown { Evidence::Stated } else { Evidence::Inferred });
         }
         let after_gap = std::mem::take(&mut self.after_gap);
-        let mut lines = lines_of(tokens);
-        let instruction = Instruction { span: lines.next().unwrap_or(span), continued: lines.collect() };
         let whole = span.join(tokens[tokens.len() - 1].span);
+        let mut instruction = Instruction { span: whole, continued: Vec::new() };
+        if let Some(second) = tokens.iter().skip(1).position(|token| token.starts_line) {
+            instruction = Instruction {
+                span: span.join(tokens[second].span),
+                continued: lines_of(&tokens[second + 1..]).collect(),
+            };
+        }
         let block = self.function(whole).blocks.last_mut().expect("a block was started");
         block.has_gap |= after_gap;
         block.block.span = block.block.span.join(whole);
@@ -167,8 +172,25 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Adds a branch from the latest instruction, with the values for its target's arguments.
+    pub fn target(&mut self, name: Span, label: &str, arguments: Vec<Span>) {
+        self.count(Limit::References, 1 + arguments.len());
+        if self.output.module.refusal.is_none()
+            && let Some(block) = self.block()
+        {
+            let branch = block.block.instructions.len().checked_sub(1);
+            block.targets.push(Target { to: Reference::new(name), label: label.into(), branch, arguments });
+        }
+    }
+
+    /// Records a block's name that makes no edge.
+    pub fn aside(&mut self, name: Span) {
+        self.block().into_iter().for_each(|block| block.asides.push(Reference::new(name)));
+    }
+
     /// Makes the latest instruction a phi. Each operand is its whole span, its value and its block.
     pub fn phi(&mut self, name: Span, operands: &[[Span; 3]]) {
+        self.count(Limit::References, operands.len());
         let Some(block) = self.block() else { return };
         let incoming =
             |&[span, written, _]: &[Span; 3]| Incoming { block: None, edge: None, span, written, value: None };
@@ -188,12 +210,17 @@ impl<'a> Builder<'a> {
             block.sources.extend(names.map(Reference::new));
             let names = block.sources.iter().map(|source| (source.span, None)).collect();
             block.block.predecessor_comment = Some(PredecessorComment { span: comment, names });
+            let count = block.sources.len();
+            self.count(Limit::References, count);
         }
     }
 
     /// Records a value's name, in the text's order.
     pub fn occurs(&mut self, role: Role, span: Span) {
-        self.unit.occurrences.push(Occurrence { role, span });
+        if self.wants_values() {
+            self.count(Limit::Values, 1);
+            self.unit.occurrences.push(Occurrence { role, span });
+        }
     }
 
     /// Records where code defines a symbol. A pattern only expects one.
@@ -211,8 +238,19 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn is_past_limit(&self) -> bool {
-        self.output.module.refusal.is_some()
+    /// A listing's values tell its functions apart, so they are always wanted.
+    pub fn wants_values(&self) -> bool {
+        !self.output.graphs_only || !self.passage.is_whole()
+    }
+
+    pub fn count(&mut self, limit: Limit, more: usize) {
+        self.output.count(limit, more);
+    }
+
+    /// Whether the text is still within the limits, with this many tokens in the current instruction.
+    pub fn goes_on(&mut self, tokens: usize) -> bool {
+        self.output.check(Limit::Tokens, tokens);
+        self.output.module.refusal.is_none()
     }
 }
 

@@ -70,14 +70,9 @@ impl<'a> DraftBlock<'a> {
     }
 
     pub fn set_name(&mut self, name: Name<'a>, language: Language) {
-        self.block.name = if language == Language::Mlir { format!("^{}", name.text) } else { name.text.to_string() };
+        self.block.name =
+            if language == Language::Mlir { format!("^{}", name.text) } else { name.text.as_ref().into() };
         self.key = Some(name);
-    }
-
-    /// Adds a branch from the latest instruction.
-    pub fn target(&mut self, name: Span, label: &str) -> &mut Target {
-        let branch = self.block.instructions.len().checked_sub(1);
-        self.targets.push_mut(Target { to: Reference::new(name), label: label.into(), branch, arguments: Vec::new() })
     }
 
     /// The places that name its successors.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Role, pieces};
-use crate::ir::Language;
 use crate::ir::input::{Name, Passage};
+use crate::ir::{Evidence, Language};
 
 /// Cuts `draft` into functions and, in a listing, gives each piece of a block its place.
 pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
@@ -22,7 +22,8 @@ pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Pas
         let enters_next = |last: &mut DraftBlock| {
             last.key.is_none() && last.targets.iter().any(|it| Some(passage.name(it.to.span)) == next.blocks[0].key)
         };
-        if let Some(branch) = draft.blocks.pop_if(enters_next) {
+        if let Some(mut branch) = draft.blocks.pop_if(enters_next) {
+            branch.onward().for_each(|reference| reference.evidence = Evidence::Stated);
             next.span = next.span.join(branch.block.span);
             next.blocks.insert(0, branch);
             trim(draft);

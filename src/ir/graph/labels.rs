@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Draft, DraftBlock, Output, Reference};
+use super::{Draft, DraftBlock, Limit, Output, Reference};
 use crate::ir::input::{Name, Passage};
 use crate::ir::{BlockId, Evidence, Language};
 
@@ -176,21 +176,22 @@ fn add_missing<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, is_whole: bool,
         for (index, reference) in block.references().enumerate().take(sources + onward) {
             let is_source = index < sources;
             let name = passage.name(reference.span);
-            if reference.block.is_some() || name.is_anonymous() || is_whole && is_source {
+            if reference.block.is_some()
+                || name.is_anonymous()
+                || is_whole && is_source
+                || output.module.refusal.is_some()
+            {
                 continue;
             }
             if is_whole {
                 output.problem(reference.span, "No block of this function has this label.");
             }
             reference.block = Some(*table.entry(name.clone()).or_insert_with(|| {
-                output.count_block();
+                output.count(Limit::Blocks, 1);
                 missing.push_mut(DraftBlock::new(reference.span, Evidence::Inferred)).set_name(name, draft.language);
                 anchors.push(if is_source { id } else { count });
                 count + missing.len() - 1
             }));
-            if output.module.refusal.is_some() {
-                break;
-            }
         }
     }
     draft.blocks.append(&mut missing);

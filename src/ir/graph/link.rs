@@ -8,9 +8,10 @@ use crate::ir::input::Passage;
 use crate::ir::{Block, BlockId, Edge, EdgeId, Evidence, Function, Incoming, Language};
 use crate::text::Span;
 
-pub fn function(mut draft: Draft, passage: &Passage, scopes: &Scopes) -> Function {
+/// Without `scopes`, the blocks get no mentions and the phis no values.
+pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) -> Function {
     let mut blocks: Vec<Block> = draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
-    for reference in draft.blocks.iter_mut().flat_map(DraftBlock::references) {
+    for reference in draft.blocks.iter_mut().filter(|_| scopes.is_some()).flat_map(DraftBlock::references) {
         let block = reference.block.map(|block| &mut blocks[block]).filter(|it| it.label != Some(reference.span));
         block.into_iter().for_each(|block| block.mentions.push(reference.span));
     }
@@ -18,7 +19,11 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: &Scopes) -> Functio
     // After a gap, a branch may be that of a block which is not shown. We trust it where the graph
     // has no loose end, as in generated tests that never use `-NEXT`.
     let is_doubtful = blocks.iter().any(|block| block.evidence == Evidence::Inferred);
-    let mut linker = Linker { edges: Vec::new(), latest: vec![None; blocks.len()], blocks: &mut blocks };
+    let mut linker = Linker {
+        edges: Vec::with_capacity(draft.blocks.iter().map(|block| block.targets.len()).sum()),
+        latest: vec![None; blocks.len()],
+        blocks: &mut blocks,
+    };
     for (id, block) in draft.blocks.iter_mut().enumerate() {
         let first = linker.edges.len();
         if is_machine_code {
@@ -36,6 +41,7 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: &Scopes) -> Functio
     linker.tie_sources(&draft.blocks);
     let edges = linker.edges;
     for phi in blocks.iter_mut().flat_map(|block| &mut block.phis) {
+        let Some(scopes) = scopes else { break };
         phi.value = scopes.value_in(phi.name);
         phi.incoming.iter_mut().for_each(|incoming| incoming.value = scopes.value_in(incoming.written));
     }

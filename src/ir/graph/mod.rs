@@ -8,6 +8,7 @@ mod builder;
 mod draft;
 mod excerpt;
 mod labels;
+mod limits;
 mod link;
 mod pieces;
 mod unit;
@@ -15,5 +16,6 @@ mod values;
 
 pub use builder::Builder;
 pub use draft::{Draft, DraftBlock, Reference, Target};
+pub use limits::Limit;
 pub use unit::Output;
 pub use values::Role;

@@ -1,12 +1,11 @@
 //! Finishes an outermost function, with the regions inside it, and adds it to the module.
 
 use super::values::{Occurrence, Scopes};
-use super::{Draft, excerpt, labels, link};
+use super::{Draft, Limit, excerpt, labels, link};
 use crate::ir::input::Passage;
 use crate::ir::{BlockId, FunctionId, Language, Module, Parent};
 use crate::text::{Problem, Span};
 
-const MAX_BLOCKS: usize = 500_000;
 const MAX_PROBLEMS: usize = 200;
 const MAX_REGION_NAME: usize = 1024;
 
@@ -21,20 +20,29 @@ pub struct Unit<'a> {
 #[derive(Default)]
 pub struct Output {
     pub module: Module,
-    blocks: usize,
+    /// The caller has no use for values, nor for what else only highlighting needs.
+    pub graphs_only: bool,
+    counts: [usize; Limit::COUNT],
 }
 
 impl Output {
+    pub fn new(graphs_only: bool) -> Output {
+        Output { graphs_only, ..Output::default() }
+    }
     pub fn problem(&mut self, span: Span, message: &str) {
         if self.module.problems.len() < MAX_PROBLEMS {
             self.module.problems.push(Problem::new(span, message));
         }
     }
 
-    pub fn count_block(&mut self) {
-        self.blocks += 1;
-        if self.blocks == MAX_BLOCKS + 1 {
-            self.module.refusal = Some(format!("the text has more than the limit of {MAX_BLOCKS} blocks"));
+    pub fn count(&mut self, limit: Limit, more: usize) {
+        self.counts[limit as usize] += more;
+        self.check(limit, self.counts[limit as usize]);
+    }
+
+    pub fn check(&mut self, limit: Limit, count: usize) {
+        if count > limit.most() && self.module.refusal.is_none() {
+            self.module.refusal = Some(limit.refusal());
         }
     }
 
@@ -83,7 +91,7 @@ impl Output {
             draft.parent = parent;
             let places = labels::resolve(&mut draft, passage, self);
             placed.push(Some((self.module.functions.len(), places)));
-            self.module.functions.push(link::function(draft, passage, &scopes));
+            self.module.functions.push(link::function(draft, passage, (!self.graphs_only).then_some(&scopes)));
         }
     }
 }

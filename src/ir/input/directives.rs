@@ -11,17 +11,21 @@ use super::{Hosts, Joint, Line, Passage};
 use crate::filecheck::{self, Kind, Outline, PieceKind};
 use crate::ir::Origin;
 use crate::lit;
-use crate::text::{Source, Span};
+use crate::text::{Problem, Source, Span};
 
 /// How many bytes of other prefixes' directives all passages together may hold. Past that a prefix
 /// is read alone, which keeps the work linear where thousands of prefixes share one.
 const SHARED_BYTES: usize = 32 << 20;
 
-/// Calls `read` for each prefix that has directives.
-pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnMut(&Passage<'a>)) {
-    let calls = lit::Script::read(source, "").calls;
-    let runs: Vec<Vec<String>> = calls.iter().map(lit::Call::prefixes).collect();
-    let prefixes = lit::prefixes(source);
+const MAX_PREFIXES: usize = 1000;
+
+/// Calls `read` for each prefix that has directives, and says if there are too many for that.
+pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnMut(&Passage<'a>)) -> Option<Problem> {
+    let script = lit::Script::read(source, "");
+    let runs: Vec<Vec<String>> = script.calls.iter().map(lit::Call::prefixes).collect();
+    let mut prefixes = script.prefixes(source);
+    let has_too_many = prefixes.len() > MAX_PREFIXES;
+    prefixes.truncate(MAX_PREFIXES);
     let outlines = filecheck::outline(source, &prefixes);
     let numbers: FxHashMap<&str, usize> = prefixes.iter().map(String::as_str).zip(0..).collect();
     let mut groups = vec![Group::default(); prefixes.len()];
@@ -62,6 +66,8 @@ pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnM
             ..passage
         });
     }
+    has_too_many
+        .then(|| Problem::new(Span::default(), format!("Only the first {MAX_PREFIXES} check prefixes get graphs.")))
 }
 
 /// What is known of one prefix.

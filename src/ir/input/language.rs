@@ -4,11 +4,12 @@
 //! language could begin starts a section in that language; what comes before the first such line
 //! is settled by a vote. Text that wins no vote, such as C or prose, is not read.
 
-use super::{Joint, Line, Passage};
+use super::{Joint, Line, Passage, after_phrase};
 use crate::ir::Language;
 
 /// How many lines with something to say settle a vote.
 const VOTERS: usize = 200;
+const WORDS_JUDGED: usize = 40;
 
 /// The stretches of the passage that are in one language, in order.
 pub fn sections<'a>(passage: &'a Passage) -> Vec<(Language, &'a [Line])> {
@@ -52,13 +53,13 @@ fn announced(line: &str) -> Option<Language> {
         b'd' => (starts_with_any(line, &["define ", "define\t", "define{{"]), Language::Llvm),
         b'n' => (has_value("name:") && line.split_ascii_whitespace().count() == 2, Language::Mir),
         b'b' => (has_value("body:") && line.ends_with('|'), Language::Mir),
-        b'#' => (line.starts_with("# Machine code for function"), Language::Mir),
+        b'#' => (after_phrase(line, "# Machine code for function").is_some(), Language::Mir),
         b'.' => {
             (starts_with_any(line, &[".cfi_startproc", ".globl", ".p2align", ".amdgcn_target"]), Language::Assembly)
         }
         b'f' | b'l' | b'm' | b'"' => {
             let starts = ["func.func", "func @", "llvm.func", "module {", "module attributes", "\"builtin.module\""];
-            (starts_with_any(line, &starts), Language::Mlir)
+            (starts.iter().any(|start| after_phrase(line, start).is_some()), Language::Mlir)
         }
         _ => return None,
     };
@@ -66,11 +67,17 @@ fn announced(line: &str) -> Option<Language> {
 }
 
 fn suggested(line: &str, passage: &Passage) -> Option<Language> {
+    let is_comment = starts_with_any(line, &[";", "//", "#", "@", "*", "/*"]);
+    if line.is_empty() || is_comment && !line.contains(['%', '<']) {
+        return None;
+    }
+    let words: Vec<_> = line.split_ascii_whitespace().take(WORDS_JUDGED).collect();
+    let line = &*words.join(" ");
     let uncommented = line.trim_start_matches([';', '#', '/', '@', ' ']);
     if uncommented.starts_with("%bb.") && uncommented.contains(':') {
         return Some(Language::Assembly);
     }
-    if starts_with_any(line, &[";", "//", "#", "*", "/*"]) || line.ends_with(';') && !passage.is_patterns() {
+    if is_comment || line.ends_with(';') && !passage.is_patterns() {
         return line.starts_with("; <label>:").then_some(Language::Llvm);
     }
     let assigned = line.split_once(" = ").filter(|(result, _)| starts_with_any(result, &["%", "[[", "{{", "$"]));

@@ -2,7 +2,7 @@
 //! own, so no reader has to know FileCheck's syntax.
 
 use super::holes::{Hole, Shape};
-use super::{Kind, Passage, Token};
+use super::{Kind, Line, Passage, Token};
 use crate::ir::Language;
 use crate::text::Span;
 
@@ -19,12 +19,28 @@ const IN_NAME: [bool; 256] = {
 
 const ESCAPE: u8 = 0x1b;
 
+/// A line is cut short once it has more tokens than this.
+pub const MAX_TOKENS: usize = 4_000_000;
+
 /// Replaces `tokens` with those of `line`, and returns its comment, marker included.
 pub fn lex(passage: &Passage, line: Span, language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
     tokens.clear();
     let bytes = &passage.text.as_bytes()[..line.end as usize];
     let mut lexer = Lexer { bytes, at: line.start as usize, holes: passage.holes_from(line.start), language, tokens };
     lexer.run()
+}
+
+/// The same for a line and the `-SAME` patterns after it. The comment is that of the first.
+pub fn lex_joined(passage: &Passage, lines: &[Line], language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
+    let comment = lex(passage, lines[0].span, language, tokens);
+    let mut more = Vec::new();
+    for same in &lines[1..] {
+        if tokens.len() <= MAX_TOKENS {
+            lex(passage, same.span, language, &mut more);
+            tokens.append(&mut more);
+        }
+    }
+    comment
 }
 
 struct Lexer<'a> {
@@ -41,7 +57,11 @@ impl Lexer<'_> {
     fn run(&mut self) -> Option<Span> {
         while let Some(&byte) = self.bytes.get(self.at) {
             let start = self.at;
-            if byte <= b' ' {
+            if byte == b' ' {
+                self.at += 1;
+            } else if self.tokens.len() > MAX_TOKENS {
+                break;
+            } else if byte < b' ' {
                 self.at += if byte == ESCAPE { colour_code_length(&self.bytes[start..]) } else { 1 };
             } else if let Some(hole) = self.hole_here() {
                 self.hole(hole);
@@ -134,7 +154,19 @@ impl Lexer<'_> {
     }
 
     /// Takes the rest of a name that began at `start`.
+    #[inline]
     fn name(&mut self, kind: Kind, start: usize) {
+        let rest = &self.bytes[self.at..];
+        let length = rest.iter().position(|&byte| !IN_NAME[byte as usize]).unwrap_or(rest.len());
+        if self.language == Language::Assembly || matches!(rest.get(length), Some(b'>' | b'[' | b'{')) {
+            return self.awkward_name(kind, start);
+        }
+        self.at += length;
+        self.push(kind, start);
+    }
+
+    /// The same where a hole, an arrow or a minus sign may touch the name.
+    fn awkward_name(&mut self, kind: Kind, start: usize) {
         loop {
             // A hole begins with a bracket or a brace, so this stops at one.
             let minus = if self.language == Language::Assembly { b'-' } else { 0 };

@@ -7,12 +7,14 @@ mod language;
 mod lexer;
 mod name;
 mod passage;
+mod phrase;
 mod token;
 
 pub use directives::for_each_prefix;
 pub use hosts::Hosts;
 pub use language::sections;
-pub use lexer::lex;
+pub use lexer::{MAX_TOKENS, lex, lex_joined};
 pub use name::Name;
 pub use passage::{Joint, Line, Passage};
+pub use phrase::after_phrase;
 pub use token::{Kind, Token, closing, span_of, split_at_commas};

@@ -59,11 +59,18 @@ impl<'a> Name<'a> {
 
 impl<'a> Passage<'a> {
     /// The name that a token spells.
+    #[inline]
     pub fn name(&self, span: Span) -> Name<'a> {
         let written = self.slice(span);
-        let unmarked = written.strip_prefix(['%', '@', '^']).unwrap_or(written);
+        let unmarked = if matches!(written.as_bytes(), [b'%' | b'@' | b'^', ..]) { &written[1..] } else { written };
         let bare = unmarked.strip_prefix('"').map_or(unmarked, |quoted| quoted.strip_suffix('"').unwrap_or(quoted));
-        let span = Span::of(bare, self.text);
+        if self.holes.is_empty() {
+            return Name::plain(bare);
+        }
+        self.name_with_holes(Span::of(bare, self.text))
+    }
+
+    fn name_with_holes(&self, span: Span) -> Name<'a> {
         let mut name = Name::plain("");
         let mut from = span.start;
         for hole in self.holes_from(span.start).iter().take_while(|hole| hole.span.end <= span.end) {

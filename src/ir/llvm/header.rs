@@ -7,9 +7,10 @@ use crate::ir::input::{Joint, Kind, Token, closing, span_of, split_at_commas};
 impl Reader<'_> {
     /// Whether a pattern stands for a `define` line, of which it may show as little as the name.
     pub(super) fn opens_function(&self, joint: Joint, tokens: &[Token]) -> bool {
-        let Some(first) = tokens.iter().find(|token| token.kind != Kind::Wild) else { return false };
+        let first = tokens.iter().find(|token| token.kind != Kind::Wild);
+        let Some(first) = first.filter(|_| self.builder.passage.is_patterns()) else { return false };
         let word = self.word(first);
-        if !self.builder.passage.is_patterns() || word == "declare" || tokens.iter().any(|token| token.is(b'=')) {
+        if word == "declare" || tokens.iter().any(|token| token.is(b'=')) {
             return false;
         }
         let is_label = self.label_at(tokens).is_some();

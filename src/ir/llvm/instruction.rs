@@ -1,7 +1,7 @@
 //! One instruction: its result, the values and blocks that it names, and a phi's operands.
 
 use super::{Reader, words};
-use crate::ir::graph::{Reference, Role};
+use crate::ir::graph::Role;
 use crate::ir::input::{Kind, Token, closing, span_of, split_at_commas};
 use crate::text::Span;
 
@@ -92,11 +92,14 @@ impl Reader<'_> {
 
     /// Records a `%name` that is no branch's target: a value, a type, or a block whose address is taken.
     fn name(&mut self, before: &[Token], rest: &[Token], depth: usize) {
+        if !self.builder.wants_values() {
+            return;
+        }
         let token = rest[0];
         if let [.., keyword, _, _, _] = before
             && self.word(keyword) == "blockaddress"
         {
-            return self.builder.block().into_iter().for_each(|block| block.asides.push(Reference::new(token.span)));
+            return self.builder.aside(token.span);
         }
         let is_followed_as_type = rest.get(1).is_some_and(|next| {
             next.is(b'*')
@@ -130,12 +133,11 @@ impl Reader<'_> {
             _ if opcode == "callbr" && !is_first => "indirect",
             _ => "",
         };
-        let Some(block) = self.builder.block() else { return };
         if words::is_terminator(opcode) || !words::is_opcode(opcode) {
-            block.target(name, label);
-            block.is_ended = true;
+            self.builder.target(name, label, Vec::new());
+            self.builder.block().into_iter().for_each(|block| block.is_ended = true);
         } else {
-            block.asides.push(Reference::new(name));
+            self.builder.aside(name);
         }
     }
 

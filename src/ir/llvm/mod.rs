@@ -3,8 +3,10 @@
 //! It does not parse types or constants. This file cuts the tokens into headers, labels and
 //! instructions; `header` and `instruction` take from each only what the model holds.
 
+mod boundaries;
 mod header;
 mod instruction;
+mod skim;
 mod words;
 
 pub use words::is_opcode;
@@ -12,7 +14,7 @@ pub use words::is_opcode;
 use rustc_hash::FxHashSet;
 
 use super::graph::Builder;
-use super::input::{Joint, Kind, Line, Name, Token, lex, span_of};
+use super::input::{Joint, Kind, Line, Name, Token, after_phrase, lex, span_of};
 use super::{Evidence, Language};
 use crate::text::Span;
 
@@ -26,13 +28,21 @@ pub fn read(builder: Builder, lines: &[Line]) {
         targeted: FxHashSet::default(),
     };
     let mut tokens = Vec::new();
-    for line in lines {
+    let skims = !reader.builder.wants_values();
+    for (index, line) in lines.iter().enumerate() {
+        if line.span.is_empty() && line.joint == Joint::Next
+            || skims && lines.get(index + 1).is_some_and(|next| reader.skim(line, next))
+        {
+            continue;
+        }
         let comment = lex(passage, line.span, Language::Llvm, &mut tokens);
         reader.line(line.joint, &tokens);
         if let Some(comment) = comment {
             reader.comment(comment, tokens.is_empty());
         }
-        if reader.builder.is_past_limit() {
+        // Outside functions, a long initialiser is cut short and does no harm.
+        let held = if reader.builder.has_header() { reader.statement.tokens.len() } else { 0 };
+        if !reader.builder.goes_on(held) {
             break;
         }
     }
@@ -118,97 +128,17 @@ impl<'a> Reader<'a> {
         statement.braces = (statement.braces + usize::from(token.is(b'{'))).saturating_sub(usize::from(token.is(b'}')));
         statement.has_parameters |= statement.depth == 0 && token.is(b')');
         statement.tokens.push(token);
-        1
-    }
-
-    fn opens_body(&self, rest: &[Token]) -> bool {
-        let Statement { tokens, has_parameters, has_data, .. } = &self.statement;
-        let is_metadata = tokens.last().is_some_and(|last| last.kind == Kind::Attribute && last.span.len() == 1);
-        let follows_name = || tokens.iter().any(|token| token.kind == Kind::Global);
-        rest[0].is(b'{') && !is_metadata && (rest.len() == 1 || *has_parameters && !has_data && follows_name())
-    }
-
-    /// Whether a line carries on the statement before it.
-    fn continues(&self, joint: Joint, tokens: &[Token]) -> bool {
-        let Some(last) = self.statement.tokens.last() else { return false };
-        let passage = self.builder.passage;
-        let word = self.word(&tokens[0]);
-        if joint == Joint::Same {
-            return true;
+        if statement.is_header {
+            return 1;
         }
-        let starts_anew = joint == Joint::Label
-            || joint == Joint::Gap && passage.is_listing
-            || self.label_at(tokens).is_some() && self.statement.depth == 0
-            || self.label_at(tokens).is_some_and(|(_, length)| length == tokens.len())
-            || tokens[0].kind != Kind::Quoted && tokens.get(1).is_some_and(|second| second.is(b'='))
-            || tokens[0].is(b'}') && self.statement.braces == 0
-            || words::is_statement(word) && !last.is(b'=') && !words::is_call_marker(self.word(last))
-            || matches!(word, "define" | "declare");
-        if starts_anew {
-            return false;
-        }
-        if passage.is_patterns() {
-            let is_case = self.statement.depth > 0 && tokens.iter().any(|token| self.word(token) == "label");
-            return words::is_clause(word) || tokens[0].is(b']') || is_case;
-        }
-        if self.statement.depth > 0 || last.is(b',') || last.is(b'=') || words::is_clause(word) {
-            return true;
-        }
-        if self.statement.is_header {
-            return !is_opcode(word) && !self.is_debug_record(&tokens[0]);
-        }
-        self.builder.has_header() && self.is_operand(&tokens[0], last)
-    }
-
-    /// Whether a line that begins with `token` can only be more operands.
-    fn is_operand(&self, token: &Token, last: &Token) -> bool {
-        let word = self.word(token);
-        let is_type = word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
-            || matches!(word, "ptr" | "void" | "float" | "double" | "half" | "align" | "nounwind");
-        let lacks_operands = is_opcode(self.word(last)) && self.word(last) != "unreachable";
-        is_type || lacks_operands || token.kind != Kind::Word && !self.is_debug_record(token)
-    }
-
-    fn is_debug_record(&self, token: &Token) -> bool {
-        token.kind == Kind::Attribute && self.builder.passage.slice(token.span).starts_with("#dbg_")
-    }
-
-    /// Whether another statement starts in the middle of a line.
-    fn interrupts(&self, rest: &[Token]) -> bool {
-        let follows = |mark| rest.get(1).is_some_and(|next| next.is(mark));
-        if self.statement.is_header || self.builder.passage.is_patterns() || !self.builder.has_header() {
-            return false;
-        }
-        match rest[0].kind {
-            Kind::Mark(b'}') => true,
-            Kind::Local => follows(b'='),
-            Kind::Word if follows(b':') => true,
-            Kind::Word if words::is_statement(self.word(&rest[0])) => {
-                self.statement.tokens.last().is_some_and(|it| !it.is(b'=') && !words::is_call_marker(self.word(it)))
-            }
-            _ => false,
-        }
-    }
-
-    /// The name of the label that `tokens` begin with, and how many tokens it takes.
-    fn label_at(&self, tokens: &[Token]) -> Option<(Span, usize)> {
-        let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Variable | Kind::Wild);
-        if !self.builder.passage.is_patterns() {
-            let is_label = is_name(&tokens[0]) && tokens.get(1)?.is(b':');
-            let is_prose = || !self.builder.has_header() && tokens.len() > 2;
-            return (is_label && !is_prose()).then_some((tokens[0].span, 2));
-        }
-        let mut solid = tokens.iter().take(8).filter(|token| token.kind != Kind::Wild);
-        let name = match (solid.next()?, solid.next(), solid.next()) {
-            (name, Some(colon), None) if colon.is(b':') && (is_name(name) || name.kind == Kind::Local) => name,
-            (colon, None, _) if colon.is(b':') && tokens.len() > 1 => &tokens[0],
-            // Tests often leave out the colon.
-            (name, None, _) if words::is_usual_label(self.word(name)) => name,
-            (name, None, _) if is_opcode(self.word(name)) => return None,
-            (name, None, _) if is_name(name) && self.targeted.contains(&self.builder.passage.name(name.span)) => name,
-            _ => return None,
+        // Names, commas and the like open nothing and start nothing.
+        let is_inert = |pair: &&[Token]| match pair[0].kind {
+            Kind::Local => !pair[1].is(b'='),
+            kind => matches!(kind, Kind::Mark(b',' | b'=' | b'*') | Kind::Global),
         };
-        Some((name.span, tokens.len()))
+        let inert = rest[1..].windows(2).take_while(is_inert).count();
+        self.statement.tokens.extend_from_slice(&rest[1..=inert]);
+        1 + inert
     }
 
     fn label(&mut self, name: Span) {
@@ -227,7 +157,8 @@ impl<'a> Reader<'a> {
     }
 
     fn count_slot(&mut self, name: Span) {
-        let digits = self.builder.passage.slice(name).trim_start_matches('%');
+        let name = self.builder.passage.slice(name);
+        let digits = name.strip_prefix('%').unwrap_or(name);
         if let (Some(next), Ok(slot)) = (&mut self.next_slot, digits.parse::<u32>()) {
             *next = slot.saturating_add(1);
         }
@@ -236,7 +167,7 @@ impl<'a> Reader<'a> {
     fn comment(&mut self, comment: Span, is_alone: bool) {
         let passage = self.builder.passage;
         let text = passage.slice(comment)[1..].trim_ascii_start();
-        if is_alone && text.starts_with("*** IR Dump") {
+        if is_alone && after_phrase(text, "*** IR Dump").is_some() {
             return self.banner(text);
         }
         let mut tokens = Vec::new();
@@ -251,9 +182,13 @@ impl<'a> Reader<'a> {
             }
         }
         let is_at_start = self.builder.block().is_some_and(|block| block.block.instructions.is_empty());
-        if let Some((_, names)) = text.split_once("preds = ").filter(|_| !is_alone || text.starts_with("<label>"))
-            && is_at_start
+        // In a whole function the comment adds no edge.
+        let matters = self.builder.wants_values() || !self.builder.has_header();
+        if is_at_start
+            && matters
             && self.statement.tokens.is_empty()
+            && (!is_alone || text.starts_with("<label>"))
+            && let Some(names) = text.split_once("preds").and_then(|(_, rest)| after_phrase(rest, "="))
         {
             lex(passage, Span::of(names, passage.text), Language::Llvm, &mut tokens);
             self.builder.predecessors(comment, tokens.iter().filter(|it| it.may_be_value()).map(|it| it.span));
@@ -265,7 +200,7 @@ impl<'a> Reader<'a> {
         if !self.builder.has_header() {
             self.builder.close(None);
         }
-        self.dumped = text.split_once(" in function ").and_then(|(_, rest)| rest.split(' ').next());
+        self.dumped = text.split_ascii_whitespace().skip_while(|&word| word != "function").nth(1);
     }
 
     fn start_unlabelled_block(&mut self, span: Span) {
@@ -276,6 +211,10 @@ impl<'a> Reader<'a> {
     }
 
     fn finish_statement(&mut self) {
+        if self.statement.tokens.is_empty() {
+            self.statement.is_header = false;
+            return;
+        }
         let Statement { mut tokens, is_header, depth, .. } = std::mem::take(&mut self.statement);
         if let Some(span) = span_of(&tokens) {
             if depth > 0 {

@@ -74,7 +74,7 @@ impl Reader<'_> {
         let is_block = |token: &&Token| token.may_be_value() && passage.slice(token.span).contains("bb.");
         for token in tokens.iter().filter(is_block).filter(|token| !passage.slice(token.span).starts_with("%ir")) {
             let name = self.numbered_part(token.span);
-            self.builder.block().into_iter().for_each(|block| _ = block.target(name, label));
+            self.builder.target(name, label, Vec::new());
         }
     }
 }

@@ -6,15 +6,15 @@
 mod instruction;
 mod opcodes;
 
-use super::graph::{Builder, Reference};
-use super::input::{Joint, Kind, Line, Token, lex};
+use super::graph::{Builder, Limit, Reference};
+use super::input::{Joint, Kind, Line, Token, after_phrase, lex, lex_joined};
 use super::{Evidence, Language};
 use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
     let passage = builder.passage;
     let mut reader = Reader { builder, part: Part::Outside, in_bundle: false };
-    let (mut tokens, mut more) = (Vec::new(), Vec::new());
+    let mut tokens = Vec::new();
     for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
         let line = lines[0];
         if line.joint >= Joint::Gap {
@@ -23,16 +23,13 @@ pub fn read(builder: Builder, lines: &[Line]) {
         if reader.document_line(line.span) {
             continue;
         }
-        let comment = lex(passage, line.span, Language::Mir, &mut tokens);
-        for same in &lines[1..] {
-            lex(passage, same.span, Language::Mir, &mut more);
-            tokens.append(&mut more);
-        }
+        let comment = lex_joined(passage, lines, Language::Mir, &mut tokens);
+
         reader.body_line(line.joint, &tokens);
         if let Some(comment) = comment.filter(|_| tokens.is_empty()) {
             reader.comment(comment);
         }
-        if reader.builder.is_past_limit() {
+        if !reader.builder.goes_on(tokens.len()) {
             break;
         }
     }
@@ -64,7 +61,7 @@ impl<'a> Reader<'a> {
     /// Takes a line that belongs to the YAML or to a dump's frame. Returns whether it is one.
     fn document_line(&mut self, line: Span) -> bool {
         let text = self.builder.passage.slice(line).trim_ascii();
-        if let Some(rest) = text.strip_prefix("# Machine code for function ") {
+        if let Some(rest) = after_phrase(text, "# Machine code for function") {
             self.open(rest.rsplit_once(':').map_or(rest, |(name, _)| name), text, Part::Dump);
         } else if let Some(name) = text.strip_prefix("name:") {
             if self.part != Part::Properties || self.builder.passage.is_patterns() {
@@ -76,7 +73,10 @@ impl<'a> Reader<'a> {
             }
         } else if text.starts_with("body:") {
             self.part = Part::Body;
-        } else if text.starts_with("---") || text.starts_with("...") || text.starts_with("# End machine code") {
+        } else if text.starts_with("---")
+            || text.starts_with("...")
+            || after_phrase(text, "# End machine code").is_some()
+        {
             self.builder.close_all();
             self.part = Part::Outside;
         } else {
@@ -166,6 +166,7 @@ impl<'a> Reader<'a> {
         if self.builder.needs_block() {
             self.builder.start_block(span, Evidence::Inferred);
         }
+        self.builder.count(Limit::References, names.len());
         // A regex may stand for the whole list.
         let is_vague = names.is_empty() && tokens.len() > 2;
         if let Some(block) = self.builder.function(span).blocks.last_mut().filter(|_| !is_vague) {
@@ -176,7 +177,7 @@ impl<'a> Reader<'a> {
 
     fn comment(&mut self, comment: Span) {
         let passage = self.builder.passage;
-        if let Some(names) = passage.slice(comment).strip_prefix("; predecessors:") {
+        if let Some(names) = after_phrase(passage.slice(comment), "; predecessors:") {
             let mut tokens = Vec::new();
             lex(passage, Span::of(names, passage.text), Language::Mir, &mut tokens);
             self.builder.predecessors(comment, self.references(&tokens).into_iter());

@@ -20,7 +20,9 @@ pub fn read(builder: Builder, lines: &[Line]) {
     let mut reader = Reader { builder, operation: Operation::default(), outer: Vec::new(), later: lines };
     let mut tokens = Vec::new();
     let mut in_metadata = false;
-    while let Some(line) = reader.later.split_off_first().filter(|_| !reader.builder.is_past_limit()) {
+    while reader.builder.goes_on(reader.operation.tokens.len())
+        && let Some(line) = reader.later.split_off_first()
+    {
         let text = passage.slice(line.span).trim_ascii();
         if in_metadata || text.starts_with("{-#") {
             in_metadata = !text.ends_with("#-}") && line.joint < Joint::Gap;
@@ -78,7 +80,9 @@ impl<'a> Reader<'a, '_> {
             self.builder.gap();
         }
         for index in 0..tokens.len() {
-            self.take(&tokens[index..]);
+            if self.builder.goes_on(tokens.len()) {
+                self.take(&tokens[index..]);
+            }
         }
     }
 
@@ -160,7 +164,7 @@ impl<'a> Reader<'a, '_> {
         if is_alone && text.starts_with("-----") && (text.len() == 5 || self.outer.is_empty()) {
             return self.end_document();
         }
-        let counted = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let counted = text.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_ascii_whitespace());
         let Some(names) = counted.strip_prefix("pred:").or(counted.strip_prefix("preds:")) else { return };
         let is_at_label = self.builder.block().is_some_and(|block| block.block.instructions.is_empty());
         if is_at_label && !is_alone && self.operation.tokens.is_empty() {

@@ -51,7 +51,7 @@ impl Reader<'_, '_> {
     fn has_yielded(&mut self) -> bool {
         let passage = self.builder.passage;
         let last = self.builder.block().and_then(|block| block.block.instructions.last());
-        let name = last.and_then(|last| passage.slice(last.span).split([' ', '(']).next()).unwrap_or_default();
+        let name = last.and_then(|last| passage.slice(last.span).split([' ', '\t', '(']).next()).unwrap_or_default();
         [".yield", ".terminator", ".condition"].iter().any(|end| name.trim_matches('"').ends_with(end))
     }
 

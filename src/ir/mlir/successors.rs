@@ -37,8 +37,7 @@ impl<'a> Reader<'a, '_> {
             let (values, after) = arguments(tokens, index + found + 1);
             has_arguments |= !values.is_empty();
             (index, seen) = (after, seen + 1);
-            let Some(block) = self.builder.block() else { return };
-            block.target(successor.span, label).arguments = values;
+            self.builder.target(successor.span, label, values);
         }
         if let Some(block) = self.builder.block().filter(|_| is_generic && !has_arguments) {
             block.passed = arguments(tokens, 1).0;
