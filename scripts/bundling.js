@@ -20,9 +20,11 @@ const cssAsText = {
  */
 const leftOut = {
   name: "left-out",
-  setup({ onLoad }) {
+  setup({ onLoad, onResolve }) {
     onLoad({ filter: /lzma1.lib.encoder\.js$/ }, () => ({ contents: "export class Encoder {}" }));
-    onLoad({ filter: /@codemirror.language|@lezer.common/ }, () => ({ contents: "module.exports = {};" }));
+    // Only CommonJS lets any name be imported, and a file in these packages would count as an ES module.
+    onResolve({ filter: /^(@codemirror.language|@lezer.common)$/ }, ({ path }) => ({ path, namespace: "empty" }));
+    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "module.exports = {};" }));
   },
 };
 
