@@ -40,7 +40,10 @@ impl Walk<'_> {
         // These come last, so that none is given a line that another of the group matches.
         for &index in &unmatched {
             match self.most_like(index) {
-                Some(line) if self.blame_variable(index, line)?.is_some() => self.aligned[index] = Some(line),
+                // It may match by now, if a variable of its has since been blamed and lost.
+                Some(line) if self.find(index, line)?.is_some() || self.blame_variable(index, line)?.is_some() => {
+                    self.aligned[index] = Some(line)
+                }
                 Some(line) => _ = self.changed(index, line)?,
                 None => self.missing(index)?,
             }
