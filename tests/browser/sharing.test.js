@@ -27,6 +27,8 @@ async function stranger(page, address, options) {
   return other;
 }
 
+const fileNames = (page) => pane(page, "test").or(pane(page, "output")).locator(".file-name").allTextContents();
+
 async function share(page) {
   await settle(page);
   await page.getByRole("button", { name: "Share" }).click();
@@ -42,7 +44,7 @@ async function saveAsHtml(page, name) {
 
 pageTest("a link holds the texts, flags, query and selection, and none of it is sent", CLIPBOARD, async (page) => {
   await openExamples(page, "rotate.ll", "rotate.ll.out");
-  await page.locator('[data-incoming="%i body"], [data-edge="entry -> head"]').first().waitFor({ state: "attached" });
+  await see(page, ".file-name", "rotate.ll.out");
   await page.getByLabel("FileCheck's flags").fill("--implicit-check-not=ret");
   await page.getByRole("searchbox").fill("defs:body");
   await page.getByRole("searchbox").press("Enter");
@@ -55,9 +57,9 @@ pageTest("a link holds the texts, flags, query and selection, and none of it is 
   await see(other, "[data-verdict=fail]");
   assert.equal(await other.getByRole("searchbox").inputValue(), "defs:body");
   assert.equal(await other.getByLabel("FileCheck's flags").inputValue(), "--implicit-check-not=ret");
-  assert.deepEqual(await other.locator(".file-name").allTextContents(), ["rotate.ll", "rotate.ll.out"]);
+  assert.deepEqual(await fileNames(other), ["rotate.ll", "rotate.ll.out"]);
   const requests = await other.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
-  assert.deepEqual(requests.filter((url) => !/\/(phiscope\.(js|wasm)|icon\.svg)$/.test(url)), []);
+  assert.deepEqual(requests.filter((url) => !/\/(phiscope\.(js|wasm\.lzma)|icon\.svg)$/.test(url)), []);
 });
 
 pageTest("a link keeps the bytes that the verdict rests on", CLIPBOARD, async (page) => {
@@ -107,7 +109,7 @@ pageTest("a link from `phiscope view` opens, when followed or pasted", async (pa
   for (const opened of [page, await stranger(page, link.trim())]) {
     await see(opened, "[data-verdict=fail]");
     await see(opened, "[data-block]");
-    assert.deepEqual(await opened.locator(".file-name").allTextContents(), ["fill.ll", "stdin"]);
+    assert.deepEqual(await fileNames(opened), ["fill.ll", "stdin"]);
   }
 });
 
@@ -123,7 +125,7 @@ pageTest("a saved file works offline whatever the text, and can be saved again",
     await see(from, '[data-block="only"]');
     await see(from, "[data-verdict=pass]");
     await see(from, ".cm-line", `</script></title><!-- "double" 'single' &amp;`);
-    assert.equal(await from.locator(".file-name").first().textContent(), name);
+    assert.equal((await fileNames(from))[0], name);
     assert.equal(await from.locator(".notice.error").count(), 0);
   }
 });
