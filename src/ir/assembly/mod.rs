@@ -184,6 +184,13 @@ impl<'a> Reader<'a> {
         if self.function.is_over {
             self.close();
         }
+        // PowerPC's global entry point comes before `%bb.0`, and is a part of that block.
+        let is_first = self.builder.block_count() == 1 && self.builder.passage.slice(label) == "%bb.0";
+        let name = self.builder.passage.name(label);
+        if let Some(entry) = self.builder.block().filter(|entry| is_first && entry.key.is_none()) {
+            entry.block.label = Some(label);
+            return entry.set_name(name, Language::Assembly);
+        }
         self.builder.label(label).falls_through = Some(Evidence::Stated);
         (self.function.has_branched, self.function.has_left) = (false, false);
         if std::mem::take(&mut self.function.next_is_taken) {

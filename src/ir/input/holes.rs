@@ -42,10 +42,15 @@ impl Hole {
     }
 }
 
+/// Tests that pass with and without a label's marks have `{{%?}}` or `{{:|$}}`.
+fn is_optional_mark(regex: &str) -> bool {
+    regex == "%?" || regex.contains(['|', '?']) && regex.bytes().all(|byte| b"^$:|?()".contains(&byte))
+}
+
 fn shape(regex: &str) -> Shape {
     let body = regex.strip_prefix('^').unwrap_or(regex).trim_end_matches('$');
     let unit = body.trim_end_matches(['*', '+', '?']);
-    if ["", " ", "[ ]", "[ \\t]", "[[:space:]]", "[[:blank:]]"].contains(&unit) {
+    if ["", " ", "[ ]", "[ \\t]", "[[:space:]]", "[[:blank:]]"].contains(&unit) || is_optional_mark(regex) {
         return Shape::Blank;
     }
     let escaped = body.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(body);

@@ -89,21 +89,17 @@ fn suggested(line: &str, passage: &Passage) -> Option<Language> {
     let has_values = operands.contains(['%', '@', '^']) || operands.contains("[[");
     let is_in_mlir = passage.host_language == Some(Language::Mlir);
     let is_operation = assigned.is_some() || word.starts_with('"') || has_values || operands.ends_with('{');
+    let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '[');
+    let names_mlir_block = line.strip_prefix('^').is_some_and(is_name) || line.contains(" ^bb");
+    let has_mlir_operands = !operands.starts_with(':')
+        && (is_mlir_like(operands) || assigned.is_some() || is_in_mlir && !operands.contains(", "));
     if line.contains("label %") || line.contains("label [[") || line.contains("; preds = ") {
         Some(Language::Llvm)
     } else if line.contains("%bb.") || line.contains("implicit $") || assigned.is_some() && is_shouted {
         Some(Language::Mir)
     } else if line.contains("LBB") || line.starts_with(".cfi_") {
         Some(Language::Assembly)
-    } else if line.strip_prefix('^').is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '['))
-        || line.contains(" ^bb")
-    {
-        Some(Language::Mlir)
-    } else if is_dotted
-        && is_operation
-        && !operands.starts_with(':')
-        && (is_mlir_like(operands) || assigned.is_some() || is_in_mlir && !operands.contains(", "))
-    {
+    } else if names_mlir_block || is_dotted && is_operation && has_mlir_operands {
         Some(Language::Mlir)
     } else if crate::ir::llvm::is_opcode(word)
         && (assigned.is_some() || has_llvm_type(operands) || word == "unreachable")

@@ -115,3 +115,9 @@ fn generated_mir_has_variables_for_registers() {
     assert_eq!(graphs(text), ["CHECK @f bb.0.entry>bb.1 bb.1"]);
     assert_eq!(phis(text), ["[[P:%[0-9]+]]=[[C]](s32)(5)@bb.0.entry"]);
 }
+
+#[test]
+fn a_label_may_leave_its_marks_open() {
+    let patterns = ["-LABEL: @f(", "-NEXT: br label {{%?}}[[A:.+]]", ": [[A]]{{:|$}}", "-NEXT: ret void"];
+    assert_eq!(checks(&patterns), ["CHECK @f #0>A A"]);
+}

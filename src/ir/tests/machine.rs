@@ -104,3 +104,8 @@ fn falling_through_is_inferred_on_an_unknown_target() {
         ["@f bb.0>~.LBB0_1 .LBB0_1>.LBB0_1"]
     );
 }
+
+#[test]
+fn a_prologue_before_the_first_mark_is_in_the_entry() {
+    assert_eq!(graphs(".globl f\nf:\n  addis 2, 12, 0\n# %bb.0:\n  blr\n"), ["@f bb.0"]);
+}
