@@ -53,7 +53,7 @@ enum Site {
 
 impl Entry {
     fn new(severity: Severity, title: String, sites: Vec<Site>) -> Entry {
-        Entry { severity, title, rule: None, fix: None, sites }
+        Entry { severity, title: capitalised(title), rule: None, fix: None, sites }
     }
 
     fn of_diagnostic(diagnostic: Diagnostic) -> Entry {
@@ -72,6 +72,12 @@ impl Entry {
     }
 }
 
+/// The command's messages follow `error:`, and here they stand alone.
+fn capitalised(mut title: String) -> String {
+    title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    title
+}
+
 fn located(place: filecheck::Place) -> Option<(Pane, Span)> {
     match place {
         filecheck::Place::Test(span) => Some((Pane::Test, span)),
@@ -80,8 +86,9 @@ fn located(place: filecheck::Place) -> Option<(Pane, Span)> {
     }
 }
 
-fn position(mismatch: &Mismatch) -> (Pane, Span) {
-    mismatch.expected.map_or((Pane::Output, mismatch.near), |pattern| (Pane::Test, pattern))
+fn position(results: &Results, mismatch: &Mismatch) -> (Pane, Span) {
+    let head = |directive: usize| (Pane::Test, results.outcome.directives[directive].head);
+    mismatch.directive.map_or((Pane::Output, mismatch.near), head)
 }
 
 impl Viewer {
@@ -164,7 +171,7 @@ impl Viewer {
                 let mismatch = &results?.explanation.mismatches[*index];
                 let expected = mismatch.expected.map(|span| quote(Pane::Test, span, &mismatch.expected_marks));
                 let found = mismatch.found.map(|span| quote(Pane::Output, span, &mismatch.found_marks));
-                (position(mismatch), expected.unwrap_or_default(), found.unwrap_or_default(), &mismatch.causes)
+                (position(results?, mismatch), expected.unwrap_or_default(), found.unwrap_or_default(), &mismatch.causes)
             }
         };
         let document = self.document(pane);

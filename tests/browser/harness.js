@@ -54,7 +54,7 @@ export function browserTests() {
     const [body, options] = rest.reverse();
     test(name, async () => {
       const context = await (await browser).newContext({ viewport: { width: 1500, height: 900 }, ...options });
-      context.setDefaultTimeout(20_000);
+      context.setDefaultTimeout(Number(process.env.TEST_TIMEOUT_MS ?? 20_000));
       const errors = [];
       context.on("weberror", (error) => errors.push(error.error()));
       try {
