@@ -2,7 +2,7 @@
 
 PORT ?= 8642
 
-.PHONY: serve dist wasm wasm-functions lib package test test-packages test-sites lint lint-workflows
+.PHONY: bench serve dist wasm wasm-functions lib package test test-packages test-sites lint lint-workflows
 
 serve: dist
 	exec node scripts/serve.js $(PORT)
@@ -40,6 +40,11 @@ test: dist
 test-sites: dist
 	tests/sites/install
 	node --test --test-reporter=spec tests/sites/recipes.test.js
+
+# `make bench SHARED=PATH ONLY="SECTION..."`. docs/performance.md lists the sections and their peers.
+bench: dist
+	cargo build --locked --release
+	node benches/run.js $(ONLY)
 
 lint: wasm wasm-functions node_modules
 	cargo fmt --check
