@@ -38,7 +38,8 @@ async function contents() {
 }
 
 function navigation(pages, current, headings) {
-  const sections = headings.filter(({ level }) => level === 2).map(({ id, text }) => `<li><a href="#${id}">${text}</a>`);
+  const section = ({ id, text }) => `<li><a href="#${id}">${text}</a>`;
+  const sections = headings.filter(({ level }) => level === 2).map(section);
   const entry = ([file, name]) =>
     file === current
       ? `<li><a href="${addressOf(file)}" aria-current="page">${name}</a><ul>${sections.join("")}</ul>`

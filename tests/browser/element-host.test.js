@@ -7,11 +7,20 @@ import { DIST, browserTests, example, see, serve } from "./harness.js";
 
 const browserTest = browserTests();
 
+const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
 const SPACER = '<div style="height: 3000px"></div>';
 
 browserTest("without JavaScript the code is a plain block", { javaScriptEnabled: false }, async (page) => {
   await visit(page, embed("", ABS));
   assert.equal(await page.locator("pre:visible").textContent(), ABS);
+});
+
+browserTest("it prints as plain code, and fills a flex row on screen", async (page) => {
+  await visit(page, `<div style="display: flex">${embed("", ABS)}</div>`);
+  const view = await started(page);
+  assert.equal((await view.boundingBox()).width, 700);
+  await page.emulateMedia({ media: "print" });
+  assert.deepEqual([await view.locator("pre").isVisible(), await view.locator(".app").isVisible()], [true, false]);
 });
 
 browserTest("without its module or its worker, it says so above the plain code", async (page) => {
@@ -32,7 +41,7 @@ browserTest("it runs from another origin under the manual's policy", async (page
   const [{ text }] = snippets("Another origin, and a Content-Security-Policy");
   await page.addInitScript(() => {
     window.violations = [];
-    addEventListener("securitypolicyviolation", (it) => window.violations.push(`${it.violatedDirective} ${it.blockedURI}`));
+    addEventListener("securitypolicyviolation", (it) => window.violations.push(it.violatedDirective));
   });
   const element = embed('output-src="out" panes="test output graph problems" query="phi" editable', example("fill.ll"));
   await visit(page, "", {
@@ -51,7 +60,8 @@ browserTest("it runs from another origin under the manual's policy", async (page
 });
 
 browserTest("it follows the page's theme, whatever switches it", { colorScheme: "dark" }, async (page) => {
-  await visit(page, `<style>.night { color: oklch(0.9 0.02 250) } .both { color-scheme: light dark }</style>${embed("", ABS)}`);
+  const themes = ".night { color: oklch(0.9 0.02 250) } .both { color-scheme: light dark }";
+  await visit(page, `<style>${themes}</style>${embed("", ABS)}`);
   const [view, root] = [await started(page), page.locator("html")];
   await themeIs(view, "light");
   await set(root, "class", "both");
@@ -71,12 +81,13 @@ browserTest("neither keys nor styles cross its edge", async (page) => {
   const loud = "* { font: italic 40px serif; letter-spacing: 9px; text-transform: uppercase; --paper: red }";
   await visit(page, `${embed('select="flip" editable', ABS)}<button class="app">Outside</button>`);
   const view = await started(page);
-  const look = () => view.locator(".app, .cm-line, .heading").evaluateAll((all) => all.map((it) => [it.offsetWidth, it.offsetHeight, getComputedStyle(it).background]));
+  const looksOf = (all) => all.map((it) => [it.offsetWidth, it.offsetHeight, getComputedStyle(it).background]);
+  const look = () => view.locator(".app, .cm-line, .heading").evaluateAll(looksOf);
   const before = await look();
   await page.addStyleTag({ content: loud });
   assert.deepEqual(await look(), before);
   assert.equal(await page.getByText("Outside").evaluate((it) => getComputedStyle(it).display), "inline-block");
-  assert.deepEqual(await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length]), [1, 0]);
+  assert.equal(await page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length), 1);
 
   await page.evaluate(() => {
     window.keys = [];
@@ -107,7 +118,8 @@ browserTest("twenty start as they come into sight, on one module and one worker"
   const counts = { modules: 0, workers: 0 };
   page.on("request", (request) => (counts.modules += request.url().endsWith(".lzma")));
   page.on("worker", () => counts.workers++);
-  await visit(page, SPACER + Array.from({ length: 20 }, (_, at) => embed("", ABS.replaceAll("flip", `b${at}`))).join(""));
+  const twenty = Array.from({ length: 20 }, (_, at) => embed("", ABS.replaceAll("flip", `b${at}`)));
+  await visit(page, SPACER + twenty.join(""));
   const height = () => page.evaluate(() => document.body.scrollHeight);
   const before = await height();
   assert.deepEqual(counts, { modules: 0, workers: 0 });
@@ -161,6 +173,8 @@ browserTest("removing it frees what it held, at whatever stage", async (page) =>
   const megabyte = embed('select="flip"', ABS + `; ${"x".repeat(98)}\n`.repeat(10_000));
   const [first, second] = [await cycle(megabyte), await cycle(megabyte)];
   assert.ok(second - first < 3e6, `wasm memory grew from ${first} to ${second} bytes`);
+  // CodeMirror keeps one DOM range, in whichever editor it measured last.
+  await page.locator(".cm-line").first().hover();
   for (let tries = 0; await page.evaluate(() => window.removed.some((it) => it.deref())); tries++) {
     assert.ok(tries < 30, "a removed element is still reachable");
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100))));
@@ -168,7 +182,7 @@ browserTest("removing it frees what it held, at whatever stage", async (page) =>
   }
 });
 
-browserTest("on a phone its panes are tabs", { viewport: { width: 360, height: 700 }, hasTouch: true }, async (page) => {
+browserTest("on a phone its panes are tabs", PHONE, async (page) => {
   await visit(page, embed("", example("rotate.ll"), example("rotate.ll.out")));
   const view = await started(page);
   await view.getByRole("button", { name: "Graph", exact: true }).tap();

@@ -22,7 +22,8 @@ browserTest("the manual's first example shows its code and graph, compactly", as
   const view = await started(page);
   await see(view, "[data-block=done][data-lit]");
   assert.deepEqual(await linesOf(view), ABS.split("\n"));
-  assert.deepEqual(await view.locator(".pane:visible").evaluateAll((all) => all.map((it) => it.dataset.pane)), ["test", "graph"]);
+  const panes = await view.locator(".pane:visible").evaluateAll((all) => all.map((it) => it.dataset.pane));
+  assert.deepEqual(panes, ["test", "graph"]);
   assert.equal(await view.locator("pre").isVisible(), false);
   const [box, last] = [await view.boundingBox(), await view.locator("[data-block=done]").boundingBox()];
   assert.ok(box.width === 700 && box.height < 400, JSON.stringify(box));
@@ -163,13 +164,14 @@ browserTest("marks make views of code blocks, also in a page that is swapped in"
 
 browserTest("text stays text, and goes to no server", async (page) => {
   const markup = "</script><img src=leak onerror=alert(1)>'&amp;\u0007";
-  const test = `; CHECK: ${markup}\ndefine void @"${markup}"() {\n"${markup}":\n  br label %"${markup}"\n}\n`;
+  const code = `define void @"${markup}"() {\n"${markup}":\n  br label %"${markup}"\n}\n`;
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   const quoted = (name, value) => `${name}="${escaped(value)}"`;
   const shown = [quoted("select", markup), quoted("function", markup), quoted("query", '"<img src"')].join(" ");
   const wrong = ["run", "function", "graph", "select", "height", "theme"].map((name) => quoted(name, `;}${markup}`));
-  await visit(page, embed(`${shown} panes="test output graph listing problems"`, test, test.slice(9 + markup.length)) + embed(wrong.join(" "), ABS));
+  const everyPane = embed(`${shown} panes="test output graph listing problems"`, `; CHECK: ${markup}\n${code}`, code);
+  await visit(page, everyPane + embed(wrong.join(" "), ABS));
   const view = await started(page);
   await see(view, "[data-block][data-lit]", "<img src=leak");
   await see(view, '[data-hit-count="4"]', "<img src=leak");

@@ -41,12 +41,15 @@ export async function started(page, index = 0) {
 
 /** With `null`, removes the attribute. */
 export const set = (element, name, value) =>
-  element.evaluate((it, [name, value]) => (value === null ? it.removeAttribute(name) : it.setAttribute(name, value)), [name, value]);
+  value === null
+    ? element.evaluate((it, name) => it.removeAttribute(name), name)
+    : element.evaluate((it, pair) => it.setAttribute(...pair), [name, value]);
 
 export const linesOf = (element, pane = "test") => element.locator(`[data-pane=${pane}] .cm-line`).allTextContents();
 
 export async function themeIs(element, theme) {
-  const isPainted = ([app, theme]) => (getComputedStyle(app).backgroundColor === "rgb(255, 255, 255)") === (theme === "light");
+  const isPainted = ([app, theme]) =>
+    (getComputedStyle(app).backgroundColor === "rgb(255, 255, 255)") === (theme === "light");
   await element.page().waitForFunction(isPainted, [await element.locator(".app").elementHandle(), theme]);
 }
 
@@ -56,5 +59,6 @@ export function snippets(heading) {
   const tokens = marked.lexer(source).filter(({ type }) => type !== "space");
   const rest = tokens.slice(tokens.findIndex(({ type, text }) => type === "heading" && text === heading) + 1);
   const section = rest.slice(0, rest.findIndex(({ type }) => type === "heading"));
-  return section.flatMap((token, at) => (token.type === "code" ? [{ ...token, introduction: section[at - 1]?.text }] : []));
+  const introduced = section.map((token, at) => ({ ...token, introduction: section[at - 1]?.text }));
+  return introduced.filter(({ type }) => type === "code");
 }

@@ -6,7 +6,7 @@ import { execSync } from "node:child_process";
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
-import { snippets, started, themeIs } from "../browser/embeds.js";
+import { linesOf, snippets, started, themeIs } from "../browser/embeds.js";
 import { ROOT, browserTests, see, serve } from "../browser/harness.js";
 
 const browserTest = browserTests();
@@ -87,13 +87,13 @@ for (const [name, system] of Object.entries(SYSTEMS)) {
     await see(page, "h1", "Loops");
     const second = await started(page);
     await see(second, '[data-edge="^bb0 -> ^loop"][data-lit]');
-    assert.equal(await second.locator(".cm-line").first().textContent(), "func.func @down(%n: index, %m: memref<?xf32>) {");
+    assert.equal((await linesOf(second))[0], "func.func @down(%n: index, %m: memref<?xf32>) {");
     await themeIs(second, "dark");
     assert.equal(await page.locator("phi-scope").count(), 1);
     assert.ok(await page.locator("pre", { hasText: "plain" }).isVisible());
     assert.equal(await page.evaluate(() => window.isFirstLoad), system.isInstant);
 
-    const [full] = await Promise.all([page.context().waitForEvent("page"), second.getByText("Open in Phiscope").click()]);
+    const [full] = await Promise.all([page.waitForEvent("popup"), second.getByText("Open in Phiscope").click()]);
     await see(full, '.page [data-edge="^bb0 -> ^loop"][data-lit]');
     await full.close();
 
