@@ -11,7 +11,7 @@ mod side;
 mod walk;
 
 pub use analysis::Analysis;
-pub use compare::{Change, Changes, Comparison, Counterpart, Landing, compare};
+pub use compare::{Change, Changes, Comparison, Landing, compare};
 pub use loops::{Loop, LoopId};
 pub use side::Side;
 pub use walk::{Adjacency, Walk};

@@ -165,9 +165,7 @@ impl Page {
                 self.save();
             }
             Update::Settings(settings) => {
-                if !self.connection.read_value().holds(|action| matches!(action, Action::Query(_))) {
-                    self.query.set(settings.query.clone());
-                }
+                self.show_query(&settings.query);
                 self.host().announce("select", settings.selection.clone());
                 self.work.write_value().settings = settings;
                 self.save();
@@ -204,11 +202,18 @@ impl Page {
         let output = work.settings.runs.get(work.settings.run).map_or(TEST + 1, |run| run.output);
         let same_output = output == self.output.get_value();
         self.output.set_value(output);
-        self.query.set(work.settings.query.clone());
+        self.show_query(&work.settings.query);
         self.is_fresh.set_value(true);
         self.work.set_value(work);
         self.fill(Pane::Test, continues);
         self.fill(Pane::Output, continues && same_output);
+    }
+
+    /// What the user has typed since is newer than anything that the viewer reports.
+    fn show_query(self, query: &str) {
+        if !self.connection.read_value().holds(|action| matches!(action, Action::Query(_))) {
+            self.query.set(query.to_owned());
+        }
     }
 
     fn fill(self, pane: Pane, undoable: bool) {

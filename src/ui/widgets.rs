@@ -147,7 +147,7 @@ pub fn menu(name: &'static str, picture: Option<Icon>, items: AnyView) -> AnyVie
 /// Closes every open menu under `root`, but for one that `kept` is part of. Tells whether any was.
 pub fn close_menus(root: &Element, kept: Option<&Element>) -> bool {
     let open = elements(root, ".menu[open]").filter(|menu| !kept.is_some_and(|kept| menu.contains(Some(kept))));
-    open.map(|menu| menu.remove_attribute("open")).count() > 0
+    open.fold(false, |_, menu| menu.remove_attribute("open").is_ok())
 }
 
 pub fn elements(root: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {

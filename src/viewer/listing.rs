@@ -28,7 +28,8 @@ pub struct Search {
 
 impl Search {
     pub fn for_query(&self, query: &str) -> Search {
-        Search { typed: self.typed.clone().filter(|typed| typed == query), ..Search::default() }
+        let typed = self.typed.clone().filter(|typed| typed == query);
+        Search { typed, window: self.window.clone(), ..Search::default() }
     }
 }
 
@@ -40,20 +41,18 @@ pub struct Hits {
 
 impl Viewer {
     pub(super) fn type_query(&mut self, query: String) {
-        self.search = Search { typed: Some(query.clone()).filter(|query| !query.is_empty()), ..Search::default() };
-        self.settings.query = query;
+        self.search.typed = Some(query.clone()).filter(|query| !query.is_empty());
+        (self.settings.query, self.search.current) = (query, None);
     }
 
     pub(super) fn suggest_query(&mut self, query: String) {
         if self.search.typed.is_none() {
-            self.search = Search::default();
-            self.settings.query = query;
+            (self.settings.query, self.search.current) = (query, None);
         }
     }
 
     pub(super) fn search_in(&mut self, pane: Pane) {
-        self.settings.searched = pane;
-        (self.search.window, self.search.current) = (None, None);
+        (self.settings.searched, self.search.current) = (pane, None);
     }
 
     pub(super) fn hits(&self) -> Rc<Hits> {

@@ -171,7 +171,12 @@ impl Viewer {
                 let mismatch = &results?.explanation.mismatches[*index];
                 let expected = mismatch.expected.map(|span| quote(Pane::Test, span, &mismatch.expected_marks));
                 let found = mismatch.found.map(|span| quote(Pane::Output, span, &mismatch.found_marks));
-                (position(results?, mismatch), expected.unwrap_or_default(), found.unwrap_or_default(), &mismatch.causes)
+                (
+                    position(results?, mismatch),
+                    expected.unwrap_or_default(),
+                    found.unwrap_or_default(),
+                    &mismatch.causes,
+                )
             }
         };
         let document = self.document(pane);

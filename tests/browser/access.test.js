@@ -17,13 +17,14 @@ async function violations(page) {
 
 for (const colorScheme of ["light", "dark"]) {
   pageTest(`axe-core finds nothing in any example, ${colorScheme}`, { colorScheme }, async (page) => {
+    const found = [];
     for (const title of await page.locator('.menu:has([aria-label="Examples"]) button').allTextContents()) {
       await choose(page, "Examples", title);
       await page.keyboard.press("F8");
-      assert.deepEqual(await violations(page), [], title);
+      found.push(...(await violations(page)));
     }
     await page.keyboard.press("?");
-    assert.deepEqual(await violations(page), []);
+    assert.deepEqual([...found, ...(await violations(page))], []);
   });
 }
 
@@ -55,7 +56,7 @@ pageTest("on a phone the panes are tabs, a tap pins and two fingers zoom", PHONE
   assert.deepEqual(await violations(page), []);
   assert.ok(!(await pane(page, "graph").isVisible()));
   await page.getByRole("button", { name: "Graph", exact: true }).tap();
-  await page.locator('[data-incoming="[[I]] ENTRY"]').tap();
+  await page.locator('[data-incoming="[[I:%.*]] ENTRY"]').tap();
   await see(page, '[data-edge="ENTRY -> LOOP"][data-lit=related]');
 
   const width = async () => (await page.locator('[data-block="KEEP"]').boundingBox()).width;

@@ -98,7 +98,8 @@ fn versions(page: Page, menu: &GraphMenu) -> AnyView {
 }
 
 fn exports(page: Page) -> AnyView {
-    let formats: [(&str, fn(usize, bool) -> Export); 3] = [
+    type OfSideAndTheme = fn(usize, bool) -> Export;
+    let formats: [(&str, OfSideAndTheme); 3] = [
         ("SVG", |side, dark| Export::Svg { side, dark }),
         ("PNG", |side, dark| Export::Png { side, dark }),
         ("DOT", |side, _| Export::Dot { side }),
