@@ -1,4 +1,5 @@
-//! A reading position within part of a text, for this module's small parsers.
+//! A reading position within part of a text, for this module's small parsers. The steps that run for each
+//! byte are inlined by force, since the page's build, which is for size, inlines next to nothing.
 
 use super::malformed::{Effect, Malformed};
 use crate::text::Span;
@@ -16,6 +17,7 @@ impl<'a> Cursor<'a> {
         Cursor { text: &text[..part.end as usize], at: part.start as usize }
     }
 
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
@@ -32,16 +34,19 @@ impl<'a> Cursor<'a> {
         self.at == self.text.len()
     }
 
+    #[inline(always)]
     pub fn peek(&self) -> Option<u8> {
         self.text.get(self.at).copied()
     }
 
+    #[inline(always)]
     pub fn take(&mut self) -> Option<u8> {
         self.peek().inspect(|_| self.at += 1)
     }
 
     pub fn sees(&self, expected: &str) -> bool {
-        self.rest().starts_with(expected.as_bytes())
+        let (rest, expected) = (self.rest(), expected.as_bytes());
+        (expected.is_empty() || !rest.is_empty() && rest[0] == expected[0]) && rest.starts_with(expected)
     }
 
     pub fn eat(&mut self, expected: &str) -> bool {

@@ -35,7 +35,7 @@ pub fn segments(text: &[u8], pattern: Span) -> impl Iterator<Item = (Span, Resul
 
 /// In `[[[X]]]` the first bracket is text.
 fn opens_block(rest: &[u8]) -> bool {
-    rest.starts_with(b"[[") && rest.get(2) != Some(&b'[')
+    matches!(rest, [b'[', b'[', ..]) && !matches!(rest, [_, _, b'[', ..])
 }
 
 fn read_regex(cursor: &mut Cursor) -> Result<Segment, Malformed> {

@@ -17,3 +17,10 @@ pub use units::Units;
 
 /// The size of the largest file that is read. Spans rely on it being below 4 GiB.
 pub const MAX_BYTES: usize = 64 << 20;
+
+/// `str::contains` for a test that every line or name goes through. In wasm the standard library first prepares
+/// a two-way search, which costs far more than looking through a short text.
+pub fn holds(text: &str, part: &str) -> bool {
+    let (text, part) = (text.as_bytes(), part.as_bytes());
+    part.first().is_none_or(|&first| memchr::memchr_iter(first, text).any(|at| text[at..].starts_with(part)))
+}

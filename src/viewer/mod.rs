@@ -38,6 +38,9 @@ pub use logs::is_log;
 
 const PANES: [Pane; 2] = [Pane::Test, Pane::Output];
 
+/// Up to this size of a test and its output, the other panes follow the verdict too soon to draw it alone.
+const DRAWN_AT_ONCE_BYTES: usize = 384 << 10;
+
 #[derive(Default)]
 pub struct Viewer {
     documents: FxHashMap<FileId, Rc<Document>>,
@@ -102,6 +105,16 @@ impl Viewer {
         std::mem::take(&mut self.answers)
     }
 
+    /// For large texts, the verdict ahead of [`Viewer::refresh`], since reading their IR takes longer than matching.
+    pub fn early_verdict(&mut self) -> Vec<Update> {
+        if !self.changed || self.test().text().len() + self.output().text().len() <= DRAWN_AT_ONCE_BYTES {
+            return Vec::new();
+        }
+        let kind = self.sent.values().find_map(|it| if let Update::Summary(old) = it { Some(&old.kind) } else { None });
+        let summary = self.summary(kind.cloned().unwrap_or_default());
+        self.unsent(vec![(0, Update::Summary(summary))])
+    }
+
     /// What has changed on screen since the last call.
     pub fn refresh(&mut self) -> Vec<Update> {
         let mut screen = Vec::new();
@@ -109,7 +122,7 @@ impl Viewer {
         if std::mem::take(&mut self.changed) {
             self.settle_graph();
             screen.push((0, Update::Settings(self.settings.clone())));
-            screen.push((0, Update::Summary(self.summary())));
+            screen.push((0, Update::Summary(self.summary(self.kind().to_owned()))));
             screen.extend(PANES.map(|pane| (pane as usize, Update::Editor(pane, self.marks(pane)))));
             screen.push((0, Update::Listing(self.listing())));
             screen.push((0, Update::Problems(self.shown_problems())));
@@ -120,7 +133,12 @@ impl Viewer {
             }
         }
         screen.push((0, Update::Lights(self.lights())));
+        let mut updates = self.unsent(screen);
+        updates.extend(self.revelation().map(Update::Reveal));
+        updates
+    }
 
+    fn unsent(&mut self, screen: Vec<(usize, Update)>) -> Vec<Update> {
         let mut updates = Vec::new();
         for (place, update) in screen {
             let key = (std::mem::discriminant(&update), place);
@@ -129,7 +147,6 @@ impl Viewer {
                 updates.push(update);
             }
         }
-        updates.extend(self.revelation().map(Update::Reveal));
         updates
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Edit, Step, Target};
 use super::cached::Cached;
+use super::document::Revision;
 use super::marks::Marker;
 use super::matching::{Inputs, Results};
 use super::update::{Place, Problem, Problems, Severity};
@@ -23,6 +24,7 @@ const MORE: usize = 30;
 #[derive(Default)]
 pub struct Panel {
     entries: Cached<Inputs, Vec<Entry>>,
+    findings: Cached<Revision, Vec<Finding>>,
     /// How often more has been asked for: of one problem's places or, under `None`, of the problems.
     asked: FxHashMap<Option<usize>, usize>,
 }
@@ -125,9 +127,9 @@ impl Viewer {
         let (test, script) = (self.test(), self.script());
         let mut entries: Vec<Entry> =
             script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
-        let findings = diagnose::lint(&test.source, test.module(), None);
+        let findings = self.problems.findings.get(test.revision, || diagnose::lint(&test.source, test.module(), None));
         let reported: FxHashSet<Span> = findings.iter().map(|finding| finding.span).collect();
-        let (notes, warnings): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| finding.is_note);
+        let (notes, warnings): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(|finding| finding.is_note);
         entries.extend(warnings.into_iter().chain(notes).map(Entry::of_finding));
         let unread = test.module().problems.iter().filter(|problem| !reported.contains(&problem.span));
         entries.extend(unread.map(|problem| Entry::of_problem(Severity::Note, problem)));

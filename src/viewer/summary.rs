@@ -9,12 +9,12 @@ use crate::lit::{Call, CheckFile};
 use crate::work::Pane;
 
 impl Viewer {
-    pub(super) fn summary(&self) -> Summary {
+    pub(super) fn summary(&self, kind: String) -> Summary {
         let script = self.script();
         let calls = if self.log.is_some() { &[][..] } else { &script.calls };
         let failures = self.log.iter().flat_map(|open| &open.failures);
         Summary {
-            kind: self.kind().to_owned(),
+            kind,
             is_listing: self.test().source.is_listing(),
             is_excerpt: self.is_excerpt(Pane::Test),
             has_directives: !self.outlines().is_empty() && !self.test().source.is_listing(),
@@ -26,7 +26,7 @@ impl Viewer {
         }
     }
 
-    fn kind(&self) -> &'static str {
+    pub(super) fn kind(&self) -> &'static str {
         let test = self.test();
         let functions = test.module().functions.iter().filter(|function| function.origin == Origin::Code);
         match functions.map(|function| function.language).next_back() {

@@ -23,15 +23,16 @@ impl Engine {
         let actions: Vec<Action> = postcard::from_bytes(&batch).expect("the page runs this same module");
         drop(batch);
         let send = |updates: Vec<Update>, is_last: bool| {
+            if updates.is_empty() && !is_last {
+                return Ok(());
+            }
             let bytes = postcard::to_allocvec(&updates).expect("plain data always serialises");
             reply.call2(&JsValue::NULL, &Uint8Array::from(&bytes[..]), &is_last.into()).map(drop)
         };
         for action in actions {
-            let answers = self.0.apply(action);
-            if !answers.is_empty() {
-                send(answers, false)?;
-            }
+            send(self.0.apply(action), false)?;
         }
+        send(self.0.early_verdict(), false)?;
         send(self.0.refresh(), true)
     }
 }

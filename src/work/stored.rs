@@ -31,7 +31,7 @@ impl fmt::Display for Unreadable {
 }
 
 pub fn to_bytes(work: &Work) -> Vec<u8> {
-    postcard::to_extend(work, vec![VERSION]).expect("plain data always serialises")
+    postcard::to_allocvec(&(VERSION, work)).expect("plain data always serialises")
 }
 
 pub fn from_bytes(bytes: &[u8]) -> Result<Work, Unreadable> {

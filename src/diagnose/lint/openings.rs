@@ -2,7 +2,7 @@
 
 use super::test::Test;
 use crate::filecheck::is_word_byte;
-use crate::text::Span;
+use crate::text::{Span, holds};
 
 const MAX_WORD_BYTES: usize = 100;
 /// Words that sentences have and a tool's output seldom has.
@@ -39,7 +39,7 @@ pub fn openings<'a>(test: &'a Test) -> impl Iterator<Item = Opening<'a>> {
         let may_be_prefix = word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.len() <= MAX_WORD_BYTES;
         // Most lines are code, which starts with a word in lower case.
         let is_code = !is_in_comment && !word.starts_with(|first: char| first.is_ascii_uppercase());
-        (may_be_prefix && !is_code && !rest.contains("RUN:")).then(|| Opening {
+        (may_be_prefix && !is_code && !holds(rest, "RUN:")).then(|| Opening {
             word,
             span: Span::of(word, test.source.text()),
             rest,
@@ -74,7 +74,7 @@ pub fn is_switched_off(word: &str) -> bool {
 }
 
 pub fn has_holes(pattern: &str) -> bool {
-    pattern.contains("[[") || pattern.contains("{{")
+    holds(pattern, "[[") || holds(pattern, "{{")
 }
 
 /// Whether `text` reads as a remark rather than as a pattern.

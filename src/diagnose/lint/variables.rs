@@ -6,7 +6,7 @@ use super::Finding;
 use super::test::{Directive, Test};
 use crate::filecheck::{Kind, Piece, PieceKind};
 use crate::ir::Module;
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, holds};
 
 /// Each set takes a pass over the directives.
 const MAX_PREFIX_SETS: usize = 64;
@@ -45,6 +45,9 @@ pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
 
 /// A `-LABEL` may also mark a block or a statement, across which a value lives on.
 fn opens_function(source: &Source, directive: &Directive, functions: &FxHashSet<&str>) -> bool {
+    if directive.outline.kind != Kind::Label {
+        return false;
+    }
     let pattern = source.slice(directive.outline.pattern);
     let mut words = pattern.split(|next: char| !next.is_ascii_alphanumeric() && !"_.$".contains(next));
     let is_header = |word: &str| {
@@ -56,7 +59,7 @@ fn opens_function(source: &Source, directive: &Directive, functions: &FxHashSet<
     };
     let is_statement =
         [" = ", "call ", "store "].iter().any(|part| pattern.contains(part)) || pattern.starts_with(['^', '%']);
-    directive.outline.kind == Kind::Label && !is_statement && (pattern.contains('@') || words.any(is_header))
+    !is_statement && (pattern.contains('@') || words.any(is_header))
 }
 
 struct Walk<'a> {
@@ -143,7 +146,6 @@ fn is_local(before: &str, name: &str, regex: &str) -> bool {
     let is_register = (1..=4).contains(&register.len())
         && !register.contains(['#', '!', '@', '.'])
         && !before.ends_with(['#', '!', '@']);
-    let is_type =
-        ["STRUCT", "CLASS", "UNION", "TYPE"].iter().any(|kind| name.contains(kind)) || regex.contains("struct");
+    let is_type = ["STRUCT", "CLASS", "UNION", "TYPE"].iter().any(|kind| holds(name, kind)) || holds(regex, "struct");
     (has_sigil || is_register) && !is_type && !name.starts_with('$')
 }

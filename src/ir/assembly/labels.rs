@@ -1,5 +1,7 @@
 //! What a label of assembly is, by the names that llc gives them in each object format.
 
+use crate::text::holds;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Block,
@@ -47,7 +49,7 @@ pub fn classify(name: &str) -> Label {
         Label::JumpTable
     } else if is_prefixed && bare.starts_with("func_end") {
         Label::FunctionEnd
-    } else if name.contains("$pb")
+    } else if holds(name, "$pb")
         || name.ends_with("$local")
         || name.starts_with("GCC_except_table")
         || is_prefixed && TEMPORARY.iter().any(|start| bare.starts_with(start)) && !name.ends_with(char::is_alphabetic)

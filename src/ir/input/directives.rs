@@ -136,7 +136,7 @@ struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     fn hole(&mut self, text: &'a str, span: Span, kind: &PieceKind) -> Option<Hole> {
-        let number = Hole::of_regex(span, "[0-9]+");
+        let number = Hole { span, shape: Shape::Narrow, sigil: None, takes_colon: false };
         Some(match kind {
             PieceKind::Text => return None,
             PieceKind::Regex { regex } => Hole::of_regex(span, &text[regex.range()]),

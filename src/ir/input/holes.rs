@@ -1,6 +1,6 @@
 //! What a pattern's regexes and variables stand for, judged by their look alone.
 
-use crate::text::Span;
+use crate::text::{Span, holds};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hole {
@@ -31,6 +31,10 @@ pub enum Shape {
 
 impl Hole {
     pub fn of_regex(span: Span, regex: &str) -> Hole {
+        // Nearly every capture that LLVM's scripts write.
+        if regex == "%.*" {
+            return Hole { span, shape: Shape::Broad, sigil: Some(b'%'), takes_colon: false };
+        }
         let body = regex.trim_start_matches(['^', '(']);
         let sigil = ["%", "@", "\\^", "\\%", "[%]"].iter().find(|start| body.starts_with(**start));
         let sigil = sigil.and_then(|start| start.bytes().find(|byte| b"%@^".contains(byte)));
@@ -60,9 +64,9 @@ fn shape(regex: &str) -> Shape {
     {
         return Shape::Marks(mark, 1 + marks.count());
     }
-    if body.contains(".*") || body.contains(".+") || body.contains("[^") {
+    if holds(body, ".*") || holds(body, ".+") || holds(body, "[^") {
         Shape::Broad
-    } else if body.contains([' ', ',']) || body.contains("[:space:]") {
+    } else if body.contains([' ', ',']) || holds(body, "[:space:]") {
         Shape::Apart
     } else {
         Shape::Narrow

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Passage;
 use super::holes::Shape;
-use crate::text::Span;
+use crate::text::{Span, holds};
 
 /// Equal names are the same name: `%"a"` and `a`, or `%[[X:.*]]` and a later `[[X]]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ impl<'a> Name<'a> {
 
     /// Whether a regex leaves a part of it open.
     pub fn is_vague(&self) -> bool {
-        self.variable.is_none() && self.text.contains("{{")
+        self.variable.is_none() && holds(&self.text, "{{")
     }
 
     /// Whether it could be any block at all, as `%{{.*}}` and `^bb{{[0-9]+}}` could.
@@ -35,7 +35,9 @@ impl<'a> Name<'a> {
     pub fn literal(&self) -> String {
         let mut literal = String::new();
         let mut rest = &*self.text;
-        while let Some((before, after)) = rest.split_once("{{") {
+        while holds(rest, "{{")
+            && let Some((before, after)) = rest.split_once("{{")
+        {
             literal += before;
             rest = after.split_once("}}").map_or("", |(_, after)| after);
         }
@@ -53,7 +55,9 @@ impl<'a> Name<'a> {
             None if name.starts_with(|c: char| c.is_ascii_digit()) => ("TMP", name),
             None => ("", name),
         };
-        start.to_owned() + &name.to_ascii_uppercase().replace(['.', '-'], "_")
+        let mut loose = String::with_capacity(start.len() + name.len()) + start;
+        loose.extend(name.chars().map(|c| if matches!(c, '.' | '-') { '_' } else { c.to_ascii_uppercase() }));
+        loose
     }
 }
 
@@ -75,8 +79,8 @@ impl<'a> Passage<'a> {
         let mut from = span.start;
         for hole in self.holes_from(span.start).iter().take_while(|hole| hole.span.end <= span.end) {
             if let Shape::Variable { name: variable, definition } = hole.shape {
-                *name.text.to_mut() += self.slice(Span { start: from, end: hole.span.start });
-                *name.text.to_mut() += self.slice(variable);
+                name.text += self.slice(Span { start: from, end: hole.span.start });
+                name.text += self.slice(variable);
                 name.variable = name.variable.max(Some(definition));
                 from = hole.span.end;
             }

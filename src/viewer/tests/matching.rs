@@ -78,3 +78,15 @@ fn every_malformed_directive_is_marked_and_the_graph_stays() {
     assert_eq!((screen.verdict(), lines), ("error", vec![1, 2]));
     assert!(!screen.items[0].is_empty());
 }
+
+#[test]
+fn a_large_test_gives_its_verdict_before_the_other_panes() {
+    for (lines, is_early) in [(10, false), (30_000, true)] {
+        let test = format!("; CHECK: ret\ndefine void @f() {{\n{}  ret void\n}}\n", "  fence seq_cst\n".repeat(lines));
+        let mut viewer = Viewer::default();
+        viewer.apply(Action::Open(vec![file("a.ll", &test), file("a.out", "ret void\n")], Role::Whole));
+        let early = viewer.early_verdict();
+        assert_eq!(matches!(&early[..], [Update::Summary(summary)] if summary.verdict.is_some()), is_early);
+        assert!(viewer.refresh().iter().any(|it| matches!(it, Update::Summary(summary) if summary.kind == "LLVM IR")));
+    }
+}
