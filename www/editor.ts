@@ -9,7 +9,7 @@ import {
   insertNewlineKeepIndent,
   standardKeymap,
 } from "@codemirror/commands";
-import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
 import { type Command, EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
 import { type Marks, decorations, lights, marks } from "./decorations";
@@ -37,6 +37,7 @@ export class Editor {
   private readonly editing = new Compartment();
   private editable = true;
   private pointed?: number;
+  private readonly unshown: StateEffect<Marks>[] = [];
 
   constructor(
     root: ShadowRoot,
@@ -69,12 +70,12 @@ export class Editor {
   }
 
   setMarks(value: Marks): void {
-    this.editor.dispatch({ effects: marks.set.of(value) });
+    this.show(marks.set.of(value));
   }
 
   setLights(value: Marks): void {
     const isDark = this.editor.state.field(lights.field).decorations.size === 0;
-    if (!isDark || value.ranges.length + value.lines.length > 0) this.editor.dispatch({ effects: lights.set.of(value) });
+    if (!isDark || value.ranges.length + value.lines.length > 0) this.show(lights.set.of(value));
   }
 
   setEditable(editable: boolean): void {
@@ -97,6 +98,11 @@ export class Editor {
 
   destroy(): void {
     this.editor.destroy();
+  }
+
+  /** Each dispatch has the browser lay the page out, so the marks and the lights of one answer share one. */
+  private show(effect: StateEffect<Marks>): void {
+    if (this.unshown.push(effect) === 1) queueMicrotask(() => this.editor.dispatch({ effects: this.unshown.splice(0) }));
   }
 
   private stateOf(doc: string): EditorState {
