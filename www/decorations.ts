@@ -88,7 +88,8 @@ function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<strin
   }
   for (const { at, kind, note } of marks.lines) {
     const line = text.lineAt(Math.min(at, text.length));
-    decorations.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
+    // A line whose class changes is built anew, so a status that only the gutter shows gives it none.
+    if (kind === "failed" || !STATUSES[kind]) decorations.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
     if (note) decorations.push(Decoration.widget({ widget: new Label("span", note), side: 1 }).range(line.to));
     if (STATUSES[kind] && statuses.get(line.from) !== "failed") statuses.set(line.from, kind);
   }

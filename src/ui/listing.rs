@@ -86,13 +86,16 @@ fn rows(page: Page) -> AnyView {
     });
 
     let target = move |event: &Event| {
-        let number = |name: &str| nearest(event, &format!("[{name}]"))?.get_attribute(name)?.parse::<u32>().ok();
-        let token = number("data-at").map(|at| Target::Quoted(page.listing.read_untracked().searched, at));
-        token.or_else(|| number("data-index").map(|index| Target::Hit(index as usize)))
+        let number = |name: &str| nearest(event, &format!("[{name}]"))?.get_attribute(name)?.parse::<usize>().ok();
+        let (listing, index) = (page.listing.read_untracked(), number("data-index")?);
+        let token =
+            number("data-run").and_then(|run| listing.rows.iter().find(|it| it.index == index)?.runs.get(run)?.at);
+        Some(token.map_or(Target::Hit(index), |at| Target::Quoted(listing.searched, at)))
     };
     let first = move || page.listing.read().rows.first().map_or(0, |row| row.index);
     let offset = move || format!("{}px", (first() + scrolled.get()).saturating_sub(top()) * ROW_HEIGHT);
-    let rows = live(move || all(page.listing.read().rows.iter().map(|it| row(it, &page.lights.read())).collect()));
+    let places = Memo::new(move |_| page.listing.read().rows.len());
+    let rows = live(move || all((0..places.get()).map(|place| row(page, place)).collect()));
     view! {
         <div
             class="hits"
@@ -112,20 +115,46 @@ fn rows(page: Page) -> AnyView {
     .into_any()
 }
 
-fn row(row: &ListingRow, lights: &Lights) -> AnyView {
-    let lit =
-        |at| lights.listed.iter().find(|range| (range.from..range.to).contains(&at)).map(|range| range.kind.clone());
-    view! {
-        <div
-            class="hit"
-            data-hit=row.number
-            data-index=row.index
-            data-lit=lights.hits.contains(&row.index).then_some("related")
-            aria-current=(lights.current_hit == Some(row.index)).then_some("true")
-        >
-            {span("number", row.number.to_string())}
-            {code_line(&row.runs, &lit)}
-        </div>
+/// All that a row draws. It holds no offset, so an edit or a light redraws only the rows that look different.
+#[derive(PartialEq)]
+struct Look {
+    row: ListingRow,
+    lit: Vec<Option<String>>,
+    is_related: bool,
+    is_current: bool,
+}
+
+impl Look {
+    fn new(row: &ListingRow, lights: &Lights) -> Look {
+        let lit = |at| lights.listed.iter().find(|it| (it.from..it.to).contains(&at)).map(|it| it.kind.clone());
+        let mut row = row.clone();
+        Look {
+            lit: row.runs.iter_mut().map(|run| run.at.take().and_then(lit)).collect(),
+            is_related: lights.hits.contains(&row.index),
+            is_current: lights.current_hit == Some(row.index),
+            row,
+        }
     }
-    .into_any()
+
+    fn draw(&self) -> AnyView {
+        view! {
+            <div
+                class="hit"
+                data-hit=self.row.number
+                data-index=self.row.index
+                data-lit=self.is_related.then_some("related")
+                aria-current=self.is_current.then_some("true")
+            >
+                {span("number", self.row.number.to_string())}
+                {code_line(&self.row.runs, &self.lit)}
+            </div>
+        }
+        .into_any()
+    }
+}
+
+/// The row at this place among those in view.
+fn row(page: Page, place: usize) -> AnyView {
+    let look = Memo::new(move |_| page.listing.read().rows.get(place).map(|row| Look::new(row, &page.lights.read())));
+    live(move || look.read().as_ref().map_or_else(nothing, Look::draw))
 }

@@ -62,12 +62,12 @@ fn problem(page: Page, index: usize, problem: &Problem) -> AnyView {
 
 fn place(page: Page, place: &Place) -> AnyView {
     let line = |class, name: &str, runs: &[TextRun]| {
-        let text = if runs.is_empty() { span("hint", "nothing") } else { code_line(runs, &|_| None) };
+        let text = if runs.is_empty() { span("hint", "nothing") } else { code_line(runs, &[]) };
         group(class, vec![span("side", name), text])
     };
     let mut lines = match place.is_mismatch {
         true => vec![line("quote expected", "expected", &place.expected), line("quote found", "found", &place.found)],
-        false => vec![group("quote", vec![code_line(&place.expected, &|_| None)])],
+        false => vec![group("quote", vec![code_line(&place.expected, &[])])],
     };
     lines.extend(place.notes.iter().map(|note| group("cause", vec![prose(note)])));
     let (pane, offset, row) = (place.pane, place.offset, place.row);

@@ -167,12 +167,12 @@ pub fn prose(message: &str) -> AnyView {
 }
 
 /// A line of code. `lit` tells how the run at an offset is lit.
-pub fn code_line(runs: &[TextRun], lit: &dyn Fn(u32) -> Option<String>) -> AnyView {
-    let run = |run: &TextRun| {
+pub fn code_line(runs: &[TextRun], lit: &[Option<String>]) -> AnyView {
+    let run = |(index, run): (usize, &TextRun)| {
         let class = if run.marked { format!("{} marked", run.colour) } else { run.colour.clone() };
-        view! { <span class=class data-at=run.at data-lit=run.at.and_then(lit)>{run.text.clone()}</span> }
+        view! { <span class=class data-run=index data-lit=lit.get(index).cloned().flatten()>{run.text.clone()}</span> }
     };
-    view! { <span class="line">{runs.iter().map(run).collect_view()}</span> }.into_any()
+    view! { <span class="line">{runs.iter().enumerate().map(run).collect_view()}</span> }.into_any()
 }
 
 /// Calls `resized` with an element's size, now and whenever that changes, until the view is gone.
