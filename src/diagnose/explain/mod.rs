@@ -17,6 +17,7 @@ mod forecast;
 mod groups;
 mod lines;
 mod moves;
+mod operands;
 mod pointers;
 mod recorded;
 mod report;

@@ -2,6 +2,7 @@
 //! and the grouping takes whichever says more.
 
 use super::difference::Pair;
+use super::operands::are_reordered;
 use super::pointers::take_pointer_edits;
 use super::tokens::{HOLE, opcode};
 use crate::filecheck::quoted;
@@ -140,6 +141,9 @@ pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
         && !(found == b"ptr" && pattern.contains(&b'*'))
     {
         return vec![Topic::new(became(expected, found), replaced)];
+    }
+    if expected_opcode == Some(b"phi") && are_reordered(pattern, line) {
+        return vec![Topic::plain("A phi's operands changed places")];
     }
     let mut topics = Vec::new();
     if take_pointer_edits(&mut edits) {

@@ -13,7 +13,6 @@ mod outcome;
 mod reader;
 mod report;
 
-pub use excerpt::Excerpt;
 pub use failure::Failure;
 pub use reader::read_log;
 
