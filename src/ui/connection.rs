@@ -47,7 +47,7 @@ impl Connection {
         let mut batch = Vec::new();
         if std::mem::take(&mut self.lost) {
             self.drop_edits();
-            batch.push(Action::Load(work.clone()));
+            batch.push(Action::Load(work.clone().into()));
             batch.extend(self.windows.iter().cloned());
         }
         // An edit behind an opening was made to the old text. It waits to see whether that is replaced.

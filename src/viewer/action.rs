@@ -9,7 +9,7 @@ use crate::work::{File, FileId, Pane, Version, Work};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     /// Forgets everything and starts from this work.
-    Load(Work),
+    Load(Box<Work>),
     /// Works out what these files are, and makes new work of them.
     Open(Vec<File>, Role),
     /// Shows another failed test of the log.

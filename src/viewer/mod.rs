@@ -71,7 +71,7 @@ impl Viewer {
     pub fn apply(&mut self, action: Action) -> Vec<Update> {
         self.changed |= !matches!(action, Action::Point(_));
         match action {
-            Action::Load(work) => self.load(work),
+            Action::Load(work) => self.load(*work),
             Action::Open(files, role) => self.open(files, role),
             Action::OpenLogged(index) => self.open_logged(index),
             Action::LeaveLog => self.leave_log(Vec::new()),

@@ -50,7 +50,7 @@ proptest! {
         }
         let (mut fresh, mut work) = (Screen::default(), screen.viewer.work());
         work.settings.selection = None;
-        fresh.act(Action::Load(work));
+        fresh.act(Action::Load(work.into()));
         prop_assert_eq!((fresh.summary, fresh.marks, fresh.items), (screen.summary, screen.marks, screen.items));
         prop_assert_eq!((fresh.listing, fresh.problems), (screen.listing, screen.problems));
     }

@@ -71,7 +71,7 @@ fn what_is_pinned_outlasts_the_pointer_and_a_reload() {
     screen.click(Pane::Test, "[ |7, %entry").point(Pane::Test, "ret i32 |%x").act(Action::Point(None));
     let lit = screen.lit(Pane::Test);
     assert!(lit.contains(&"9 focus [ 7, %entry ]".to_owned()), "{lit:?}");
-    assert_eq!(Screen::default().act(Action::Load(screen.work.clone())).lit(Pane::Test), lit);
+    assert_eq!(Screen::default().act(Action::Load(screen.work.clone().into())).lit(Pane::Test), lit);
 }
 
 #[test]
