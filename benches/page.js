@@ -6,10 +6,20 @@ import { gzipSync } from "node:zlib";
 
 import { miss, open, pane, see } from "../tests/browser/harness.js";
 import { framesDuring, memoryOf, rested, tasksDuring, withPage } from "./probe.js";
-import * as support from "./support.js";
+import {
+  call,
+  largeCases,
+  largeGraph,
+  medians,
+  milliseconds,
+  program,
+  quantile,
+  report,
+  reportRatio,
+  rounded,
+  sum,
+} from "./support.js";
 import { testOf } from "./texts.js";
-
-const { call, cases, largeGraph, medians, milliseconds, program, quantile, report, reportRatio, rounded, sum } = support;
 
 const FRAME_MS = 16.7;
 
@@ -24,7 +34,7 @@ async function times(count, act) {
   return results;
 }
 
-/** Opens files, and gives the probe's times once `text` is in the test's editor and all is drawn. */
+/** Opens files, and gives the probe's times once the first is the open test and all is drawn. */
 async function openAndRest(page, files) {
   await open(page, files);
   await see(page, ".file-name", Object.keys(files)[0]);
@@ -67,7 +77,7 @@ async function size(page, loaded) {
 
 async function worker(page) {
   const [filecheck, rows] = [program("FileCheck"), []];
-  for (const [at, it] of cases("large").entries()) {
+  for (const [at, it] of largeCases().entries()) {
     await openAndRest(page, { [`large-${at}.ll`]: it.check });
     await pane(page, "output").locator("input:not([type=file])").fill(it.args.join(" "));
     await page.keyboard.press("Enter");

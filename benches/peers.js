@@ -3,32 +3,44 @@
 import { execFileSync } from "node:child_process";
 
 import { COMMAND } from "../tests/browser/harness.js";
-import { call, cases, largeGraph, medians, megabytes, milliseconds, program, reportRatio, scratch, sum } from "./support.js";
+import {
+  call,
+  largeCases,
+  largeGraph,
+  medians,
+  megabytes,
+  milliseconds,
+  program,
+  reportRatio,
+  scratch,
+  shared,
+} from "./support.js";
 import { moduleOf } from "./texts.js";
-
-/** For each case, our figure and FileCheck's. */
-function raceFileCheck(corpus, rounds, measure) {
-  const commands = [[COMMAND, "check"], [program("FileCheck")]];
-  return cases(corpus).map((it) => {
-    const [words, options] = call(it);
-    return medians(rounds, ...commands.map((command) => () => measure([...command, ...words], options)));
-  });
-}
-
-const totals = (pairs) => [0, 1].map((side) => sum(pairs.map((pair) => pair[side])));
 
 const race = (...commands) => medians(11, ...commands.map((command) => () => milliseconds(command)));
 
+/** Our milliseconds and FileCheck's over a corpus, by the conformance runner's own clock. */
+function raceFileCheck(corpus) {
+  const words = ["--cases", shared(`conformance/${corpus}.jsonl.xz`), "--time", program("FileCheck"), "--", COMMAND];
+  const printed = execFileSync(shared("conformance/filecheck"), words, { encoding: "utf8" });
+  const [, theirs, ratio] = /^FileCheck +([\d.]+) s[^]*= ([\d.]+)/m.exec(printed);
+  return [ratio * theirs * 1000, theirs * 1000];
+}
+
+const byRatio = (pairs) => pairs.toSorted((a, b) => a[0] / a[1] - b[0] / b[1]);
+
 function corpus() {
-  const pairs = raceFileCheck("filecheck", 1, milliseconds);
-  reportRatio(`check, ${pairs.length} cases`, totals(pairs), "ms", "FileCheck", 0.5);
+  reportRatio("check, the whole corpus", raceFileCheck("filecheck"), "ms", "FileCheck", 0.5);
 }
 
 function large() {
-  const pairs = raceFileCheck("large", 5, milliseconds);
-  reportRatio(`check, ${pairs.length} large cases`, totals(pairs), "ms", "FileCheck", 0.33);
-  const [worst] = raceFileCheck("large", 1, megabytes).sort((a, b) => b[0] / b[1] - a[0] / a[1]);
-  reportRatio("peak memory, the worst of them", worst, "MB", "FileCheck", 1);
+  const runs = Array.from({ length: 5 }, () => raceFileCheck("large"));
+  reportRatio("check, the large cases", byRatio(runs)[2], "ms", "FileCheck", 0.33);
+  const peaks = largeCases().map((it) => {
+    const [words, options] = call(it);
+    return [[COMMAND, "check"], [program("FileCheck")]].map((command) => megabytes([...command, ...words], options));
+  });
+  reportRatio("peak memory, the worst of them", byRatio(peaks).at(-1), "MB", "FileCheck", 1);
 }
 
 function draw() {

@@ -1,7 +1,7 @@
 // What the sections share: where the peers and the shared material are, timing a process, and printing.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -35,9 +35,9 @@ export function shared(name) {
 /** The test whose one function has 1,145 blocks. */
 export const largeGraph = () => shared("samples/tests/2008-04-11-PHIofImpDef.ll");
 
-export function cases(corpus) {
+export function largeCases() {
   const options = { encoding: "utf8", maxBuffer: 1 << 30 };
-  const lines = execFileSync(program("xz"), ["-dc", shared(`conformance/${corpus}.jsonl.xz`)], options);
+  const lines = execFileSync(program("xz"), ["-dc", shared("conformance/large.jsonl.xz")], options);
   return lines.trimEnd().split("\n").map((line) => JSON.parse(line));
 }
 
@@ -47,15 +47,17 @@ export function scratch(name, text) {
   return file;
 }
 
+/** Node takes longer to start a process than many of these run for, so a shell holds the clock. */
+const TIMED = 'start=$EPOCHREALTIME; "$@" &>"$0"; echo $? $((${EPOCHREALTIME/[.,]} - ${start/[.,]}))';
+
 /** The wall time of a whole process. It prints to a file, since some programs stop early for /dev/null. */
-export function milliseconds([command, ...words], { input, status = 0 } = {}) {
-  const output = openSync(path.join(folder, "printed"), "w");
-  const start = performance.now();
-  const done = spawnSync(command, words, { input, stdio: ["pipe", output, output] });
-  const elapsed = performance.now() - start;
-  closeSync(output);
-  assert.equal(done.status, status, `${command} ${words.join(" ")} gave ${done.status ?? done.error ?? done.signal}`);
-  return elapsed;
+export function milliseconds(command, { input = "", status = 0 } = {}) {
+  const stdin = openSync(scratch("piped", input));
+  const printed = execFileSync("bash", ["-c", TIMED, scratch("printed", ""), ...command], { stdio: [stdin] });
+  closeSync(stdin);
+  const [given, microseconds] = printed.toString().split(" ").map(Number);
+  assert.equal(given, status, `${command.join(" ")} gave the status ${given}`);
+  return microseconds / 1000;
 }
 
 /** The peak resident size of a process. */

@@ -1,4 +1,4 @@
-// Inputs of any size. All the IR here passes LLVM's verifier.
+// Inputs of any size. Every whole function here passes LLVM's verifier.
 
 const repeated = (count, piece) => Array.from({ length: count }, (_, at) => piece(at)).join("");
 
@@ -67,10 +67,9 @@ join${at}:
   %v${at} = phi i32 [ 1, %left${at} ], [ %i${at}, %right${at} ]
   br i1 %c, label %head${at}, label %guard${at}
 guard${at}:
-  br i1 %c, label %head${at + 1}, label %head${at % 20 === 0 ? count : at + 1}
+  br ${at % 20 === 0 ? `i1 %c, label %head${count}, ` : ""}label %head${at + 1}
 `;
-  const sole = (at) => loop(at).replace(new RegExp(`br i1 %c, (label %head${at + 1}), \\1\n`), "br $1\n");
-  return `define void @f(i1 %c) {\nentry:\n  br label %head0\n${repeated(count, sole)}head${count}:\n  ret void\n}\n`;
+  return `define void @f(i1 %c) {\nentry:\n  br label %head0\n${repeated(count, loop)}head${count}:\n  ret void\n}\n`;
 }
 
 /** One run of `-NEXT` directives, and an output in which every tenth line is changed, missing or extra. */
