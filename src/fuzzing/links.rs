@@ -11,7 +11,7 @@ pub fn links(data: &[u8]) {
         assert_eq!(work::from_fragment(&fragment), Some(Ok(work.clone())));
         // Anyone can make a link, so its parts need not agree with each other.
         let mut viewer = Viewer::default();
-        viewer.apply(Action::Load(work));
+        viewer.apply(Action::Load(work.into()));
         viewer.refresh();
     }
 }

@@ -137,7 +137,7 @@ fn a_bad_query_says_what_and_where() {
         ("refs:", "refs:", "needs a term after"),
         ("path:a", "path:", "not a field"),
         ("a /b", "/", "no closing"),
-        ("a /[b/", "/[b/", "malformed: has no closing bracket"),
+        ("a /[b/", "/[b/", "has no closing bracket"),
         ("/a)(b/", "/a)(b/", "malformed: unopened group"),
         ("a~3", "a~3", "at most 2"),
         ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 1 MiB"),

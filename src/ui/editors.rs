@@ -50,12 +50,14 @@ fn editor(page: Page, pane: Pane) -> AnyView {
 
 fn flags(page: Page) -> AnyView {
     let field = NodeRef::<leptos::html::Input>::new();
-    Effect::new(move || {
-        let (flags, Some(field)) = (page.summary.read().run.flags.clone(), field.get()) else { return };
+    Effect::new(move |shown_run: Option<usize>| {
+        let run = &page.summary.read().run;
         // What comes back while the user types may be a keystroke behind.
-        if !field.matches(":focus").unwrap_or_default() {
-            field.set_value(&flags);
-        }
+        let is_typed_in = |field: &web_sys::HtmlInputElement| {
+            run.flags_edited && shown_run == Some(run.index) && field.matches(":focus").unwrap_or_default()
+        };
+        field.get().filter(|field| !is_typed_in(field)).inspect(|field| field.set_value(&run.flags));
+        run.index
     });
     let reset = move || button("Reset").class("chip").does(move || page.send(Action::Flags(None)));
     view! {
