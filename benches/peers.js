@@ -49,10 +49,20 @@ function draw() {
   reportRatio("cfg --svg, 1,145 blocks", [...race([COMMAND, "cfg", largeGraph(), "--svg"]), theirs], "ms", "dot", 0.01);
 }
 
+/** A module of LLVM's own tests, with its functions repeated under other names. */
+function realModule(bytes) {
+  const { input } = largeCases().find((it) => it.id.includes("LoopVectorize/induction.ll"));
+  const functions = input.match(/^define [^]*?^}\n/gm).join("");
+  const copy = (_, at) => functions.replaceAll(/^(define .*?@)/gm, `$1copy${at}.`);
+  return input + Array.from({ length: Math.ceil(bytes / functions.length) }, copy).join("");
+}
+
 function read() {
-  const file = scratch("module.ll", moduleOf(10e6));
-  const pair = race([COMMAND, "cfg", file, "--json"], [program("opt"), "-passes=verify", "-disable-output", file]);
-  reportRatio("cfg --json, 10 MB", pair, "ms", "opt", 0.25);
+  for (const [kind, text] of [["vectorised loops", realModule(10e6)], ["short blocks", moduleOf(10e6)]]) {
+    const file = scratch("module.ll", text);
+    const pair = race([COMMAND, "cfg", file, "--json"], [program("opt"), "-passes=verify", "-disable-output", file]);
+    reportRatio(`cfg --json, 10 MB of ${kind}`, pair, "ms", "opt", 0.25);
+  }
 }
 
 function search() {
