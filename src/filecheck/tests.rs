@@ -142,3 +142,9 @@ fn patterns_that_make_other_engines_backtrack_fit_the_budget() {
 fn a_test_in_utf16_is_named() {
     assert!(first_message("C\0H\0E\0C\0K\0:\0 \0a\0", "a").contains("UTF-16"));
 }
+
+#[test]
+fn a_radix_prefix_with_no_digits_is_zero_unless_it_ends_the_expression() {
+    assert_eq!(run("CHECK: [[#0x + 1]] [[#add(0b,2)]]", "1 2", ""), "Pass <1 2>");
+    assert!(run("CHECK: [[#1+0x ]]", "1", "").starts_with("Error"));
+}

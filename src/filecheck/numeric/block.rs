@@ -208,6 +208,9 @@ fn read_number(cursor: &mut Cursor, read_radix: fn(&mut Cursor) -> u32) -> Resul
     if digits.len() > MAX_DIGITS {
         return Err(start.past_limit("the number has more digits", MAX_DIGITS));
     }
+    // FileCheck reads a bare `0x` as zero, unless it ends the expression.
+    let is_bare_prefix = digits.is_empty() && radix != 10 && !cursor.rest().trim_ascii().is_empty();
+    let digits = if is_bare_prefix { b"0" } else { digits };
     let value = BigInt::parse_bytes(digits, radix).ok_or_else(|| start.problem("expected a number or a variable"))?;
     Ok(if negative { -value } else { value })
 }
