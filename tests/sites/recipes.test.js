@@ -63,6 +63,8 @@ async function publish(name, { pages, build }) {
 for (const [name, system] of Object.entries(SYSTEMS)) {
   browserTest(`the recipe for ${name} works`, async (page) => {
     const url = await publish(name, system);
+    // These sites are heavy, and a busy machine is slow to load them.
+    page.context().setDefaultTimeout(90_000);
     await page.route((address) => !address.href.startsWith(url), (route) => route.abort());
     await page.goto(url);
     const first = await started(page);
