@@ -148,3 +148,12 @@ fn a_radix_prefix_with_no_digits_is_zero_unless_it_ends_the_expression() {
     assert_eq!(run("CHECK: [[#0x + 1]] [[#add(0b,2)]]", "1 2", ""), "Pass <1 2>");
     assert!(run("CHECK: [[#1+0x ]]", "1", "").starts_with("Error"));
 }
+
+#[test]
+fn a_last_branch_after_one_that_can_be_empty_is_left_out_of_the_match() {
+    assert_eq!(run("CHECK: {{(a*|b)c}}", "bc", ""), "Pass <c>");
+    assert_eq!(run("CHECK: {{(a?|bd)c}}", "bdc", ""), "Pass <c>");
+    assert_eq!(run("CHECK: {{(b|a*)c}}", "bc", ""), "Pass <bc>");
+    assert_eq!(run("CHECK: {{(a*|b?)c}}", "bc", ""), "Pass <bc>");
+    assert_eq!(run("CHECK: x{{(a*|b)c}}", "xbc", ""), "Pass <xbc>");
+}

@@ -138,7 +138,7 @@ fn a_bad_query_says_what_and_where() {
         ("path:a", "path:", "not a field"),
         ("a /b", "/", "no closing"),
         ("a /[b/", "/[b/", "has no closing bracket"),
-        ("/a)(b/", "/a)(b/", "malformed: unopened group"),
+        ("/a)(b/", "/a)(b/", "without matching"),
         ("a~3", "a~3", "at most 2"),
         ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 1 MiB"),
         (&"(".repeat(4000), "(", "limit of 100"),

@@ -1,6 +1,6 @@
 //! POSIX extended regexes over bytes, as LLVM's engine reads and matches them. Knows no directive.
 //!
-//! A match is the leftmost, and of those the longest. Within it each element of the outermost
+//! A match is the leftmost (but see [`late_start`]), and of those the longest. Within it each element of the outermost
 //! sequence takes the longest share that it can, from left to right; groups are transparent to this.
 //!
 //! A [`Program`] is put together from a pattern's texts and regexes for each search. A fragment such
@@ -12,6 +12,7 @@ mod anchors;
 mod backtrack;
 mod bracket;
 mod explore;
+mod late_start;
 #[cfg(test)]
 mod obvious;
 mod program;

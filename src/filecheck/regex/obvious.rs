@@ -107,6 +107,10 @@ fn fast(elements: &[Element], text: &[u8]) -> Option<Vec<Range<usize>>> {
         capture
     };
     let captures: Vec<_> = elements.iter().map(&mut push).collect();
+    if super::late_start::unnoticed(&program).is_some() {
+        // Here LLVM itself departs from POSIX.
+        return obvious(elements, text);
+    }
     let mut searcher = Searcher::new(Budget::for_bytes(0));
     searcher.find(&program, Haystack { exact: text, compared: text }).unwrap()?;
     Some(captures.into_iter().map(|capture| searcher.captured(capture)).collect())

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::backtrack::Backtracker;
 use super::explore::{Explorer, Memory};
+use super::late_start::first_start;
 use super::program::{Capture, Instruction, Program};
 use crate::filecheck::budget::{Budget, Exhausted};
 
@@ -61,7 +62,7 @@ impl Searcher {
         }
         let (literal, first_byte) = (longest_literal(program), program.byte_required_at(0));
         self.memory.forget_visits(0);
-        let mut from = 0;
+        let mut from = first_start(program, bytes, &mut self.budget)?;
         while from <= bytes.len() {
             let Some(found) = self.find_text(&bytes[from..], literal.text)? else { break };
             let found = from + found;
