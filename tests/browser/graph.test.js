@@ -111,3 +111,18 @@ pageTest("the graph is saved as SVG, PNG and DOT", async (page) => {
   const png = await saved("PNG");
   assert.ok(png.subarray(1, 4).toString() === "PNG" && png.readUInt32BE(16) > 400 && png.length > 10_000);
 });
+
+pageTest("a name in the listing can be pointed at, also once an edit has moved its line", async (page) => {
+  await openRotate(page);
+  for (const query of ["i32", "ret", "phi"]) {
+    await page.getByRole("searchbox").fill(query);
+    await settle(page);
+  }
+  await pane(page, "test").locator(".cm-line").first().click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("          ");
+  await settle(page);
+  await page.locator("[data-hit]").getByText("%step", { exact: true }).first().hover();
+  await see(pane(page, "test"), "[data-lit=definition]", "%step");
+  await see(page, "[data-hit] [data-run][data-lit]", "%step");
+});
