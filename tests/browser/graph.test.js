@@ -85,6 +85,13 @@ pageTest("a large graph draws what is in view, and has a minimap, labels and a n
   await miss(page, "[data-incoming]");
 });
 
+pageTest("the function picker turns the graph and the editor to a function", async (page) => {
+  await open(page, { "a.ll": `${chain(400)}define void @last() {\nonly:\n  ret void\n}\n` });
+  await page.getByLabel("Function", { exact: true }).selectOption({ index: 1 });
+  await see(page, '[data-block="only"]');
+  await see(page, ".cm-line", "@last");
+});
+
 pageTest("a loop collapses and expands", async (page) => {
   await openRotate(page);
   await page.getByRole("button", { name: "Collapse loops" }).click();

@@ -2,9 +2,9 @@
 
 use super::{Address, block_name};
 use crate::ir::BlockId;
-use crate::viewer::Viewer;
-use crate::viewer::update::GraphMenu;
-use crate::work::{GraphKey, Version};
+use crate::viewer::update::{Anchors, GraphMenu, Update};
+use crate::viewer::{PANES, Viewer};
+use crate::work::{GraphKey, Pane, Version};
 
 impl Viewer {
     /// Makes the first graph the chosen one, so that typing elsewhere does not change what is shown.
@@ -35,11 +35,18 @@ impl Viewer {
         }
     }
 
-    /// Keeps to the version that is shown, where the function has it.
+    /// Keeps to the version that is shown, where the function has it, and scrolls the editors to it.
     pub(in crate::viewer) fn choose_graph(&mut self, row: usize) {
         let catalog = self.catalog();
         let (Some(entry), Some(old)) = (catalog.row(row), self.chosen_key()) else { return };
-        self.show(catalog.version(&entry.key, &old.version).unwrap_or(entry).key.clone());
+        let entry = catalog.version(&entry.key, &old.version).unwrap_or(entry);
+        self.show(entry.key.clone());
+        let start_in = |pane: Pane| {
+            let mut versions = [entry].into_iter().chain(catalog.versions(&entry.key));
+            let (document, function) = (self.document(pane), versions.find(|it| it.address.0 == pane)?.address.1);
+            Some(document.unit(document.module().functions[function].span.start))
+        };
+        self.answers.push(Update::Reveal(Anchors { editors: PANES.map(start_in), ..Anchors::default() }));
     }
 
     /// `Expected` with no prefix means that of the chosen call.
