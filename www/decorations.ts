@@ -107,9 +107,9 @@ function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<strin
 function layer(style: (kind: string) => Record<string, string>) {
   const set = StateEffect.define<Marks>();
   const field = StateField.define<Layer>({
-    create: () => ({ decorations: Decoration.none, statuses: RangeSet.empty }),
+    create: () => ({ decorations: Decoration.none, statuses: RangeSet.of<GutterMarker>([]) }),
     update(old, { effects, changes, newDoc }) {
-      const marks = effects.find((effect) => effect.is(set))?.value as Marks | undefined;
+      const marks = effects.find((effect) => effect.is(set))?.value;
       if (marks) return layerOf(marks, newDoc, style);
       return changes.empty ? old : { decorations: old.decorations.map(changes), statuses: old.statuses.map(changes) };
     },
