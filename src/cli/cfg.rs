@@ -39,8 +39,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
-    let bytes = files::read(&arguments.file)?;
-    let text = files::decode(&bytes);
+    let bytes = files::read_or_map(&arguments.file)?;
+    let text = files::decode((*bytes).as_ref());
     let mut choice = GraphChoice::default();
     choice.function = arguments.function.map(|name| name.strip_prefix('@').unwrap_or(&name).to_owned());
     choice.prefix = arguments.check_prefix;
