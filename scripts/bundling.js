@@ -33,4 +33,5 @@ const common = { bundle: true, minify: true, target: "es2022", format: "iife", p
 const worker = await build({ ...common, entryPoints: ["www/worker.ts"], write: false });
 const define = { WORKER_SOURCE: JSON.stringify(worker.outputFiles[0].text) };
 
-export const bundle = (entry, outfile, options) => build({ ...common, define, entryPoints: [entry], outfile, ...options });
+export const bundle = (entry, outfile, options) =>
+  build({ ...common, define, entryPoints: [entry], outfile, ...options });

@@ -59,7 +59,8 @@ export async function pngOf(svg: string): Promise<Blob> {
 
 /** One file that holds the script, the wasm module and the work, and so needs no network. */
 export async function standalonePage(assets: Assets, title: string, fragment: string): Promise<Blob> {
-  const inlined = async (url: string, type: string) => read(new Blob([await fetchBlob(url)], { type }), "readAsDataURL");
+  const inlined = async (url: string, type: string) =>
+    read(new Blob([await fetchBlob(url)], { type }), "readAsDataURL");
   const page = document.implementation.createHTMLDocument(`${title} · Phiscope`);
   const add = (parent: Element, tag: string, attributes: Record<string, string>) => {
     const element = parent.appendChild(page.createElement(tag));

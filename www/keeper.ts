@@ -51,9 +51,9 @@ export class Keeper {
 
   async list(): Promise<void> {
     this.flush();
-    const when = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
     const entries = await this.store.entries();
-    this.view().showSaved(entries.map(({ id, title, time }) => ({ id, title, when: when(time) })));
+    this.view().showSaved(entries.map(({ id, title, time }) => ({ id, title, when: dates.format(time) })));
   }
 
   async recall(id: string): Promise<void> {
@@ -104,5 +104,6 @@ export class Keeper {
 function whyNotSaved(error: unknown): string {
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
   const [cause, remedy] = isFull ? ["is full", ", or delete something under Recent"] : ["is forbidden or broken", ""];
-  return `Your work is not saved, since the browser's storage ${cause}. A reload will lose it: use Save as HTML${remedy}.`;
+  const advice = `A reload will lose it: use Save as HTML${remedy}.`;
+  return `Your work is not saved, since the browser's storage ${cause}. ${advice}`;
 }

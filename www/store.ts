@@ -15,6 +15,11 @@ export interface Recalled {
   isExample: boolean;
 }
 
+interface Written {
+  entry: Entry;
+  bytes: Uint8Array;
+}
+
 /** The id of an example that the user has not changed. It has no entry, and is kept only for this tab. */
 const EXAMPLE = "example";
 const ENTRY = "entry ";
@@ -27,7 +32,7 @@ export class Store {
   private readonly tabKey = `phiscope ${location.pathname}`;
   private readonly exampleKey = `${this.tabKey} ${EXAMPLE}`;
   /** What the database has not taken, so that it can be recalled for as long as the tab lives. */
-  private readonly unsaved = new Map<string, { entry: Entry; bytes: Uint8Array }>();
+  private readonly unsaved = new Map<string, Written>();
   private id?: Promise<string>;
   private release?: () => void;
 
@@ -82,14 +87,7 @@ export class Store {
     const record = { entry: { id, title, time: Date.now() }, bytes };
     this.unsaved.set(id, record);
     sessionStorage.setItem(this.tabKey, id);
-    await database("readwrite", (store) => {
-      store.put(bytes, WORK + id);
-      store.put(record.entry, ENTRY + id);
-      // A page that is being closed does not live to see a transaction commit by itself.
-      store.transaction.commit();
-      return promisifyRequest(store.transaction);
-    });
-    if (this.unsaved.get(id) === record) this.unsaved.delete(id);
+    await this.put(record);
   }
 
   async forget(id: string): Promise<void> {
@@ -97,6 +95,20 @@ export class Store {
     await delMany([ENTRY + id, WORK + id], database).catch((error: unknown) => {
       if (!wasUnsaved) throw error;
     });
+    // There may now be room for what did not fit.
+    await Promise.allSettled([...this.unsaved.values()].map((record) => this.put(record)));
+  }
+
+  private async put(record: Written): Promise<void> {
+    const { id } = record.entry;
+    await database("readwrite", (store) => {
+      store.put(record.bytes, WORK + id);
+      store.put(record.entry, ENTRY + id);
+      // A page that is being closed does not live to see a transaction commit by itself.
+      store.transaction.commit();
+      return promisifyRequest(store.transaction);
+    });
+    if (this.unsaved.get(id) === record) this.unsaved.delete(id);
   }
 
   /** Gives `wanted` if no other tab has it, and else a new id. Either is this tab's until `detach`. */

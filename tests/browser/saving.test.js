@@ -120,11 +120,21 @@ async function assertKeptInTheTab(page, cause) {
   await assertRecent(page, ["big.ll"]);
 }
 
-pageTest("full storage says so, and the tab still keeps the work", async (page) => {
+pageTest("full storage says so, and takes the work once there is room", async (page) => {
   const origin = new URL(await serve(DIST)).origin;
-  await (await page.context().newCDPSession(page)).send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 50_000 });
+  const browser = await page.context().newCDPSession(page);
+  const setQuota = (quotaSize) => browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize });
+  await setQuota(50_000);
   await page.goto(origin);
   await assertKeptInTheTab(page, "storage is full");
+
+  await write(page, "small.ll", "; small");
+  await assertRecent(page, ["big.ll", "small.ll"]);
+  await setQuota(50_000_000);
+  await choose(page, "Recent", "Delete small.ll");
+  await miss(page, ".saved", "small.ll");
+  await reload(page);
+  await assertRecent(page, ["big.ll"]);
 });
 
 pageTest("forbidden storage says so once there is something to lose", async (page) => {

@@ -10,7 +10,9 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 
-import { COMMAND, choose, downloaded, example, open, openExamples, pane, see, settle, siteTests, transfer } from "./harness.js";
+import {
+  COMMAND, choose, downloaded, example, open, openExamples, pane, see, settle, siteTests, transfer,
+} from "./harness.js";
 
 const pageTest = siteTests();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
@@ -63,7 +65,8 @@ pageTest("a link holds the texts, flags, query and selection, and none of it is 
 });
 
 pageTest("a link keeps the bytes that the verdict rests on", CLIPBOARD, async (page) => {
-  await open(page, { "t.txt": "RUN: tool | FileCheck %s\nCHECK: ret\n", "t.out": Buffer.from("\ufeffret\n", "utf16le") });
+  const inUtf16 = Buffer.from("\ufeffret\n", "utf16le");
+  await open(page, { "t.txt": "RUN: tool | FileCheck %s\nCHECK: ret\n", "t.out": inUtf16 });
   await see(page, "[data-verdict=fail]");
   const other = await stranger(page, await share(page));
   await see(pane(other, "output"), ".cm-line", "ret");
@@ -116,8 +119,9 @@ pageTest("a link from `phiscope view` opens, when followed or pasted", async (pa
 pageTest("a saved file works offline whatever the text, and can be saved again", async (page) => {
   const odd = `</script></title><!-- "double" 'single' &amp; \u2028 é`;
   const name = `${odd.replaceAll("/", "")}\x07.ll`;
-  const directives = `; RUN: tool | FileCheck %s\n; CHECK: ${odd}\x01\x1b\0end\n`;
-  await open(page, { [name]: `${directives}define void @f() {\nonly:\n  ret void\n}\n`, "f.out": `${odd}\x01\x1b\0end\n` });
+  const line = `${odd}\x01\x1b\0end\n`;
+  const directives = `; RUN: tool | FileCheck %s\n; CHECK: ${line}`;
+  await open(page, { [name]: `${directives}define void @f() {\nonly:\n  ret void\n}\n`, "f.out": line });
   await see(page, '[data-block="only"]');
   let from = page;
   for (const file of ["first.html", "second.html"]) {

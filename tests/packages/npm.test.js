@@ -54,7 +54,8 @@ for (const [name, source] of Object.entries(SOURCES)) {
 
     test("bytes are matched as they are", async () => {
       const { check } = await imported(project());
-      const [directive, ...inputs] = ["CHECK: caf\xe9", "un caf\xe9", "un caf\xe8"].map((it) => Buffer.from(it, "latin1"));
+      const latin1 = (text) => Buffer.from(text, "latin1");
+      const [directive, ...inputs] = ["CHECK: caf\xe9", "un caf\xe9", "un caf\xe8"].map(latin1);
       assert.deepEqual((await check(directive, inputs[0])).directives[0].matches, [{ line: 1, start: 3, end: 7 }]);
       assert.equal((await check(directive, new Uint8Array(inputs[1]))).verdict, "fail");
     });
@@ -73,9 +74,9 @@ for (const [name, source] of Object.entries(SOURCES)) {
     });
 
     test("its types hold under both of TypeScript's resolutions", () => {
-      const tsc = [path.join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--target", "es2022", "main.ts"];
-      assert.equal(run(project(), [...tsc, "--module", "nodenext"]), "");
-      assert.equal(run(project(), [...tsc, "--module", "preserve"]), "");
+      const tsc = [path.join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--skipDefaultLibCheck"];
+      assert.equal(run(project(), [...tsc, "main.ts", "--module", "nodenext"]), "");
+      assert.equal(run(project(), [...tsc, "main.ts", "--module", "preserve"]), "");
     });
 
     browserTest("the functions and the element work in a Vite build, from a sub-folder", async (page) => {

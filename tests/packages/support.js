@@ -15,7 +15,8 @@ export function scratch() {
 
 /** Gives standard output, and throws if the exit status is not 0. */
 export function run(cwd, [program, ...words], environment = {}) {
-  return execFileSync(program, words, { cwd, env: { ...process.env, ...environment }, encoding: "utf8", stdio: "pipe" });
+  const env = { ...process.env, ...environment };
+  return execFileSync(program, words, { cwd, env, encoding: "utf8", stdio: "pipe" });
 }
 
 /** A repository that holds the checkout as it is now, committed or not. */
