@@ -15,7 +15,7 @@ export class Keeper {
     private readonly view: () => View,
     signal: AbortSignal,
   ) {
-    addEventListener("pagehide", () => this.flush(), { signal });
+    addEventListener("pagehide", () => (this.flush(), void this.store.leave()), { signal });
     document.addEventListener("visibilitychange", () => this.flush(), { signal });
     addEventListener("hashchange", () => this.openAddress(), { signal });
   }
@@ -104,6 +104,6 @@ export class Keeper {
 function whyNotSaved(error: unknown): string {
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
   const [cause, remedy] = isFull ? ["is full", ", or delete something under Recent"] : ["is forbidden or broken", ""];
-  const advice = `A reload will lose it: use Save as HTML${remedy}.`;
+  const advice = `Closing the tab will lose it: use Save as HTML${remedy}.`;
   return `Your work is not saved, since the browser's storage ${cause}. ${advice}`;
 }

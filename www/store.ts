@@ -25,12 +25,15 @@ const EXAMPLE = "example";
 const ENTRY = "entry ";
 const WORK = "work ";
 
+/** Session storage takes some five million characters, and a byte may need four. */
+const MAX_STASHED_BYTES = 1 << 20;
+
 const database = createStore("phiscope", "work");
 
 export class Store {
   /** Which work this tab shows, so that a reload brings back the same. */
   private readonly tabKey = `phiscope ${location.pathname}`;
-  private readonly exampleKey = `${this.tabKey} ${EXAMPLE}`;
+  private readonly stashKey = `${this.tabKey} stash`;
   /** What the database has not taken, so that it can be recalled for as long as the tab lives. */
   private readonly unsaved = new Map<string, Written>();
   private id?: Promise<string>;
@@ -53,12 +56,9 @@ export class Store {
   }
 
   async read(id: string): Promise<Recalled | undefined> {
-    if (id === EXAMPLE) {
-      const stored = sessionStorage.getItem(this.exampleKey);
-      return stored ? { bytes: new Uint8Array(JSON.parse(stored) as number[]), isExample: true } : undefined;
-    }
-    const bytes = this.unsaved.get(id)?.bytes ?? (await get<Uint8Array>(WORK + id, database));
-    return bytes && { bytes, isExample: false };
+    const unsaved = this.unsaved.get(id) ?? (await this.unstash(id));
+    const bytes = unsaved?.bytes ?? (await get<Uint8Array>(WORK + id, database));
+    return bytes && { bytes, isExample: id === EXAMPLE };
   }
 
   /** Goes on saving under `id`, unless another tab does: then this tab saves a copy of its own. */
@@ -74,12 +74,13 @@ export class Store {
   }
 
   writeExample(bytes: Uint8Array): void {
-    try {
-      sessionStorage.setItem(this.tabKey, EXAMPLE);
-      sessionStorage.setItem(this.exampleKey, JSON.stringify([...bytes]));
-    } catch {
-      // An example has nothing to lose.
-    }
+    this.stash({ entry: { id: EXAMPLE, title: "", time: Date.now() }, bytes });
+  }
+
+  /** The database may drop a write from a page that is going. Session storage takes one at once. */
+  async leave(): Promise<void> {
+    const record = this.unsaved.get((await this.id) ?? "");
+    if (record) this.stash(record);
   }
 
   async write(bytes: Uint8Array, title: string): Promise<void> {
@@ -92,11 +93,32 @@ export class Store {
 
   async forget(id: string): Promise<void> {
     const wasUnsaved = this.unsaved.delete(id);
-    await delMany([ENTRY + id, WORK + id], database).catch((error: unknown) => {
+    try {
+      await delMany([ENTRY + id, WORK + id], database);
+      if (id === this.tabId) sessionStorage.removeItem(this.stashKey);
+    } catch (error) {
       if (!wasUnsaved) throw error;
-    });
+    }
     // There may now be room for what did not fit.
     await Promise.allSettled([...this.unsaved.values()].map((record) => this.put(record)));
+  }
+
+  private stash({ entry, bytes }: Written): void {
+    if (bytes.length > MAX_STASHED_BYTES) return;
+    try {
+      sessionStorage.setItem(this.tabKey, entry.id);
+      sessionStorage.setItem(this.stashKey, JSON.stringify([entry, [...bytes]]));
+    } catch {
+      // An example has nothing to lose, and `write` reports on any other work.
+    }
+  }
+
+  /** What was stashed under `id`, unless the database has something as late. */
+  private async unstash(id: string): Promise<Written | undefined> {
+    const [entry, bytes] = JSON.parse(sessionStorage.getItem(this.stashKey) ?? "[]") as [Entry?, number[]?];
+    if (entry?.id !== id) return undefined;
+    const saved = await get<Entry>(ENTRY + id, database);
+    return saved && saved.time >= entry.time ? undefined : { entry, bytes: new Uint8Array(bytes ?? []) };
   }
 
   private async put(record: Written): Promise<void> {
