@@ -1,8 +1,10 @@
 # Needs Rust, Node and make. Whatever else is missing goes into node_modules/ and .tools/.
 
 PORT ?= 8642
+FUZZ_SECONDS ?= 600
 
-.PHONY: bench serve dist wasm wasm-functions lib package test test-packages test-sites lint lint-workflows
+.PHONY: bench serve dist wasm wasm-functions lib package test test-packages test-sites test-engines fuzz
+.PHONY: lint lint-workflows
 
 serve: dist
 	exec node scripts/serve.js $(PORT)
@@ -46,8 +48,18 @@ bench: dist
 	cargo build --locked --release
 	node benches/run.js $(ONLY)
 
+# The main job in Firefox and WebKit. Needs Debian's firefox-esr, webkit2gtk-driver, xvfb and xauth, or their like.
+test-engines: dist .tools/geckodriver
+	PATH="$$PWD/.tools/geckodriver/bin:$$PATH" xvfb-run -a -s "-screen 0 1600x1000x24" \
+		node --test --test-reporter=spec tests/engines/*.test.js
+
+# Needs a C++ compiler, for libFuzzer.
+fuzz: .tools/cargo-fuzz
+	PATH="$$PWD/$</bin:$$PATH" fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 lint: wasm wasm-functions node_modules
 	cargo fmt --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --all-targets -- -D warnings
 	scripts/wasm-cargo clippy --locked --lib --example functions --target wasm32-unknown-unknown -- -D warnings
 	npx eslint .
@@ -58,6 +70,12 @@ lint-workflows: .tools/actionlint
 
 .tools/actionlint:
 	micromamba create -q -y -p "$$PWD/$@" -c conda-forge actionlint shellcheck
+
+.tools/geckodriver:
+	micromamba create -q -y -p "$$PWD/$@" -c conda-forge geckodriver
+
+.tools/cargo-fuzz:
+	cargo install --debug --root $@ cargo-fuzz
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts

@@ -1,0 +1,61 @@
+// The main job in Firefox and WebKit, with real pointer and key events. Run it with `make test-engines`.
+// Each browser's last screen is left in target/engines/.
+
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { DIST, ROOT, serve } from "../browser/harness.js";
+import { Browser, KEYS, eventually } from "./webdriver.js";
+
+const ENGINES = {
+  firefox: ["geckodriver", { "moz:firefoxOptions": { args: ["-headless"] } }],
+  webkit: ["WebKitWebDriver", {}],
+};
+const SCREENS = path.join(ROOT, "target/engines");
+
+async function mainJob(browser) {
+  const expect = (expected, ...what) => eventually(async () => assert.deepEqual(await browser.named(...what), expected));
+
+  await browser.post("url", { url: await serve(DIST) });
+  await browser.see("[data-verdict=pass]");
+
+  await browser.open(...["rotate.ll", "rotate.ll.out"].map((name) => path.join(ROOT, "www/examples", name)));
+  await browser.see(".file-name", "rotate.ll.out");
+  await browser.see("[data-verdict=pass]");
+
+  await browser.click("input[type=search]");
+  await browser.type('"phi i32"');
+  await expect(["3"], "data-hit-count");
+
+  await browser.point('[data-incoming="%i body"]');
+  await expect(["body -> head"], "data-edge", "[data-lit]");
+  await browser.see("[data-pane=test] [data-lit=definition]", "%step");
+  await browser.point("h1");
+  await expect([], "data-edge", "[data-lit]");
+
+  await browser.click("[data-pane=test] .cm-line", "CHECK-LABEL");
+  await browser.type(`${KEYS.end}${KEYS.enter}; CHECK: phi i32 absent`);
+  await browser.see("[data-verdict=fail]");
+  await expect(["4"], "data-hit-count");
+  await browser.type(KEYS.backspace.repeat("phi i32 absent".length) + "i32");
+  await browser.see("[data-verdict=pass]");
+
+  await browser.click('[data-incoming="%i body"]');
+  await browser.point("h1");
+  await expect(["body -> head"], "data-edge", "[data-lit]");
+  assert.deepEqual(await browser.all(".notice"), []);
+}
+
+for (const [name, [driver, capabilities]] of Object.entries(ENGINES)) {
+  test(`${name} opens, searches, points and edits`, async (context) => {
+    const browser = await Browser.start(context, driver, capabilities);
+    try {
+      await mainJob(browser);
+    } finally {
+      mkdirSync(SCREENS, { recursive: true });
+      writeFileSync(path.join(SCREENS, `${name}.png`), await browser.screenshot());
+    }
+  });
+}
