@@ -42,6 +42,8 @@ async function mainJob(browser) {
   await browser.type(KEYS.backspace.repeat("phi i32 absent".length) + "i32");
   await browser.see("[data-verdict=pass]");
 
+  // The graph has followed the caret to the directives.
+  await browser.click(".segments button", "Input");
   await browser.click('[data-incoming="%i body"]');
   await browser.point("h1");
   await expect(["body -> head"], "data-edge", "[data-lit]");
