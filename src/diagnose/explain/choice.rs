@@ -172,6 +172,7 @@ impl Walk<'_> {
         let (left, at) = (self.lines_left(), &mut self.at);
         if !at.forecast.serves(at.row, left.start, at.rows.len(), left.end) {
             let (rows, lines) = Forecast::window(at.row..at.rows.len(), left);
+            self.reporter.spend_cells(rows.len() * lines.len());
             at.forecast = Forecast::new(&at.rows, rows, self.reporter.lines, lines);
         }
     }

@@ -31,6 +31,8 @@ pub struct Difference {
     pub edits: Vec<Pair>,
     /// One for each token of the pattern that the line has.
     pub agreements: Vec<Pair>,
+    /// The size of the table that it took.
+    pub cells: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -73,6 +75,7 @@ impl Difference {
             }
             (row, column, is_within_edit) = (above, from, step != Step::Agree);
         }
+        difference.cells = cells.len();
         difference.edits.reverse();
         difference.agreements.reverse();
         difference.edits.dedup_by(|later, earlier| {

@@ -35,7 +35,7 @@ use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16, line_brea
 use crate::filecheck::{Options, Outcome, Place, Verdict};
 use crate::text::Span;
 use lines::Lines;
-use report::Reporter;
+use report::{MOST_CELLS, Reporter};
 use topics::Topic;
 use walk::Walk;
 
@@ -115,6 +115,7 @@ pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) 
     let (mut reporter, aligned) = walk.finish();
     let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { first_unexplained };
     *reporter.matcher.budget() = budget().share(8);
+    reporter.cells_left = MOST_CELLS / 8;
     recorded::report_failures(test, outcome, first_unexplained, &mut reporter);
     groups::gather(reporter.mismatches, aligned)
 }

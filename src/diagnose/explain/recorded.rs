@@ -76,7 +76,7 @@ fn report_directive<'a>(
     let proposed = diagnostic.into_iter().flat_map(input_notes).map(|span| input.folded(span).start);
     let is_comparable = matches!(checked.kind, Kind::Plain | Kind::Next | Kind::Same | Kind::Dag | Kind::Label);
     let line = start
-        .filter(|_| is_comparable)
+        .filter(|_| is_comparable && reporter.cells_left > 0)
         .and_then(|start| closest_line(&pattern, checked.kind, start, proposed, reporter));
     if let Some(line) = line.filter(|line| found.is_none_or(|found| !line.overlaps(found))) {
         reporter.compare(index, shown, &pattern, line);

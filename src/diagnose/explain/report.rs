@@ -12,15 +12,24 @@ use crate::filecheck::engine::{Directive, Matcher, PartKind, Pattern, Value, fin
 use crate::filecheck::{Kind, Place, quoted};
 use crate::text::Span;
 
+/// How many cells of edit-distance tables, of lines and of tokens, one explanation may fill.
+pub const MOST_CELLS: usize = 100_000_000;
+
 pub struct Reporter<'a> {
     pub matcher: Matcher<'a>,
     pub lines: &'a Lines<'a>,
     pub mismatches: Vec<Mismatch>,
+    /// What is left of [`MOST_CELLS`]. At zero the walk stops, as it does when the matcher's budget is spent.
+    pub cells_left: usize,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(matcher: Matcher<'a>, lines: &'a Lines<'a>) -> Reporter<'a> {
-        Reporter { matcher, lines, mismatches: Vec::new() }
+        Reporter { matcher, lines, mismatches: Vec::new(), cells_left: MOST_CELLS }
+    }
+
+    pub fn spend_cells(&mut self, cells: usize) {
+        self.cells_left = self.cells_left.saturating_sub(cells);
     }
 
     /// A mismatch that shows the lines around `found`. `subject` is a directive and its pattern.
@@ -84,6 +93,7 @@ impl<'a> Reporter<'a> {
             return true;
         }
         let difference = Difference::new(&filled, text);
+        self.spend_cells(difference.cells);
         let weight = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
         let lacking = difference.edits.iter().map(|edit| {
             let (expected, found) = (&filled.text[edit.expected.clone()], &text[edit.found.clone()]);
@@ -97,7 +107,8 @@ impl<'a> Reporter<'a> {
     pub fn compare(&mut self, index: usize, shown: Span, pattern: &Pattern, line: Span) -> u32 {
         let (filled, text, input) =
             (Filled::new(pattern, Some(&mut self.matcher)), self.compared(line), self.matcher.input);
-        let Difference { mut edits, agreements } = Difference::new(&filled, text);
+        let Difference { mut edits, agreements, cells } = Difference::new(&filled, text);
+        self.spend_cells(cells);
         let in_input =
             |bytes: &Range<usize>| Span::new(line.start as usize + bytes.start, line.start as usize + bytes.end);
         let mut topics = topics::of_edits(&filled.text, text, &edits);

@@ -215,6 +215,9 @@ impl<'a> Walk<'a> {
 
     /// The first match. A pattern that cannot be filled in has none.
     pub fn find(&mut self, index: usize, range: Span) -> Result<Option<Span>, Unusable> {
+        if self.reporter.cells_left == 0 {
+            return Err(Unusable::Exhausted);
+        }
         match self.reporter.matcher.find_directive(&self.plan.directives[index], range) {
             Err(Unusable::Undefined(_) | Unusable::Unwritable(_)) => Ok(None),
             result => result,
