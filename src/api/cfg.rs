@@ -110,13 +110,16 @@ pub struct ReadingProblem {
 /// ```
 pub fn cfg(text: &str) -> Result<CfgReport, Error> {
     let source = admit(text)?;
-    let module = within_limits(ir::read_graphs(&source))?;
+    let mut graphs = Vec::new();
+    let mut keep = |function: ir::Function| graphs.push((function.span.start, graph(&source, function)));
+    let module = within_limits(ir::read_graphs(&source, &mut keep))?;
+    graphs.sort_by_key(|&(start, _)| start);
     let problem = |problem: crate::text::Problem| ReadingProblem {
         line: source.line_at(problem.span.start).number,
         message: problem.message,
     };
     Ok(CfgReport {
-        graphs: module.functions.into_iter().map(|function| graph(&source, function)).collect(),
+        graphs: graphs.into_iter().map(|(_, graph)| graph).collect(),
         problems: module.problems.into_iter().map(problem).collect(),
     })
 }

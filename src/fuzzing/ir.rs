@@ -7,7 +7,7 @@ use crate::text::Source;
 pub fn ir(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     let source = Source::new(&*text);
-    for module in [ir::read(&source), ir::read_graphs(&source)] {
+    for module in [ir::read(&source), ir::gather(|sink| ir::read_graphs(&source, sink))] {
         let values = module.values.iter().flat_map(|value| value.definition.iter().chain(&value.uses));
         let problems = module.problems.iter().map(|problem| &problem.span);
         values.chain(&module.symbols).chain(problems).for_each(|&span| assert_within(&text, span));

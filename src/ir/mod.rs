@@ -21,27 +21,33 @@ use crate::text::{Problem, Source, Span};
 use graph::{Builder, Limit, Output};
 use input::{Hosts, Passage};
 
+/// Takes each function as soon as it has been read: those of the code, then those of each prefix.
+pub type Sink<'a> = &'a mut dyn FnMut(Function);
+
 /// The functions of the text's code, and those that each check prefix spells out.
 pub fn read(source: &Source) -> Module {
-    read_into(source, Output::new(false))
+    gather(|sink| read_into(source, Output::new(false), sink))
 }
 
-/// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out.
-pub fn read_graphs(source: &Source) -> Module {
-    read_into(source, Output::new(true))
+/// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out, and
+/// the functions go to `sink` instead of into the module, so that each can reuse the memory of the last.
+pub fn read_graphs(source: &Source, sink: Sink) -> Module {
+    read_into(source, Output::new(true), sink)
 }
 
-fn read_into(source: &Source, mut output: Output) -> Module {
+fn read_into(source: &Source, mut output: Output, sink: Sink) -> Module {
     output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
     if output.module.refusal.is_none() {
-        read_passage(&Passage::of_code(source), &mut output);
+        read_passage(&Passage::of_code(source), &mut output, sink);
     }
     if output.module.refusal.is_none() {
-        let hosts = Hosts::of(&output.module);
-        let problem = input::for_each_prefix(source, &hosts, &mut |passage| read_passage(passage, &mut output));
+        let hosts = Hosts::of(&output.extents, &output.module.symbols);
+        let problem = input::for_each_prefix(source, &hosts, &mut |passage| read_passage(passage, &mut output, sink));
         output.module.problems.extend(problem);
     }
-    finish(output.module)
+    let Some(refusal) = output.module.refusal else { return output.module };
+    let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
+    Module { problems, refusal: Some(refusal), ..Module::default() }
 }
 
 /// The first graph with several blocks, else the first.
@@ -50,9 +56,9 @@ pub fn first_shown(module: &Module) -> Option<FunctionId> {
     functions.iter().position(|function| function.blocks.len() > 1).or((!functions.is_empty()).then_some(0))
 }
 
-fn read_passage(passage: &Passage, output: &mut Output) {
+fn read_passage(passage: &Passage, output: &mut Output, sink: Sink) {
     for (language, lines) in input::sections(passage) {
-        let builder = Builder::new(passage, language, output);
+        let builder = Builder::new(passage, language, output, sink);
         match language {
             Language::Llvm => llvm::read(builder, lines),
             Language::Mlir => mlir::read(builder, lines),
@@ -62,11 +68,12 @@ fn read_passage(passage: &Passage, output: &mut Output) {
     }
 }
 
-/// Puts the functions of all passages in the text's order.
-fn finish(mut module: Module) -> Module {
-    if let Some(refusal) = module.refusal {
-        let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
-        return Module { problems, refusal: Some(refusal), ..Module::default() };
+/// The module that `read` gives, with the functions that it passes on, in the text's order.
+pub fn gather(read: impl FnOnce(Sink) -> Module) -> Module {
+    let mut functions = Vec::new();
+    let mut module = read(&mut |function| functions.push(function));
+    if module.refusal.is_none() {
+        module.functions = functions;
     }
     if module.functions.is_sorted_by_key(|function| function.span.start) {
         return module;

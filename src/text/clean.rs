@@ -1,6 +1,6 @@
 //! Undoes what saving and pasting do to a text, without moving any byte.
 
-use memchr::{memchr_iter, memchr3_iter};
+use memchr::{memchr_iter, memchr3, memchr3_iter};
 
 use super::Span;
 
@@ -9,6 +9,11 @@ const BLANKS: [&str; 3] = ["\u{a0}", "\u{feff}", "\u{200b}"];
 
 /// Few enough to stay in the processor's cache from one scan to the next.
 const PIECE_BYTES: usize = 16 << 10;
+
+/// Whether [`cleaned`] and [`bodies`] would find nothing to do. It takes one pass over memory, and they take two.
+pub fn is_plain(text: &str) -> bool {
+    text.as_bytes().chunks(PIECE_BYTES).all(|piece| piece.is_ascii() && memchr3(b'\r', b'`', b'~', piece).is_none())
+}
 
 /// A copy of `text` in which each byte of a [`BLANKS`] character is a space and each lone carriage
 /// return is a line feed, or `None` where that would change nothing.

@@ -29,9 +29,10 @@ impl<'a> Source<'a> {
     /// `given` must be no longer than [`super::MAX_BYTES`].
     pub fn new(given: impl Into<Cow<'a, str>>) -> Source<'a> {
         let given = given.into();
-        let cleaned = clean::cleaned(&given);
+        let is_plain = clean::is_plain(&given);
+        let cleaned = if is_plain { None } else { clean::cleaned(&given) };
         let text = cleaned.as_deref().unwrap_or(&given);
-        let bodies = clean::bodies(text);
+        let bodies = if is_plain { vec![Span::new(0, text.len())] } else { clean::bodies(text) };
         let listing = listing::recognise(text, bodies[0]);
         Source { given, cleaned, bodies, listing, lines: OnceCell::new() }
     }

@@ -4,13 +4,14 @@ use super::unit::{Output, Unit, shared_name};
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Limit, Reference, Role, Target};
 use crate::ir::input::{Passage, Token};
-use crate::ir::{Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment};
+use crate::ir::{Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment, Sink};
 use crate::text::Span;
 
 pub struct Builder<'a> {
     pub passage: &'a Passage<'a>,
     language: Language,
     output: &'a mut Output,
+    sink: Sink<'a>,
     unit: Unit<'a>,
     /// The drafts that are open, outermost first.
     open: Vec<usize>,
@@ -19,8 +20,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(passage: &'a Passage<'a>, language: Language, output: &'a mut Output) -> Builder<'a> {
-        Builder { passage, language, output, unit: Unit::default(), open: Vec::new(), after_gap: false }
+    pub fn new(passage: &'a Passage<'a>, language: Language, output: &'a mut Output, sink: Sink<'a>) -> Builder<'a> {
+        Builder { passage, language, output, sink, unit: Unit::default(), open: Vec::new(), after_gap: false }
     }
 
     /// How many functions and regions are open.
@@ -86,7 +87,7 @@ impl<'a> Builder<'a> {
         let span = *span;
         self.occurs(Role::Close, Span { start: span.end, ..span });
         if self.open.is_empty() {
-            self.output.add(&mut self.unit, self.passage);
+            self.output.add(&mut self.unit, self.passage, self.sink);
         } else {
             self.function(span);
         }

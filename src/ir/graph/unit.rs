@@ -1,9 +1,9 @@
-//! Finishes an outermost function, with the regions inside it, and adds it to the module.
+//! Finishes an outermost function, with the regions inside it, and passes it on.
 
 use super::values::{Occurrence, Scopes};
 use super::{Draft, Limit, excerpt, labels, link};
-use crate::ir::input::Passage;
-use crate::ir::{BlockId, FunctionId, Language, Module, Parent};
+use crate::ir::input::{Extent, Passage};
+use crate::ir::{BlockId, FunctionId, Language, Module, Parent, Sink};
 use crate::text::{Problem, Span};
 
 const MAX_PROBLEMS: usize = 200;
@@ -16,10 +16,20 @@ pub struct Unit<'a> {
     pub occurrences: Vec<Occurrence>,
 }
 
-/// The module so far.
+/// What the regions inside a function need to know of it.
+struct Placed {
+    function: FunctionId,
+    name: String,
+    /// Where each of the draft's blocks went.
+    places: Vec<BlockId>,
+}
+
+/// The module so far, but for its functions.
 #[derive(Default)]
 pub struct Output {
     pub module: Module,
+    /// One for each function that has been passed on.
+    pub extents: Vec<Extent>,
     /// The caller has no use for values, nor for what else only highlighting needs.
     pub graphs_only: bool,
     counts: [usize; Limit::COUNT],
@@ -29,6 +39,7 @@ impl Output {
     pub fn new(graphs_only: bool) -> Output {
         Output { graphs_only, ..Output::default() }
     }
+
     pub fn problem(&mut self, span: Span, message: &str) {
         if self.module.problems.len() < MAX_PROBLEMS {
             self.module.problems.push(Problem::new(span, message));
@@ -47,7 +58,7 @@ impl Output {
     }
 
     /// Leaves `unit` empty.
-    pub(super) fn add<'a>(&mut self, unit: &mut Unit<'a>, passage: &Passage<'a>) {
+    pub(super) fn add<'a>(&mut self, unit: &mut Unit<'a>, passage: &Passage<'a>, sink: Sink) {
         let mut drafts = std::mem::take(&mut unit.drafts);
         let mut occurrences = &unit.occurrences[..];
         let is_excerpt = |draft: &Draft| !passage.is_whole() || !draft.has_header;
@@ -56,42 +67,40 @@ impl Output {
                 for draft in excerpt::functions(only, &unit.occurrences, passage).into_iter().rev() {
                     let first = occurrences.iter().rposition(|it| it.span.start < draft.span.start);
                     let (earlier, own) = occurrences.split_at(first.map_or(0, |last| last + 1));
-                    self.add_tree(vec![draft], own, passage);
+                    self.add_tree(vec![draft], own, passage, sink);
                     occurrences = earlier;
                 }
             }
             last => {
                 drafts.extend(last);
-                self.add_tree(drafts, occurrences, passage);
+                self.add_tree(drafts, occurrences, passage, sink);
             }
         }
         unit.occurrences.clear();
     }
 
-    fn add_tree<'a>(&mut self, drafts: Vec<Draft<'a>>, occurrences: &[Occurrence], passage: &Passage<'a>) {
+    fn add_tree<'a>(&mut self, drafts: Vec<Draft<'a>>, occurrences: &[Occurrence], passage: &Passage<'a>, sink: Sink) {
         let is_wanted = |draft: &Draft| is_graph(draft, passage) && passage.owns(draft.span);
         if self.module.refusal.is_some() || passage.is_patterns() && !drafts.iter().any(is_wanted) {
             return;
         }
         let scopes = Scopes::resolve(occurrences, passage, &mut self.module.values);
-        // For each draft that became a function: which one, and where each of its blocks went.
-        let mut placed: Vec<Option<(FunctionId, Vec<BlockId>)>> = Vec::new();
+        let mut placed: Vec<Option<Placed>> = Vec::new();
         for mut draft in drafts {
-            let parent = draft.parent.and_then(|parent| {
-                let (function, places) = placed[parent.function].as_ref()?;
-                Some(Parent { function: *function, block: places[parent.block], ..parent })
-            });
             if !is_graph(&draft, passage) {
                 placed.push(None);
                 continue;
             }
-            if let (None, Some(parent)) = (&draft.name, parent) {
-                draft.name = Some(shared_name(&self.module.functions[parent.function].name));
-            }
-            draft.parent = parent;
+            draft.parent = draft.parent.and_then(|parent| {
+                let holder = placed[parent.function].as_ref()?;
+                draft.name.get_or_insert_with(|| holder.name.clone());
+                Some(Parent { function: holder.function, block: holder.places[parent.block], ..parent })
+            });
             let places = labels::resolve(&mut draft, passage, self);
-            placed.push(Some((self.module.functions.len(), places)));
-            self.module.functions.push(link::function(draft, passage, (!self.graphs_only).then_some(&scopes)));
+            let function = link::function(draft, passage, (!self.graphs_only).then_some(&scopes));
+            placed.push(Some(Placed { function: self.extents.len(), name: shared_name(&function.name), places }));
+            self.extents.push(Extent::of(&function));
+            sink(function);
         }
     }
 }

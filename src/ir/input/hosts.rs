@@ -4,7 +4,7 @@
 //! the function that they are about. Such patterns get the name in the code as their first line.
 
 use super::{Joint, Line};
-use crate::ir::{Function, Language, Module};
+use crate::ir::{Function, Language};
 use crate::text::Span;
 
 pub struct Hosts {
@@ -19,18 +19,31 @@ struct Host {
     span: Span,
 }
 
+/// Where a function is.
+pub struct Extent {
+    span: Span,
+    body_start: u32,
+    language: Language,
+}
+
+impl Extent {
+    pub fn of(function: &Function) -> Extent {
+        Extent { span: function.span, body_start: function.blocks[0].span.start, language: function.language }
+    }
+}
+
 impl Hosts {
     /// `code` must hold nothing that directives spell.
-    pub fn of(code: &Module) -> Hosts {
-        let mut symbols: Vec<_> = code.symbols.iter().map(|symbol| (symbol.start, symbol.end)).collect();
+    pub fn of(code: &[Extent], symbols: &[Span]) -> Hosts {
+        let mut symbols: Vec<_> = symbols.iter().map(|symbol| (symbol.start, symbol.end)).collect();
         symbols.sort_unstable();
-        let host = |function: &Function| {
+        let host = |function: &Extent| {
             let &(start, end) = symbols.get(symbols.partition_point(|&(start, _)| start < function.span.start))?;
-            let in_header = function.span.contains(start) && start < function.blocks[0].span.start;
+            let in_header = function.span.contains(start) && start < function.body_start;
             in_header.then_some(Host { name: Span { start, end }, span: function.span })
         };
-        let functions = code.functions.iter().filter_map(host).collect();
-        Hosts { functions, language: code.functions.last().map(|function| function.language) }
+        let functions = code.iter().filter_map(host).collect();
+        Hosts { functions, language: code.last().map(|function| function.language) }
     }
 
     /// Makes sure that a label comes before the first pattern inside each function.

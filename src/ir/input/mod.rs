@@ -11,7 +11,7 @@ mod phrase;
 mod token;
 
 pub use directives::for_each_prefix;
-pub use hosts::Hosts;
+pub use hosts::{Extent, Hosts};
 pub use language::sections;
 pub use lexer::{MAX_TOKENS, lex, lex_joined};
 pub use name::Name;

@@ -47,7 +47,7 @@ fn describe(function: &Function) -> String {
 #[track_caller]
 fn graphs(text: &str) -> Vec<String> {
     let source = Source::new(text);
-    let [full, quick] = [read(&source), read_graphs(&source)];
+    let [full, quick] = [read(&source), gather(|sink| read_graphs(&source, sink))];
     assert_eq!(full.problems, quick.problems);
     let [full, quick] = [full, quick].map(|module| module.functions.iter().map(describe).collect::<Vec<_>>());
     assert_eq!(full, quick);
