@@ -75,7 +75,7 @@ lint-workflows: .tools/actionlint
 	micromamba create -q -y -p "$$PWD/$@" -c conda-forge geckodriver
 
 .tools/cargo-fuzz:
-	cargo install --debug --root $@ cargo-fuzz
+	cargo install --locked --debug --root $@ cargo-fuzz
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts

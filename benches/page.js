@@ -71,7 +71,8 @@ async function centreOf(locator) {
 }
 
 async function size(page, loaded) {
-  const sizes = await Promise.all(loaded.map(async (response) => gzipSync(await response.body()).length));
+  const sizeOf = async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
+  const sizes = await Promise.all(loaded.map((response) => sizeOf(response.url())));
   report("all that the page downloads, gzipped", sum(sizes) / 1000, "KB", { limit: 600 });
 }
 

@@ -37,10 +37,13 @@ export class Store {
   /** What the database has not taken, so that it can be recalled for as long as the tab lives. */
   private readonly unsaved = new Map<string, Written>();
   private id?: Promise<string>;
+  /** The id that the latest write waits for. Until it comes, that work is on no list. */
+  private writing?: Promise<string>;
   private release?: () => void;
 
   /** The latest first. */
   async entries(): Promise<Entry[]> {
+    await this.writing;
     const unsaved = new Map([...this.unsaved].map(([id, { entry }]) => [id, entry]));
     const saved = (await savedEntries().catch(() => [])).filter((entry) => !unsaved.has(entry.id));
     return [...saved, ...unsaved.values()].sort((a, b) => b.time - a.time);
@@ -84,7 +87,8 @@ export class Store {
   }
 
   async write(bytes: Uint8Array, title: string): Promise<void> {
-    const id = await (this.id ??= this.claim());
+    this.writing = this.id ??= this.claim();
+    const id = await this.writing;
     const record = { entry: { id, title, time: Date.now() }, bytes };
     this.unsaved.set(id, record);
     sessionStorage.setItem(this.tabKey, id);
