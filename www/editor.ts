@@ -120,6 +120,7 @@ export class Editor {
       EditorView.updateListener.of((update) => this.report(update)),
       EditorView.scrollHandler.of((editor, range, { y }) => y === "center" && centre(editor, range.head)),
       EditorView.domEventHandlers({
+        beforeinput: insertTyped,
         paste: (event) => this.paste(event.clipboardData?.getData("text/plain") ?? ""),
         // The page opens dropped files itself.
         drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0,
@@ -174,6 +175,18 @@ export class Editor {
     };
     return [near, near - 1].find(isUnder) ?? line.to;
   }
+}
+
+/**
+ * Puts plain typing in without the browser. That spares a layout, and Chromium's own undo stack would hold on
+ * to a drawing of the line for each of the last thousand keys. Input methods and replacements are left to it.
+ */
+function insertTyped(event: InputEvent, editor: EditorView): boolean {
+  const { state } = editor;
+  const replaces = !state.selection.main.empty || event.getTargetRanges().some((range) => !range.collapsed);
+  if (event.inputType !== "insertText" || !event.data || editor.compositionStarted || replaces) return false;
+  if (!state.readOnly) editor.dispatch(state.replaceSelection(event.data), { scrollIntoView: true, userEvent: "input.type" });
+  return true;
 }
 
 function centre(editor: EditorView, offset: number): true {
