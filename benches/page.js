@@ -22,6 +22,7 @@ import {
 import { testOf } from "./texts.js";
 
 const FRAME_MS = 16.7;
+const KEY_PAUSE_MS = 100;
 
 function reportSpread(what, values, limit) {
   const detail = `median of ${values.length}; 95% within ${rounded(quantile(values, 0.95))} ms`;
@@ -98,11 +99,12 @@ async function worker(page) {
 
 async function keystroke(page) {
   await openTest(page, 3000);
-  reportSpread("a key in 3,000 lines, to verdict, listing and graph", await times(61, (at) => edit(page, at)), 50);
+  const type = async (at) => (await page.waitForTimeout(KEY_PAUSE_MS), edit(page, at));
+  reportSpread("a key in 3,000 lines, to verdict, listing and graph", await times(61, type), 50);
   await see(page, "[data-verdict=fail]");
   await openAndRest(page, { "graph.ll": readFileSync(largeGraph()) });
   await putCaretAfter(page, "br label");
-  reportSpread("a key in the 1,145-block function, to listing and graph", await times(60, (at) => edit(page, at)));
+  reportSpread("a key in the 1,145-block function, to listing and graph", await times(60, type));
 }
 
 async function huge(page) {

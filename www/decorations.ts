@@ -1,12 +1,12 @@
-// Syntax colours, and the viewer's marks, as CodeMirror decorations. Nothing here decides what is marked.
+// The viewer's marks as CodeMirror decorations. Nothing here decides what is marked.
 
 import { type Extension, type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, GutterMarker, ViewPlugin, WidgetType, gutter } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, GutterMarker, WidgetType, gutter } from "@codemirror/view";
 
-import { colours } from "./generated/phiscope";
+import { syntax } from "./syntax";
 
 /** `viewer::update::Range`. */
-interface Stretch {
+export interface Stretch {
   from: number;
   to: number;
   kind: string;
@@ -18,12 +18,6 @@ export interface Marks {
   lines: { at: number; kind: string; note: string }[];
   unknown: [number, number][];
 }
-
-const MAX_COLOURED_LENGTH = 2000;
-
-/** Tools push a comment far to the right, where it would wrap. Those spaces are drawn narrow. */
-const PADDING = /\S {12,}[;#/@]/;
-const squeezed = Decoration.mark({ class: "padding" });
 
 const STATUSES: Record<string, { sign: string; meaning: string } | undefined> = {
   matched: { sign: "✓", meaning: "Matched" },
@@ -120,29 +114,6 @@ function layer(style: (kind: string) => Record<string, string>) {
 
 export const marks = layer((kind) => ({ class: `mark-${kind}` }));
 export const lights = layer((kind) => ({ "data-lit": kind }));
-
-function coloured(view: EditorView): DecorationSet {
-  const ranges: Range<Decoration>[] = [];
-  for (const block of view.viewportLineBlocks) {
-    const line = view.state.doc.lineAt(block.from);
-    for (const { from, to, kind } of colours(line.text.slice(0, MAX_COLOURED_LENGTH)) as Stretch[]) {
-      if (from < to) ranges.push(Decoration.mark({ class: kind }).range(line.from + from, line.from + to));
-    }
-    const padding = PADDING.exec(line.text.slice(0, MAX_COLOURED_LENGTH));
-    if (padding) ranges.push(squeezed.range(line.from + padding.index + 2, line.from + padding.index + padding[0].length - 1));
-  }
-  return Decoration.set(ranges, true);
-}
-
-const syntax = ViewPlugin.define(
-  (view) => ({
-    decorations: coloured(view),
-    update(update) {
-      if (update.docChanged || update.viewportChanged) this.decorations = coloured(update.view);
-    },
-  }),
-  { decorations: (plugin) => plugin.decorations },
-);
 
 /** The earlier nest inside the later. */
 export const decorations: Extension = [

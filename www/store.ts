@@ -28,6 +28,9 @@ const WORK = "work ";
 /** Session storage takes some five million characters, and a byte may need four. */
 const MAX_STASHED_BYTES = 1 << 20;
 
+/** Cloning more would hold up typing, so it goes in as a blob. Not every private window takes those. */
+const MAX_CLONED_BYTES = 1 << 20;
+
 const database = createStore("phiscope", "work");
 
 export class Store {
@@ -60,7 +63,8 @@ export class Store {
 
   async read(id: string): Promise<Recalled | undefined> {
     const unsaved = this.unsaved.get(id) ?? (await this.unstash(id));
-    const bytes = unsaved?.bytes ?? (await get<Uint8Array>(WORK + id, database));
+    const value = unsaved?.bytes ?? (await get<Uint8Array | Blob>(WORK + id, database));
+    const bytes = value instanceof Blob ? new Uint8Array(await value.arrayBuffer()) : value;
     return bytes && { bytes, isExample: id === EXAMPLE };
   }
 
@@ -126,9 +130,9 @@ export class Store {
   }
 
   private async put(record: Written): Promise<void> {
-    const { id } = record.entry;
+    const [{ id }, bytes] = [record.entry, record.bytes as Uint8Array<ArrayBuffer>];
     await database("readwrite", (store) => {
-      store.put(record.bytes, WORK + id);
+      store.put(bytes.length > MAX_CLONED_BYTES ? new Blob([bytes]) : bytes, WORK + id);
       store.put(record.entry, ENTRY + id);
       // A page that is being closed does not live to see a transaction commit by itself.
       store.transaction.commit();
