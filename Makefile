@@ -62,6 +62,7 @@ lint: wasm wasm-functions node_modules
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --all-targets -- -D warnings
 	scripts/wasm-cargo clippy --locked --lib --example functions --target wasm32-unknown-unknown -- -D warnings
+	npx prettier --check "**/*.{js,ts}" "!www/reports.ts" "!fuzz"
 	npx eslint .
 	npx tsc
 

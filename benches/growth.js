@@ -1,7 +1,7 @@
 // Time and peak memory of the command at one and ten times the size. Linear growth is a factor of ten, or
 // less where starting the process counts.
 
-import { COMMAND } from "../tests/browser/harness.js";
+import { COMMAND } from "../tests/browser/site.js";
 import { medians, megabytes, milliseconds, report, rounded, scratch } from "./support.js";
 import { driftOf, functionOf, moduleOf, testOf } from "./texts.js";
 
@@ -23,7 +23,10 @@ const WORKS = [
 function growth() {
   for (const [what, size, wordsFor, status] of WORKS) {
     const commands = [size, 10 * size].map((it) => [COMMAND, ...wordsFor(it)]);
-    for (const [name, measure, rounds, unit] of [["time", milliseconds, 5, "ms"], ["memory", megabytes, 1, "MB"]]) {
+    for (const [name, measure, rounds, unit] of [
+      ["time", milliseconds, 5, "ms"],
+      ["memory", megabytes, 1, "MB"],
+    ]) {
       const [small, large] = medians(rounds, ...commands.map((command) => () => measure(command, { status })));
       report(`${what}: ${name}`, large / small, "×", { detail: `${rounded(small)} and ${rounded(large)} ${unit}` });
     }

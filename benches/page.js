@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import { miss, open, pane, see } from "../tests/browser/harness.js";
+import { miss, open, pane, see } from "../tests/browser/driving.js";
 import { framesDuring, memoryOf, rested, tasksDuring, withPage } from "./probe.js";
 import {
   call,
@@ -93,7 +93,13 @@ async function worker(page) {
     rows.push([verdict - chosen, drawn - chosen, ...medians(3, () => milliseconds([filecheck, ...words], options))]);
   }
   const [verdict, drawn, theirs] = [0, 1, 2].map((column) => sum(rows.map((row) => row[column])));
-  reportRatio(`${rows.length} large cases, from choosing the output to the verdict`, [verdict, theirs], "ms", "FileCheck", 1);
+  reportRatio(
+    `${rows.length} large cases, from choosing the output to the verdict`,
+    [verdict, theirs],
+    "ms",
+    "FileCheck",
+    1,
+  );
   reportRatio("the same, until every pane is drawn", [drawn, theirs], "ms", "FileCheck");
 }
 
@@ -118,7 +124,9 @@ async function huge(page) {
     pointing: () => times(60, (at) => page.mouse.move(x - 150 + 5 * at, y - 120 + 4 * at)),
   };
   for (const [name, act] of Object.entries(acts)) {
-    report(`the longest main-thread task while ${name}`, Math.max(...(await tasksDuring(page, act))), "ms", { limit: 50 });
+    report(`the longest main-thread task while ${name}`, Math.max(...(await tasksDuring(page, act))), "ms", {
+      limit: 50,
+    });
   }
   report("a key, to verdict, listing and graph", quantile(await times(5, (at) => edit(page, at)), 0.5), "ms");
 }
@@ -152,7 +160,11 @@ async function graph(page) {
 }
 
 async function reportFrames(page, what, moves, act) {
-  reportSpread(`${what}, from frame to frame`, (await framesDuring(page, act)).map((it) => Number(it.toFixed(1))), FRAME_MS);
+  reportSpread(
+    `${what}, from frame to frame`,
+    (await framesDuring(page, act)).map((it) => Number(it.toFixed(1))),
+    FRAME_MS,
+  );
   const tasks = await tasksDuring(page, act);
   const detail = `the longest task ${rounded(Math.max(...tasks))} ms`;
   report(`${what}, main-thread time for each move`, sum(tasks) / moves, "ms", { limit: FRAME_MS, detail });

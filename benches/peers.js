@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 
-import { COMMAND } from "../tests/browser/harness.js";
+import { COMMAND } from "../tests/browser/site.js";
 import {
   call,
   largeCases,
@@ -58,7 +58,10 @@ function realModule(bytes) {
 }
 
 function read() {
-  for (const [kind, text] of [["vectorised loops", realModule(10e6)], ["short blocks", moduleOf(10e6)]]) {
+  for (const [kind, text] of [
+    ["vectorised loops", realModule(10e6)],
+    ["short blocks", moduleOf(10e6)],
+  ]) {
     const file = scratch("module.ll", text);
     const pair = race([COMMAND, "cfg", file, "--json"], [program("opt"), "-passes=verify", "-disable-output", file]);
     reportRatio(`cfg --json, 10 MB of ${kind}`, pair, "ms", "opt", 0.25);
@@ -67,7 +70,10 @@ function read() {
 
 function search() {
   const file = scratch("module.ll", moduleOf(50e6));
-  for (const [word, where] of [["sum54321", "one line"], ["store", "one line in 30"]]) {
+  for (const [word, where] of [
+    ["sum54321", "one line"],
+    ["store", "one line in 30"],
+  ]) {
     const pair = race([COMMAND, "search", word, file], [program("rg"), "--no-config", "-j1", "-n", "-F", word, file]);
     reportRatio(`search, 50 MB, a word on ${where}`, pair, "ms", "ripgrep", 2);
   }

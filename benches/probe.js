@@ -1,7 +1,9 @@
 // Watches the built page from outside: its messages to and from the worker, its frames, tasks and memory.
 // The page holds no code for being measured.
 
-import { DIST, launch, see, serve } from "../tests/browser/harness.js";
+import { see } from "../tests/browser/driving.js";
+import { launch } from "../tests/browser/harness.js";
+import { DIST, serve } from "../tests/browser/site.js";
 
 /** Runs in the page and in its worker. */
 function watchWasm() {
@@ -16,7 +18,8 @@ function watchWasm() {
 /** Runs in the page. `probe` has the time of the last event of each kind. */
 function watchPage(workerPreamble) {
   const probe = (globalThis.probe = { pending: 0 });
-  const afterFrame = () => new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done, { priority: "user-blocking" })));
+  const afterFrame = () =>
+    new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done, { priority: "user-blocking" })));
   const stamp = (name) => () => (probe[name] = performance.now());
   addEventListener("keydown", (event) => (probe.key = event.timeStamp), true);
   addEventListener("phiscope-verdict", () => {
@@ -102,7 +105,11 @@ export async function framesDuring(page, act) {
     return times;
   });
   await act();
-  return times.evaluate((all) => Object.freeze(all).slice(1).map((time, at) => time - all[at]));
+  return times.evaluate((all) =>
+    Object.freeze(all)
+      .slice(1)
+      .map((time, at) => time - all[at]),
+  );
 }
 
 /** In megabytes, after a garbage collection. */

@@ -6,13 +6,20 @@ import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, wri
 import { tmpdir } from "node:os";
 import path from "node:path";
 
-import { ROOT } from "../tests/browser/harness.js";
+import { ROOT } from "../tests/browser/site.js";
 
 const SHARED = path.resolve(ROOT, process.env.SHARED ?? "../shared");
 const LLVM_BIN = process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin";
 
 /** The Debian package of each program that a section needs. */
-const PACKAGES = { FileCheck: "llvm-22-tools", opt: "llvm-22", dot: "graphviz", rg: "ripgrep", time: "time", xz: "xz-utils" };
+const PACKAGES = {
+  FileCheck: "llvm-22-tools",
+  opt: "llvm-22",
+  dot: "graphviz",
+  rg: "ripgrep",
+  time: "time",
+  xz: "xz-utils",
+};
 
 const folder = mkdtempSync(path.join(tmpdir(), "phiscope-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
@@ -38,7 +45,10 @@ export const largeGraph = () => shared("samples/tests/2008-04-11-PHIofImpDef.ll"
 export function largeCases() {
   const options = { encoding: "utf8", maxBuffer: 1 << 30 };
   const lines = execFileSync(program("xz"), ["-dc", shared("conformance/large.jsonl.xz")], options);
-  return lines.trimEnd().split("\n").map((line) => JSON.parse(line));
+  return lines
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 export function scratch(name, text) {
@@ -81,7 +91,12 @@ export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math
 /** The median of each measure. They take turns, so that a change in the machine's load falls on all. */
 export function medians(rounds, ...measures) {
   const rows = Array.from({ length: rounds }, () => measures.map((measure) => measure()));
-  return measures.map((_, at) => quantile(rows.map((row) => row[at]), 0.5));
+  return measures.map((_, at) =>
+    quantile(
+      rows.map((row) => row[at]),
+      0.5,
+    ),
+  );
 }
 
 export const rounded = (value) => (value >= 100 ? value.toFixed(0) : String(Number(value.toPrecision(3))));

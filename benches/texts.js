@@ -37,7 +37,10 @@ const definition = (at, checks = "") => `define i32 @sum${at}(ptr %source, i64 %
 function directives(at) {
   const seen = new Set();
   const variable = (_, name) => `[[${name.toUpperCase()}${seen.has(name) ? "" : (seen.add(name), ":%.*")}]]`;
-  const blocks = body(at).trimEnd().replaceAll(/%(\w+)/g, variable).split("\n\n");
+  const blocks = body(at)
+    .trimEnd()
+    .replaceAll(/%(\w+)/g, variable)
+    .split("\n\n");
   const checked = (block) => `; CHECK:       ${block.replaceAll("\n", "\n; CHECK-NEXT:  ")}\n`;
   return `; CHECK-LABEL: @sum${at}(\n${blocks.map(checked).join("")};\n`;
 }

@@ -60,7 +60,10 @@ for (const [index, [file, title]] of pages.entries()) {
     navigation: navigation(pages, file, getHeadingList()),
     neighbours: neighbour(pages[index - 1], "prev") + neighbour(pages[index + 1], "next"),
   };
-  await writeFile(`${OUT}/${addressOf(file)}`, template.replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]));
+  await writeFile(
+    `${OUT}/${addressOf(file)}`,
+    template.replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]),
+  );
 }
 if (existsSync("docs/images")) await cp("docs/images", `${OUT}/images`, { recursive: true });
 await build({ entryPoints: ["www/manual/style.css", "www/manual/switch.ts"], bundle: true, minify: true, outdir: OUT });

@@ -83,13 +83,15 @@ function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<strin
   for (const { at, kind, note } of marks.lines) {
     const line = text.lineAt(Math.min(at, text.length));
     // A line whose class changes is built anew, so a status that only the gutter shows gives it none.
-    if (kind === "failed" || !STATUSES[kind]) decorations.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
+    if (kind === "failed" || !STATUSES[kind])
+      decorations.push(Decoration.line({ class: `line-${kind}` }).range(line.from));
     if (note) decorations.push(Decoration.widget({ widget: new Label("span", note), side: 1 }).range(line.to));
     if (STATUSES[kind] && statuses.get(line.from) !== "failed") statuses.set(line.from, kind);
   }
   for (const [first, last] of marks.unknown) {
     if (first > text.lines) continue;
-    const words = last > text.lines ? "the rest is" : first === last ? `line ${first} is` : `lines ${first} to ${last} are`;
+    const words =
+      last > text.lines ? "the rest is" : first === last ? `line ${first} is` : `lines ${first} to ${last} are`;
     const gap = Decoration.replace({ widget: new Label("div", `${words} not in the log`), block: true });
     decorations.push(gap.range(text.line(first).from, text.line(Math.min(last, text.lines)).to));
   }

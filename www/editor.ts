@@ -10,7 +10,15 @@ import {
   standardKeymap,
 } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
-import { type Command, EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  type Command,
+  EditorView,
+  type ViewUpdate,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 
 import { type Marks, decorations, lights, marks } from "./decorations";
 import { type View, maxBytes } from "./generated/phiscope";
@@ -27,7 +35,11 @@ function plain(command?: Command): Command | undefined {
   return command === deleteCharBackward ? deleteCharBackwardStrict : command;
 }
 
-const KEYS = [...standardKeymap, ...historyKeymap].map((key) => ({ ...key, run: plain(key.run), shift: plain(key.shift) }));
+const KEYS = [...standardKeymap, ...historyKeymap].map((key) => ({
+  ...key,
+  run: plain(key.run),
+  shift: plain(key.shift),
+}));
 
 const NAMES = ["Test", "Output"];
 const INVITATIONS = ["Paste or drop a test, a listing or a failure log", "Paste or drop the tool's output"];
@@ -102,7 +114,8 @@ export class Editor {
 
   /** Each dispatch has the browser lay the page out, so the marks and the lights of one answer share one. */
   private show(effect: StateEffect<Marks>): void {
-    if (this.unshown.push(effect) === 1) queueMicrotask(() => this.editor.dispatch({ effects: this.unshown.splice(0) }));
+    if (this.unshown.push(effect) === 1)
+      queueMicrotask(() => this.editor.dispatch({ effects: this.unshown.splice(0) }));
   }
 
   private stateOf(doc: string): EditorState {
@@ -147,7 +160,9 @@ export class Editor {
     if (byUser.some((transaction) => transaction.docChanged)) {
       // Several changes are reported as one, from the first to the last.
       let [from, oldEnd, newEnd] = [Infinity, 0, 0];
-      update.changes.iterChangedRanges((fromA, toA, _fromB, toB) => ([from, oldEnd, newEnd] = [Math.min(from, fromA), toA, toB]));
+      update.changes.iterChangedRanges(
+        (fromA, toA, _fromB, toB) => ([from, oldEnd, newEnd] = [Math.min(from, fromA), toA, toB]),
+      );
       this.view().edited(this.pane, from, oldEnd, update.state.sliceDoc(from, newEnd), caret);
     } else if (byUser.some((transaction) => transaction.annotation(Transaction.userEvent) === "select")) {
       this.view().caret(this.pane, caret);
@@ -185,7 +200,8 @@ function insertTyped(event: InputEvent, editor: EditorView): boolean {
   const { state } = editor;
   const replaces = !state.selection.main.empty || event.getTargetRanges().some((range) => !range.collapsed);
   if (event.inputType !== "insertText" || !event.data || editor.compositionStarted || replaces) return false;
-  if (!state.readOnly) editor.dispatch(state.replaceSelection(event.data), { scrollIntoView: true, userEvent: "input.type" });
+  if (!state.readOnly)
+    editor.dispatch(state.replaceSelection(event.data), { scrollIntoView: true, userEvent: "input.type" });
   return true;
 }
 

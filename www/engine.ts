@@ -74,7 +74,8 @@ export class SharedEngine {
 
   private start(): Worker {
     const worker = new Worker(this.source, { name: "Phiscope" });
-    worker.onerror = () => this.stop("The engine could not start. A Content-Security-Policy must allow `worker-src blob:`.");
+    worker.onerror = () =>
+      this.stop("The engine could not start. A Content-Security-Policy must allow `worker-src blob:`.");
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (worker === this.worker) this.receive(data);
     };

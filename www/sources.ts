@@ -79,7 +79,7 @@ function nameOf(url: string): string {
 /** Stops just past the limit, whatever length the server declares. */
 async function bodyUpToLimit(response: Response): Promise<Blob> {
   const [chunks, reader] = [[] as BlobPart[], response.body?.getReader()];
-  for (let size = 0; reader && size <= maxBytes(); ) {
+  for (let size = 0; reader && size <= maxBytes();) {
     const { value } = await reader.read();
     if (!value) break;
     chunks.push(value);

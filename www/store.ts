@@ -146,7 +146,13 @@ export class Store {
     const released = new Promise<void>((release) => (this.release = release));
     // Without locks, as on an origin that is not secure, a tab can be sure only of the work that it had.
     const hadIt = () => wanted !== undefined && (this.unsaved.has(wanted) || wanted === this.tabId);
-    if (wanted && (await lock(wanted, released).catch(hadIt).catch(() => false))) return wanted;
+    if (
+      wanted &&
+      (await lock(wanted, released)
+        .catch(hadIt)
+        .catch(() => false))
+    )
+      return wanted;
     const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
     lock(id, released).catch(() => {});
     return id;

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 
-import { choose, openExamples, pane, see, settle, siteTests } from "./harness.js";
+import { choose, openExamples, pane, see, settle } from "./driving.js";
+import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
 const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
@@ -12,7 +13,9 @@ async function violations(page) {
   await settle(page);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
-  return violations.flatMap(({ id, nodes }) => nodes.slice(0, 4).map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.slice(0, 4).map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`),
+  );
 }
 
 for (const colorScheme of ["light", "dark"]) {
@@ -49,7 +52,10 @@ pageTest("search, panes and the graph work from the keyboard", async (page) => {
 pageTest("blocks and edges have accessible names", async (page) => {
   const names = await page.locator("[data-block], [data-edge]").evaluateAll((all) => all.map((it) => it.ariaLabel));
   assert.equal(names.length, 11);
-  assert.deepEqual(names.filter((name) => !/ENTRY|LOOP|KEEP|NEXT|EXIT/.test(name)), []);
+  assert.deepEqual(
+    names.filter((name) => !/ENTRY|LOOP|KEEP|NEXT|EXIT/.test(name)),
+    [],
+  );
 });
 
 pageTest("on a phone the panes are tabs, a tap pins and two fingers zoom", PHONE, async (page) => {
@@ -61,7 +67,8 @@ pageTest("on a phone the panes are tabs, a tap pins and two fingers zoom", PHONE
 
   const width = async () => (await page.locator('[data-block="KEEP"]').boundingBox()).width;
   const [before, browser] = [await width(), await page.context().newCDPSession(page)];
-  const touch = (type, ...places) => browser.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x) => ({ x, y: 400 })) });
+  const touch = (type, ...places) =>
+    browser.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x) => ({ x, y: 400 })) });
   await touch("touchStart", 160, 200);
   await touch("touchMove", 140, 220);
   await touch("touchEnd");

@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 
 import { ABS, embed, linesOf, set, snippets, started, themeIs, visit } from "./embeds.js";
-import { DIST, browserTests, example, see, serve } from "./harness.js";
+import { example, see } from "./driving.js";
+import { browserTests } from "./harness.js";
+import { DIST, serve } from "./site.js";
 
 const browserTest = browserTests();
 
@@ -55,7 +57,13 @@ browserTest("it runs from another origin under the manual's policy", async (page
   await view.locator(".place").first().click();
   await see(view, "[data-lit]");
   assert.ok((await view.locator(".full-page").getAttribute("href")).startsWith(origin));
-  assert.equal(await view.locator(".cm-scroller").first().evaluate((it) => getComputedStyle(it).display), "flex");
+  assert.equal(
+    await view
+      .locator(".cm-scroller")
+      .first()
+      .evaluate((it) => getComputedStyle(it).display),
+    "flex",
+  );
   assert.deepEqual(await page.evaluate(() => window.violations), []);
 });
 

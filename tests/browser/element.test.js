@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 
 import { ABS, embed, escaped, linesOf, set, snippets, started, visit } from "./embeds.js";
-import { browserTests, example, miss, pane, see } from "./harness.js";
+import { example, miss, pane, see } from "./driving.js";
+import { browserTests } from "./harness.js";
 
 const browserTest = browserTests();
 
@@ -111,7 +112,10 @@ browserTest("attributes and children are live, and events report the selection a
   }
   await view.locator("[data-block=entry]").click({ position: { x: 90, y: 6 } });
   await see(view, "button", "Unpin");
-  await view.locator("pre").last().evaluate((output) => output.remove());
+  await view
+    .locator("pre")
+    .last()
+    .evaluate((output) => output.remove());
   await miss(view, "[data-verdict]");
   assert.deepEqual(await page.evaluate(() => window.heard), [
     ...["pass", "fail", "pass"].map((verdict) => ({ verdict })),
@@ -179,5 +183,8 @@ browserTest("text stays text, and goes to no server", async (page) => {
   await set(view, "src", "<img src=x onerror=alert(1)>");
   await see(view, ".failure", "<img src=x");
   assert.equal(await page.locator("img[src], body script").count(), 0);
-  assert.deepEqual(requests.filter((url) => url.includes("leak")), []);
+  assert.deepEqual(
+    requests.filter((url) => url.includes("leak")),
+    [],
+  );
 });

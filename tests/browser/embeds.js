@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { marked } from "marked";
 
-import { DIST, ROOT, see, serve } from "./harness.js";
+import { see } from "./driving.js";
+import { DIST, ROOT, serve } from "./site.js";
 
 export const ABS = `define i32 @abs(i32 %x) {
 entry:
@@ -58,7 +59,10 @@ export function snippets(heading) {
   const source = readFileSync(path.join(ROOT, "docs/embedding.md"), "utf8");
   const tokens = marked.lexer(source).filter(({ type }) => type !== "space");
   const rest = tokens.slice(tokens.findIndex(({ type, text }) => type === "heading" && text === heading) + 1);
-  const section = rest.slice(0, rest.findIndex(({ type }) => type === "heading"));
+  const section = rest.slice(
+    0,
+    rest.findIndex(({ type }) => type === "heading"),
+  );
   const introduced = section.map((token, at) => ({ ...token, introduction: section[at - 1]?.text }));
   return introduced.filter(({ type }) => type === "code");
 }

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 
-import { chain, choose, downloaded, miss, named, open, openExamples, pane, see, settle, siteTests } from "./harness.js";
+import { chain, choose, downloaded, miss, named, open, openExamples, pane, see, settle } from "./driving.js";
+import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
 

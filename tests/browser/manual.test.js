@@ -7,7 +7,8 @@ import { test } from "node:test";
 import axe from "axe-core";
 
 import { started, themeIs } from "./embeds.js";
-import { DIST, ROOT, browserTests, serve } from "./harness.js";
+import { browserTests } from "./harness.js";
+import { DIST, ROOT, serve } from "./site.js";
 
 const browserTest = browserTests();
 
@@ -17,7 +18,10 @@ const read = (...parts) => readFileSync(path.resolve(...parts), "utf8");
 
 test("the index lists every page", () => {
   const files = readdirSync(path.join(ROOT, "docs")).filter((file) => file.endsWith(".md") && file !== "README.md");
-  assert.deepEqual(files.filter((file) => !read(ROOT, "docs/README.md").includes(`](${file}) |`)), []);
+  assert.deepEqual(
+    files.filter((file) => !read(ROOT, "docs/README.md").includes(`](${file}) |`)),
+    [],
+  );
 });
 
 test("every link and image resolves", () => {
@@ -53,7 +57,10 @@ browserTest("it has both themes, and axe-core finds nothing in either", async (p
   for (const theme of ["light", "dark"]) {
     await themeIs(view, theme);
     const { violations } = await page.evaluate(() => window.axe.run());
-    assert.deepEqual(violations.map(({ id, nodes }) => [id, ...nodes.map((node) => node.html)]), []);
+    assert.deepEqual(
+      violations.map(({ id, nodes }) => [id, ...nodes.map((node) => node.html)]),
+      [],
+    );
     await page.locator("#theme").click();
   }
 });

@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 
-import { example, miss, open, openExamples, pane, see, siteTests, transfer } from "./harness.js";
+import { example, miss, open, openExamples, pane, see, transfer } from "./driving.js";
+import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
 
 pageTest("each call has its command, its flags and its own output", async (page) => {
-  const test = "; RUN: opt -S %s | FileCheck %s\n; RUN: %frob %s | FileCheck %s --check-prefix=B\n; CHECK: one\n; B: two\n";
+  const test =
+    "; RUN: opt -S %s | FileCheck %s\n; RUN: %frob %s | FileCheck %s --check-prefix=B\n; CHECK: one\n; B: two\n";
   const output = pane(page, "output");
   await open(page, { "my test.ll": test });
   await see(output, ".command", "opt -S 'my test.ll'");
@@ -56,7 +58,8 @@ pageTest("one click applies a warning's fix", async (page) => {
 });
 
 pageTest("a log of several failures gives a list, and shows gaps as unknown", async (page) => {
-  const failure = (name) => `******************** TEST 'Suite :: ${name}' FAILED ********************\n${example("fill.log").replaceAll("fill.ll", name)}`;
+  const failure = (name) =>
+    `******************** TEST 'Suite :: ${name}' FAILED ********************\n${example("fill.log").replaceAll("fill.ll", name)}`;
   await transfer(page.locator(".cm-content").last(), "paste", { text: failure("a.ll") + failure("b.ll") });
   await see(page, "[data-verdict=fail]", "1 error in the log");
   await see(pane(page, "output"), '.unknown-lines[data-text^="lines 1 to 5"]');

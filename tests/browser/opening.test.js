@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 
-import { chain, choose, example, miss, named, open, openExamples, pane, see, settle, siteTests, transfer } from "./harness.js";
+import { chain, choose, example, miss, named, open, openExamples, pane, see, settle, transfer } from "./driving.js";
+import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
 
@@ -48,20 +49,24 @@ pageTest("the graph, the listing and the verdict follow typing, and undo", async
   await see(page, '[data-hit-count="1"] [data-hit="9"]');
 });
 
-pageTest("hits are marked everywhere, stepped through and copied", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
-  await open(page, { "a.ll": chain(400) });
-  await page.getByRole("searchbox").fill("refs:v2 OR refs:v390");
-  await see(page, '[data-hit-count="2"]');
-  await see(page, ".mark-hit", "v2");
-  await page.keyboard.press("Shift+Enter");
-  await see(page, '[data-hit="1172"][aria-current]');
-  await see(page, ".mark-hit", "v390");
-  await see(page, '[data-block="b390"] [data-lit]');
-  await page.getByRole("button", { name: "Copy as text" }).click();
-  await see(page, ".notice", "copied");
-  const copied = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(copied, /^Lines Matching refs:v2 OR refs:v390\n\n8 +%v2 = phi.*\n1172 /);
-});
+pageTest(
+  "hits are marked everywhere, stepped through and copied",
+  { permissions: ["clipboard-read", "clipboard-write"] },
+  async (page) => {
+    await open(page, { "a.ll": chain(400) });
+    await page.getByRole("searchbox").fill("refs:v2 OR refs:v390");
+    await see(page, '[data-hit-count="2"]');
+    await see(page, ".mark-hit", "v2");
+    await page.keyboard.press("Shift+Enter");
+    await see(page, '[data-hit="1172"][aria-current]');
+    await see(page, ".mark-hit", "v390");
+    await see(page, '[data-block="b390"] [data-lit]');
+    await page.getByRole("button", { name: "Copy as text" }).click();
+    await see(page, ".notice", "copied");
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.match(copied, /^Lines Matching refs:v2 OR refs:v390\n\n8 +%v2 = phi.*\n1172 /);
+  },
+);
 
 pageTest("a long listing holds only the rows in view", async (page) => {
   await open(page, { "a.ll": chain(2000) });

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 
-import { chain, choose, downloaded, example, miss, named, open, pane, see, settle, siteTests } from "./harness.js";
+import { chain, choose, downloaded, example, miss, named, open, pane, see, settle } from "./driving.js";
+import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
 
@@ -15,7 +16,7 @@ pageTest("however a file was saved, its graph and hits are those of the clean on
     "bom.ll": `\ufeff${clean}`,
     "powershell.ll": Buffer.from(`\ufeff${clean.replaceAll("\n", "\r\n")}`, "utf16le"),
     "tabs.ll": clean.replaceAll("  ", "\t"),
-    "indented": clean.replaceAll(/^/gm, "      "),
+    indented: clean.replaceAll(/^/gm, "      "),
     "fenced.md": `Why does this phi stay?\n\n\`\`\`llvm\n${clean}\`\`\`\nThanks.\n`,
     "web.txt": clean.replaceAll(" ", "\u00a0"),
   };
@@ -40,11 +41,17 @@ pageTest("marks land on the right characters after accents, CJK and emoji", asyn
   await page.getByRole("searchbox").fill("needle");
   await pane(page, "test").locator(".mark-hit").hover();
   await see(pane(page, "output"), "[data-lit]");
-  assert.deepEqual(await page.locator(".mark-hit, [data-pane=output] [data-lit]").allTextContents(), ["needle", "needle"]);
+  assert.deepEqual(await page.locator(".mark-hit, [data-pane=output] [data-lit]").allTextContents(), [
+    "needle",
+    "needle",
+  ]);
 });
 
 pageTest("a diff, bitcode and a file past the limit are named, and the work stays", async (page) => {
-  await open(page, { "t.diff": "--- a/t.ll\n+++ b/t.ll\n@@ -1 +1 @@\n-a\n+b\n", "t.bc": Buffer.from("4243c0de35140000", "hex") });
+  await open(page, {
+    "t.diff": "--- a/t.ll\n+++ b/t.ll\n@@ -1 +1 @@\n-a\n+b\n",
+    "t.bc": Buffer.from("4243c0de35140000", "hex"),
+  });
   await see(page, ".notice", "is a diff");
   await see(page, ".notice", "llvm-dis");
   await page.locator("body").evaluate((body) => {
@@ -61,7 +68,10 @@ pageTest("markup stays text in the page and its exports, and no request is sent"
   page.context().on("request", (request) => requests.push(request.url()));
   const markup = "</script><img src=x onerror=alert(1)>'&amp;\u0001\u001b";
   const code = `define void @"${markup}"() {\n  br label %"${markup}"\n"${markup}":\n  %"${markup}" = phi i8 [ 0, %0 ]\n  ret void\n}\n`;
-  await open(page, { [`"${markup}.ll`]: `; RUN: t ${markup} | FileCheck %s\n; CHECK: ${markup} no\n${code}`, "t.out": code });
+  await open(page, {
+    [`"${markup}.ll`]: `; RUN: t ${markup} | FileCheck %s\n; CHECK: ${markup} no\n${code}`,
+    "t.out": code,
+  });
   await page.getByRole("searchbox").fill("line:/<img/");
   await page.locator("[data-incoming]").first().click();
   await see(page, ".caption", "<img src=x");
@@ -73,10 +83,14 @@ pageTest("markup stays text in the page and its exports, and no request is sent"
   assert.equal(await page.locator("phi-scope").locator("img:not(.cm-widgetBuffer), script").count(), 0);
 
   const svg = (await downloaded(page, () => choose(page, "Export", "SVG"))).toString();
-  const foreign = (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("parsererror, img, script").length;
+  const foreign = (text) =>
+    new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("parsererror, img, script").length;
   assert.equal(await page.evaluate(foreign, svg), 0);
   assert.ok((await downloaded(page, () => choose(page, "Export", "PNG"))).length > 1000);
-  assert.deepEqual(requests.filter((url) => !url.startsWith("blob:")), []);
+  assert.deepEqual(
+    requests.filter((url) => !url.startsWith("blob:")),
+    [],
+  );
 });
 
 /** Makes the running worker do `fault` in place of answering. */

@@ -6,7 +6,9 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 
-import { COMMAND, DIST, choose, miss, open, openExamples, pane, see, serve, settle, siteTests } from "./harness.js";
+import { choose, miss, open, openExamples, pane, see, settle } from "./driving.js";
+import { siteTests } from "./harness.js";
+import { COMMAND, DIST, serve } from "./site.js";
 
 const pageTest = siteTests();
 
@@ -31,7 +33,10 @@ async function reload(page) {
 /** Opening the menu also saves whatever was waiting to be. */
 async function assertRecent(page, titles) {
   await page.locator('summary[aria-label="Recent"]').click();
-  await page.locator(".saved").nth(titles.length - 1).waitFor();
+  await page
+    .locator(".saved")
+    .nth(titles.length - 1)
+    .waitFor();
   await page.locator(".saved").nth(titles.length).waitFor({ state: "detached" });
   assert.deepEqual((await page.locator(".saved > button:first-child").allTextContents()).sort(), titles);
   await page.keyboard.press("Escape");

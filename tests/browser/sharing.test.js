@@ -10,9 +10,9 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 
-import {
-  COMMAND, choose, downloaded, example, open, openExamples, pane, see, settle, siteTests, transfer,
-} from "./harness.js";
+import { choose, downloaded, example, open, openExamples, pane, see, settle, transfer } from "./driving.js";
+import { siteTests } from "./harness.js";
+import { COMMAND } from "./site.js";
 
 const pageTest = siteTests();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
@@ -22,7 +22,10 @@ after(() => rmSync(folder, { recursive: true }));
 
 /** Someone else's browser, at `address`. It goes when `page` does. */
 async function stranger(page, address, options) {
-  const context = await page.context().browser().newContext({ viewport: page.viewportSize(), ...options });
+  const context = await page
+    .context()
+    .browser()
+    .newContext({ viewport: page.viewportSize(), ...options });
   page.on("close", () => void context.close().catch(() => {}));
   const other = await context.newPage();
   await other.goto(address);
@@ -61,7 +64,10 @@ pageTest("a link holds the texts, flags, query and selection, and none of it is 
   assert.equal(await other.getByLabel("FileCheck's flags").inputValue(), "--implicit-check-not=ret");
   assert.deepEqual(await fileNames(other), ["rotate.ll", "rotate.ll.out"]);
   const requests = await other.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
-  assert.deepEqual(requests.filter((url) => !/\/(phiscope\.(js|wasm\.lzma)|icon\.svg)$/.test(url)), []);
+  assert.deepEqual(
+    requests.filter((url) => !/\/(phiscope\.(js|wasm\.lzma)|icon\.svg)$/.test(url)),
+    [],
+  );
 });
 
 pageTest("a link keeps the bytes that the verdict rests on", CLIPBOARD, async (page) => {

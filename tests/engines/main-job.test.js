@@ -6,7 +6,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { DIST, ROOT, serve } from "../browser/harness.js";
+import { DIST, ROOT, serve } from "../browser/site.js";
 import { Browser, KEYS, eventually } from "./webdriver.js";
 
 const ENGINES = {
@@ -16,7 +16,8 @@ const ENGINES = {
 const SCREENS = path.join(ROOT, "target/engines");
 
 async function mainJob(browser) {
-  const expect = (expected, ...what) => eventually(async () => assert.deepEqual(await browser.named(...what), expected));
+  const expect = (expected, ...what) =>
+    eventually(async () => assert.deepEqual(await browser.named(...what), expected));
 
   await browser.post("url", { url: await serve(DIST) });
   await browser.see("[data-verdict=pass]");

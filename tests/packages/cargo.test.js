@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ROOT } from "../browser/harness.js";
+import { ROOT } from "../browser/site.js";
 import { repositoryUrl, run, scratch } from "./support.js";
 
 /** Both installs share their dependencies, and neither is optimised: it is the packaging that is tested. */
@@ -16,7 +16,10 @@ function assertInstalls(...source) {
   assert.deepEqual(readdirSync(path.join(root, "bin")), ["phiscope"]);
   const drawing = run(path.join(ROOT, "www/examples"), [path.join(root, "bin/phiscope"), "cfg", "--svg", "rotate.ll"]);
   assert.match(drawing, /data-edge="body -> head"/);
-  assert.deepEqual(readdirSync(path.join(TARGET, "debug/deps")).filter((name) => /wasm|leptos|ts_rs/.test(name)), []);
+  assert.deepEqual(
+    readdirSync(path.join(TARGET, "debug/deps")).filter((name) => /wasm|leptos|ts_rs/.test(name)),
+    [],
+  );
 }
 
 test("the command installs from a git URL", () => assertInstalls("--git", repositoryUrl(), "phiscope"));

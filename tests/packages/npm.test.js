@@ -6,7 +6,9 @@ import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { COMMAND, ROOT, browserTests, example, see, serve } from "../browser/harness.js";
+import { example, see } from "../browser/driving.js";
+import { browserTests } from "../browser/harness.js";
+import { COMMAND, ROOT, serve } from "../browser/site.js";
 import { repositoryUrl, run, scratch } from "./support.js";
 
 const EXAMPLES = path.join(ROOT, "www/examples");

@@ -5,7 +5,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { DIST, ROOT, serve } from "../browser/harness.js";
+import { DIST, ROOT, serve } from "../browser/site.js";
 
 const SERVE = ["--silent", "--assume-old=dist", "serve"];
 

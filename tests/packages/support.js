@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "../browser/harness.js";
+import { ROOT } from "../browser/site.js";
 
 export function scratch() {
   const folder = mkdtempSync(path.join(tmpdir(), "phiscope-"));

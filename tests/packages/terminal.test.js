@@ -7,7 +7,9 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { COMMAND, DIST, browserTests, see, serve } from "../browser/harness.js";
+import { see } from "../browser/driving.js";
+import { browserTests } from "../browser/harness.js";
+import { COMMAND, DIST, serve } from "../browser/site.js";
 import { run, scratch } from "./support.js";
 
 const browserTest = browserTests();

@@ -7,7 +7,9 @@ import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:f
 import path from "node:path";
 
 import { linesOf, snippets, started, themeIs } from "../browser/embeds.js";
-import { ROOT, browserTests, see, serve } from "../browser/harness.js";
+import { see } from "../browser/driving.js";
+import { browserTests } from "../browser/harness.js";
+import { ROOT, serve } from "../browser/site.js";
 
 const browserTest = browserTests();
 
@@ -65,7 +67,10 @@ for (const [name, system] of Object.entries(SYSTEMS)) {
     const url = await publish(name, system);
     // These sites are heavy, and a busy machine is slow to load them.
     page.context().setDefaultTimeout(90_000);
-    await page.route((address) => !address.href.startsWith(url), (route) => route.abort());
+    await page.route(
+      (address) => !address.href.startsWith(url),
+      (route) => route.abort(),
+    );
     await page.goto(url);
     const first = await started(page);
     await see(first, "[data-verdict=pass]");
