@@ -95,3 +95,14 @@ pageTest("a listing opens with its own query and line numbers", async (page) => 
   await see(page, '[data-hit="14"]');
   assert.equal(await page.getByRole("searchbox").inputValue(), "full:scan");
 });
+
+pageTest("after a jump, every line that is drawn gets its colours", async (page) => {
+  await open(page, { "chain.ll": chain(3000) });
+  await see(page, ".picture-label", "3000 blocks");
+  await pane(page, "test")
+    .locator(".cm-scroller")
+    .evaluate((scroller) => scroller.scrollTo(0, 50_000));
+  await miss(page, ".cm-line", "define");
+  await see(page, ".cm-line .flow", "br");
+  await miss(page, "[data-pane=test] .cm-line:not(:has(.flow))", "br label");
+});

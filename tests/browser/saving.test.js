@@ -152,3 +152,13 @@ pageTest("forbidden storage says so once there is something to lose", async (pag
   await page.keyboard.press("Escape");
   await assertKeptInTheTab(page, "storage is forbidden");
 });
+
+pageTest("work of over a megabyte comes back whole", async (page) => {
+  await write(page, "large.ll", `${"; a line of padding\n".repeat(60_000)}; the last`);
+  await assertRecent(page, ["large.ll"]);
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await see(second, ".file-name", "large.ll");
+  await second.getByRole("searchbox").fill("last");
+  await see(second, '[data-hit="60001"]', "; the last");
+});
