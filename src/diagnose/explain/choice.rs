@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::forecast::{Forecast, MISSING, change_cost, gap_cost};
+use super::lines::Sketch;
 use super::walk::Walk;
 use crate::filecheck::Kind;
 use crate::filecheck::engine::Unusable;
@@ -14,6 +15,8 @@ const LATER_MATCH: u32 = 90;
 
 /// How many lines a `-NEXT` is looked for before the forecast is asked.
 const NEARBY_LINES: usize = 32;
+
+const MOST_INSERTED: usize = 2;
 
 /// A match that is chosen is also the last that was searched for, so its captures are at hand.
 #[derive(Clone, Copy)]
@@ -80,7 +83,8 @@ impl Walk<'_> {
         let sketch = self.reporter.sketch(&directive.pattern);
         let (forecast, row, below) = (&self.at.forecast, &self.at.rows[self.at.row], self.at.row + 1);
 
-        let stays_tied = is_tied && self.at.rows.get(below).is_none_or(|row| row.kind != Kind::Same);
+        let is_continued = self.at.rows.get(below).is_some_and(|row| row.kind == Kind::Same);
+        let stays_tied = is_tied && !is_continued;
         let ahead = if stays_tied { forecast.cost(below, next_line) } else { forecast.cost_adrift(below, next_line) };
         let mut cheapest = Cheapest { cost: MISSING + ahead, choice: Choice::Missing, range: Span::default() };
         let mut most_hopeful = (u32::MAX, u32::MAX, 0);
@@ -91,8 +95,10 @@ impl Walk<'_> {
             }
             let (distance, may_match) = (sketch.unlikeness(lines.sketch(line)), row.hope(lines, line) == 0);
             if directive.kind != Kind::Empty && !lines.span(line).is_empty() {
-                // A line that may well match must not be cheaper as a changed one.
-                let least = if may_match && first.is_some() && !is_tied { LATER_MATCH + 1 } else { 0 };
+                // A line that may well match must not be cheaper as a changed one, and a `-SAME` that fails
+                // is no reason to doubt the match before it.
+                let least =
+                    if (may_match || is_continued) && first.is_some() && !is_tied { LATER_MATCH + 1 } else { 0 };
                 cheapest.offer(
                     around + change_cost(distance).max(least),
                     Choice::Changed(lines.span(line)),
@@ -102,6 +108,9 @@ impl Walk<'_> {
             if may_match {
                 most_hopeful = most_hopeful.min((around, sketch.distance(lines.sketch(line)), line));
             }
+        }
+        if let (Choice::Changed(chosen), true) = (cheapest.choice, is_tied) {
+            cheapest.choice = Choice::Changed(lines.span(self.past_insertion(&sketch, lines.index_at(chosen.start))));
         }
         let is_poor = cheapest.cost > MISSING * (forecast.rows.end - self.at.row) as u32 / 3;
 
@@ -143,6 +152,15 @@ impl Walk<'_> {
             Choice::Changed(_) | Choice::Missing => {}
         }
         Ok(cheapest.choice)
+    }
+
+    /// An inserted instruction often has the operands of the one that it displaces. So this gives a line just
+    /// below `chosen` that has the pattern's opcode, if no later directive needs it.
+    fn past_insertion(&self, pattern: &Sketch, chosen: usize) -> usize {
+        let (forecast, below) = (&self.at.forecast, self.at.row + 1);
+        let is_free = |line: usize| forecast.cost(below, line + 1) <= forecast.cost(below, chosen + 1);
+        let mut nearby = (chosen..forecast.lines.end).take(1 + MOST_INSERTED);
+        nearby.find(|&line| pattern.shares_opcode(self.reporter.lines.sketch(line)) && is_free(line)).unwrap_or(chosen)
     }
 
     /// What the rows after this one would cost after a match, which may lie beyond the window.

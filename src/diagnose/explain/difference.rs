@@ -6,18 +6,23 @@
 use std::ops::Range;
 
 use super::pointers::{is_opaque, is_typed, tokens_with_types};
-use super::tokens::{Filled, HOLE};
+use super::tokens::{Filled, HOLE, is_number, is_operand};
 
 /// Dropping or replacing a mark, a word, and the word that begins the pattern.
 const LOSE_MARK: u32 = 14;
 const LOSE_WORD: u32 = 24;
 const LOSE_FIRST_WORD: u32 = 44;
+/// Replacing a number, a register or a value by another.
+const RENAME: u32 = 16;
 /// Adding a token, and each one after it.
 const ADD: u32 = 18;
 const ADD_MORE: u32 = 7;
 /// For each token that a hole or an open end takes beyond what it plainly stands for.
 const STRETCH: u32 = 1;
 const EMPTY_HOLE: u32 = 8;
+/// For an open end that cuts an edit or a list of operands short. The rest of the line is nearly free, and
+/// would otherwise swallow what the pattern's last tokens stand for.
+const CUT_SHORT: u32 = 18;
 
 /// Bytes of the filled pattern, and the bytes of the line that stand in their place. Either may be empty.
 #[derive(Clone, Debug)]
@@ -58,7 +63,12 @@ impl Difference {
         let cells = fill(pattern, &expected, line, &found);
         let [open_start, open_end] = pattern.is_anchored.map(|is_anchored| !is_anchored);
         let last_row = &cells[expected.len() * width..];
-        let with_rest = |&column: &usize| last_row[column].cost + STRETCH * (found.len() - column) as u32;
+        let with_rest = |&column: &usize| {
+            let Cell { cost, step, .. } = last_row[column];
+            let cuts = u32::from(step != Step::Agree)
+                + u32::from(found.get(column).is_some_and(|next| line[next.start] == b','));
+            cost + CUT_SHORT * cuts + STRETCH * (found.len() - column) as u32
+        };
         let mut column = if open_end { (0..width).min_by_key(with_rest).unwrap_or(0) } else { found.len() };
         let (mut difference, mut row, mut is_within_edit) = (Difference::default(), expected.len(), false);
         while row > 0 || (column > 0 && !open_start) {
@@ -105,6 +115,14 @@ fn bytes(tokens: &[Range<usize>], run: Range<usize>) -> Range<usize> {
 
 fn join(earlier: Range<usize>, later: &Range<usize>) -> Range<usize> {
     if earlier.is_empty() { later.clone() } else { earlier.start..later.end.max(earlier.end) }
+}
+
+/// For tokens of one kind.
+fn replacement_cost(wanted: &[u8], had: &[u8]) -> Option<u32> {
+    if is_typed(wanted) && is_opaque(had) {
+        return Some(STRETCH);
+    }
+    (is_operand(wanted) && is_operand(had) || is_number(wanted) && is_number(had)).then_some(RENAME)
 }
 
 /// The least cost of turning each number of the pattern's tokens into each number of the line's.
@@ -157,8 +175,7 @@ fn fill(pattern: &Filled, expected: &[Range<usize>], line: &[u8], found: &[Range
                 }
                 let left: Cell = cells[cells.len() - 1];
                 offer(left.cost + if left.step == Step::Add { ADD_MORE } else { ADD }, before, Step::Add);
-                let is_pointer = is_typed(wanted) && is_opaque(had);
-                offer(above(before) + if is_pointer { STRETCH } else { loss }, before, Step::ReplaceOrDrop);
+                offer(above(before) + replacement_cost(wanted, had).unwrap_or(loss), before, Step::ReplaceOrDrop);
             }
             cells.push(best);
         }

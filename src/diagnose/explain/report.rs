@@ -98,7 +98,7 @@ impl<'a> Reporter<'a> {
         let lacking = difference.edits.iter().map(|edit| {
             let (expected, found) = (&filled.text[edit.expected.clone()], &text[edit.found.clone()]);
             let shared = expected.iter().zip(found).take_while(|(left, right)| left == right).count();
-            if is_typed(expected) { 0 } else { weight(&expected[shared..]) }
+            if is_typed(expected) || found.ends_with(expected) { 0 } else { weight(&expected[shared..]) }
         });
         2 * lacking.sum::<usize>() <= weight(&filled.text)
     }

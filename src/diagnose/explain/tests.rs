@@ -44,6 +44,42 @@ fn pointer_types_of_any_shape_are_one_cause() {
 }
 
 #[test]
+fn an_edit_near_the_end_of_a_pattern_is_told_whole() {
+    let cases = [
+        ("define void @f(ptr %p) {", "define void @f(ptr %p) #0 {", "`#0` was added"),
+        ("#0 = { nounwind readnone }", "#0 = { nounwind memory(none) }", "`readnone` became `memory(none)`"),
+        ("%c = icmp eq i32 %a, %b", "%c = icmp eq i32 %b, %a", "Two operands changed places"),
+        ("add w8, w8, w9", "add w9, w9, w8", "`w8` became `w9`; `w9` became `w8`"),
+        ("load i32, ptr %p", "load i64, ptr %p, align 8", "`i32` became `i64`"),
+    ];
+    for (pattern, line, title) in cases {
+        assert_eq!(told(&format!("CHECK: {pattern}"), line, "")[0], title);
+    }
+}
+
+#[test]
+fn an_instruction_that_takes_over_an_operand_is_extra() {
+    let told = told(&run_of("top:\nret i32 %b"), "top:\n%f = freeze i32 %b\nret i32 %f\n}\n", "");
+    assert!(
+        told.contains(&"2 Changed [%b] [%f]".into()) && told.contains(&"1 `freeze` line is extra".into()),
+        "{told:?}"
+    );
+}
+
+#[test]
+fn a_same_that_fails_does_not_blame_the_match_before_it() {
+    let input = "!DISubprogram(name: \"f\", line: 4)\n!DISubprogram(name: \"g\", line: 30)\n";
+    let told = told("CHECK: !DISubprogram(name: \"f\"\nCHECK-SAME: line: 3", input, "");
+    assert_eq!(told, ["`3` became `4`", "2 Changed [3] [4]"]);
+}
+
+#[test]
+fn an_opcode_that_gained_a_dialect_is_still_found() {
+    let told = told("CHECK-DAG: %[[C:.*]] = constant 0", "%c = arith.constant 0\n", "");
+    assert_eq!(told[0], "`constant` became `arith.constant`");
+}
+
+#[test]
 fn a_line_out_of_order_has_moved() {
     let (test, input) =
         (run_of("top:\npush rbp\nmov eax, 1\nxor ecx, ecx\nret"), "top:\nmov eax, 1\nxor ecx, ecx\npush rbp\nret");

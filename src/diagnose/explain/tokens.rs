@@ -125,3 +125,13 @@ pub fn opcode(text: &[u8]) -> Option<&[u8]> {
         _ => None,
     }
 }
+
+pub fn is_number(text: &[u8]) -> bool {
+    let digits = &text[text.iter().take_while(|byte| b"-$#".contains(byte)).count()..];
+    digits.first().is_some_and(u8::is_ascii_digit) && !digits.contains(&b' ')
+}
+
+/// A value such as `%x`, or a register such as `$eax`, `r12` or `v0.4s`; not a type such as `i32`.
+pub fn is_operand(text: &[u8]) -> bool {
+    !text.contains(&b' ') && matches!(text, [b'%' | b'$', ..] | [b'a'..=b'e' | b'h' | b'p'..=b'z', b'0'..=b'9', ..])
+}

@@ -4,7 +4,7 @@
 use super::difference::Pair;
 use super::operands::are_reordered;
 use super::pointers::take_pointer_edits;
-use super::tokens::{HOLE, opcode};
+use super::tokens::{HOLE, is_number, is_operand, opcode};
 use crate::filecheck::quoted;
 
 pub const WHITE_SPACE: &str = "Only white space differs";
@@ -145,6 +145,10 @@ pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
     if expected_opcode == Some(b"phi") && are_reordered(pattern, line) {
         return vec![Topic::plain("A phi's operands changed places")];
     }
+    if matches!(edits[..], [first, (expected, found)] if first == (found, expected) && !found.is_empty() && !expected.is_empty())
+    {
+        return vec![Topic::plain("Two operands changed places")];
+    }
     let mut topics = Vec::new();
     if take_pointer_edits(&mut edits) {
         topics.push(Topic::plain(TYPED_POINTERS));
@@ -182,14 +186,4 @@ fn became(expected: &[u8], found: &[u8]) -> Phrase {
 
 fn shown(text: &[u8]) -> String {
     quoted(&text.split(|&byte| byte == HOLE).collect::<Vec<_>>().join("…".as_bytes()))
-}
-
-fn is_number(text: &[u8]) -> bool {
-    let digits = &text[text.iter().take_while(|byte| b"-$#".contains(byte)).count()..];
-    digits.first().is_some_and(u8::is_ascii_digit) && !digits.contains(&b' ')
-}
-
-/// A value such as `%x`, or a register such as `$eax`, `r12` or `v0.4s`; not a type such as `i32`.
-fn is_operand(text: &[u8]) -> bool {
-    !text.contains(&b' ') && matches!(text, [b'%' | b'$', ..] | [b'a'..=b'e' | b'h' | b'p'..=b'z', b'0'..=b'9', ..])
 }
