@@ -77,3 +77,19 @@ fn a_passing_test_has_no_mismatches() {
     let run = run("explain t.ll --check-prefix=A --input-file=out --json", PASSING);
     assert_eq!((run.status, &run.json()["mismatches"]), (0, &json!([])));
 }
+
+#[test]
+fn bitcode_in_place_of_the_input_is_named() {
+    for subcommand in ["check", "explain"] {
+        let run = run(&format!("{subcommand} t.ll --check-prefix=A --input-file=out"), b"BC\xc0\xde5\x14\0\0");
+        assert!(run.status == 1 && run.stderr.contains("The input: This is LLVM bitcode"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn help_may_follow_the_check_file_but_not_a_flag_that_takes_a_value() {
+    let help = run("check t.ll --help", PASSING);
+    assert!(help.status == 0 && help.stdout.contains("Usage:"));
+    let value = run("check t.ll --check-prefix=A --input-file=out --implicit-check-not --help", PASSING);
+    assert_eq!((value.status, value.stdout.as_str()), (0, ""));
+}

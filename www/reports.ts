@@ -191,7 +191,7 @@ export type MismatchKind = "changed" | "missing" | "extra" | "moved" | "excluded
 export type Note = {
   /** In words for the user; backticks mark code. */
   message: string,
-  /** `null` for a remark on the flags. */
+  /** `null` for a remark on the flags, or on a file as a whole. */
   location: Location | null,
 };
 

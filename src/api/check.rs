@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Span;
 use super::location::{Location, Locator, Note, TextRole};
 use crate::filecheck::{self, Options, Status, Verdict};
+use crate::text::foreign_pair;
 
 /// What FileCheck makes of a test and an input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -86,7 +87,11 @@ impl CheckReport {
             matches: checked.matches.into_iter().map(|span| locator.span(TextRole::Input, span)).collect(),
         });
         let directives = directives.collect();
-        CheckReport { verdict: outcome.verdict, directives, errors: errors(outcome.diagnostics, &locator) }
+        let mut errors = errors(outcome.diagnostics, &locator);
+        if let (Some(last), Some(message)) = (errors.last_mut(), foreign_pair(test, input)) {
+            last.notes.push(Note { message, location: None });
+        }
+        CheckReport { verdict: outcome.verdict, directives, errors }
     }
 
     /// The report of a run that could not begin, as when a file cannot be read.

@@ -78,6 +78,9 @@ pub fn explain(test: &[u8], input: &[u8], flags: &[String]) -> ExplainReport {
         Err(error) => return CheckReport::refusal(Verdict::Fail, error.message).into(),
     };
     let outcome = filecheck::check(test, input, &options);
+    if text::foreign_pair(test, input).is_some() {
+        return CheckReport::new(outcome, test, input).into();
+    }
     let explanation = diagnose::explain(test, input, &options, &outcome);
     ExplainReport::new(outcome, explanation, test, input)
 }

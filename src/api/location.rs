@@ -38,7 +38,7 @@ pub struct Location {
 pub struct Note {
     /// In words for the user; backticks mark code.
     pub message: String,
-    /// `None` for a remark on the flags.
+    /// `None` for a remark on the flags, or on a file as a whole.
     pub location: Option<Location>,
 }
 

@@ -1,6 +1,5 @@
 //! `phiscope lint`.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -29,11 +28,6 @@ pub struct Arguments {
     /// Print the findings, with their fixes, as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// RUN lines often spell `--check-prefix` with one dash, which clap would read as `-c -h ...`.
-pub fn with_two_dashes(word: OsString) -> OsString {
-    word.to_str().filter(|flag| flag.starts_with("-check-prefix")).map(|flag| format!("-{flag}").into()).unwrap_or(word)
 }
 
 /// A file that cannot be read sets the exit status, and does not keep the others from being read.

@@ -11,6 +11,7 @@ mod log;
 mod search;
 mod view;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -48,8 +49,10 @@ enum Command {
 
 fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|command| command == "lint") {
-        words = words.into_iter().map(lint::with_two_dashes).collect();
+    match words.get(1).and_then(|command| command.to_str()) {
+        Some("lint" | "cfg") => words = words.into_iter().map(with_two_dashes).collect(),
+        Some("check" | "explain") if asks_for_help(&words) => _ = words.splice(2.., ["--help".into()]),
+        _ => {}
     }
     let outcome = match Arguments::parse_from(words).command {
         Command::View(arguments) => view::run(arguments),
@@ -65,4 +68,16 @@ fn main() -> ExitCode {
         eprintln!("phiscope: error: {}", files::printable(&error.to_string()));
         2
     }))
+}
+
+/// RUN lines often spell `--check-prefix` with one dash, which clap would read as `-c -h ...`.
+fn with_two_dashes(word: OsString) -> OsString {
+    word.to_str().filter(|flag| flag.starts_with("-check-prefix")).map(|flag| format!("-{flag}").into()).unwrap_or(word)
+}
+
+/// clap leaves FileCheck's words unread, a `--help` at their end included. After a flag it may be a value.
+fn asks_for_help(words: &[OsString]) -> bool {
+    let [.., before, last] = words else { return false };
+    let before = before.to_string_lossy();
+    ["-h", "-help", "--help"].iter().any(|help| last == help) && (!before.starts_with('-') || before.contains('='))
 }

@@ -15,6 +15,7 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
+pub use llvm::is_opcode;
 pub use model::*;
 
 use crate::text::{Problem, Source, Span};

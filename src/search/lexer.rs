@@ -1,7 +1,7 @@
 //! Cuts a query into operators and terms.
 //!
 //! People paste IR into the search box, so a mark is an operator only where a paste is unlikely to
-//! have it: `(` at the start of a term, `-` before anything but `-` and `>`, `:` after a field's name.
+//! have it: `(` at the start of a term, `-` before anything but `-`, `>` or a digit, `:` after a field's name.
 
 use super::shape::Glyph;
 use crate::text::{Problem, Span};
@@ -95,12 +95,13 @@ impl Lexer<'_> {
         let word = self.rest.split(|next| is_blank(next) || "()\"".contains(next)).next()?;
         let is_sign =
             self.rest.get(1..).is_some_and(|rest| !ends_term(rest) && !rest.starts_with(['-', '+', '>', '=']));
+        let is_negative = self.rest.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
         Some(match (word, self.rest.as_bytes()[0]) {
             ("AND" | "&&", _) => (Lexeme::And, word.len()),
             ("OR" | "||", _) => (Lexeme::Or, word.len()),
             ("NOT", _) => (Lexeme::Not, word.len()),
             (_, b'+') if is_sign => (Lexeme::Plus, 1),
-            (_, b'-') if is_sign => (Lexeme::Minus, 1),
+            (_, b'-') if is_sign && !is_negative => (Lexeme::Minus, 1),
             (_, b'(') => {
                 self.open_groups += 1;
                 (Lexeme::Open, 1)
@@ -168,9 +169,14 @@ impl Lexer<'_> {
         let mut glyphs = Vec::new();
         let mut characters = self.rest.chars();
         let open_before = self.open_in_pastes;
+        // A quoted name, as in `@"a b"`, may hold blanks.
+        let is_quoted_name = matches!(self.rest.as_bytes(), [b'@' | b'%', b'"', ..]);
+        let quoted_to = if is_quoted_name { self.rest[2..].find('"').map_or(0, |inside| inside + 2) } else { 0 };
         let length = loop {
             let (rest, length) = (characters.as_str(), self.rest.len() - characters.as_str().len());
-            let Some(character) = characters.next().filter(|&next| !is_blank(next)) else { break length };
+            let Some(character) = characters.next().filter(|&next| !is_blank(next) || length < quoted_to) else {
+                break length;
+            };
             match character {
                 '(' => self.open_in_pastes += 1,
                 ')' if self.open_in_pastes <= if self.open_groups > 0 { open_before } else { 0 } => break length,

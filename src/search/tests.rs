@@ -187,3 +187,16 @@ proptest! {
         prop_assert_eq!(lines(&query), lines(&format!("NOT NOT ({query})")));
     }
 }
+
+#[test]
+fn a_pasted_negative_number_or_quoted_name_is_one_term() {
+    finds("@f([[HIGH]], -1)", &[13]);
+    assert_eq!(found_in("defs:@\"a b\"", "; a b\ndeclare void @\"a b\"()"), [2]);
+}
+
+#[test]
+fn declarations_are_definitions_with_or_without_a_function() {
+    let declarations = "%pair = type { i8 }\n@x = global i32 0\ndeclare i32 @printf(ptr, ...)\n";
+    assert_eq!(found_in("defs:*", declarations), [1, 2, 3]);
+    assert_eq!(found_in("defs:*", &format!("{declarations}define void @f() {{\n  ret void\n}}")), [1, 2, 3, 4]);
+}

@@ -12,11 +12,18 @@ const PIECE_BYTES: usize = 16 << 10;
 
 /// Whether [`cleaned`] and [`bodies`] would find nothing to do. It takes one pass over memory, and they take two.
 pub fn is_plain(text: &str) -> bool {
-    text.as_bytes().chunks(PIECE_BYTES).all(|piece| piece.is_ascii() && memchr3(b'\r', b'`', b'~', piece).is_none())
+    let is_plain = |piece: &[u8]| piece.is_ascii() && memchr3(b'\r', b'`', b'~', piece).is_none();
+    margin(text).is_none() && text.as_bytes().chunks(PIECE_BYTES).all(is_plain)
 }
 
-/// A copy of `text` in which each byte of a [`BLANKS`] character is a space and each lone carriage
-/// return is a line feed, or `None` where that would change nothing.
+/// The mark that opens every line of a quotation, or of what a patch adds.
+fn margin(text: &str) -> Option<char> {
+    let lines = || text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii).filter(|line| !line.is_empty());
+    ['>', '+'].into_iter().find(|&mark| lines().all(|line| line.starts_with(mark)) && lines().nth(1).is_some())
+}
+
+/// A copy of `text` in which each byte of a [`BLANKS`] character or of a [`margin`] is a space and each
+/// lone carriage return is a line feed, or `None` where that would change nothing.
 pub fn cleaned(text: &str) -> Option<String> {
     let bytes = text.as_bytes();
     let mut copy: Option<Vec<u8>> = None;
@@ -34,6 +41,12 @@ pub fn cleaned(text: &str) -> Option<String> {
         }
         for at in memchr_iter(b'\r', piece).map(|at| start + at).filter(|at| bytes.get(at + 1) != Some(&b'\n')) {
             fill(at, 1, b'\n');
+        }
+    }
+    if let Some(mark) = margin(text) {
+        for line in text.trim_start_matches('\u{feff}').lines() {
+            let length = line.len() - line.trim_start_matches([mark, ' ']).len();
+            fill(Span::of(line, text).start as usize, length, b' ');
         }
     }
     copy.map(|copy| String::from_utf8(copy).expect("only whole characters were replaced"))

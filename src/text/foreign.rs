@@ -27,11 +27,22 @@ pub fn refusal(text: &str) -> Option<String> {
     if text.len() > MAX_BYTES { Some(too_large()) } else { foreign(text).map(String::from) }
 }
 
+/// What to tell the user if a test, or the input that it is checked against, is some other kind of file.
+/// A tool may print a diff or stray bytes on purpose, so an input counts only by its signature.
+pub fn foreign_pair(test: &[u8], input: &[u8]) -> Option<String> {
+    let [test, input] = [test, input].map(|bytes| String::from_utf8_lossy(&bytes[..bytes.len().min(SAMPLE_BYTES)]));
+    let of_test = signed(&test).or_else(|| is_diff(&test).then_some(DIFF)).map(|advice| format!("The test: {advice}"));
+    of_test.or_else(|| signed(&input).map(|advice| format!("The input: {advice}")))
+}
+
+fn signed(start: &str) -> Option<&'static str> {
+    SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)).map(|&(_, advice)| advice)
+}
+
 /// What a decoded file is and what to do about it, if it cannot be read as a test or an output.
 fn foreign(text: &str) -> Option<&'static str> {
     let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let signed = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature));
-    signed.map(|&(_, advice)| advice).or_else(|| binary(start)).or_else(|| is_diff(start).then_some(DIFF))
+    signed(start).or_else(|| binary(start)).or_else(|| is_diff(start).then_some(DIFF))
 }
 
 /// A few tests hold a NUL on purpose, so it takes many control characters to make a binary file.

@@ -36,10 +36,10 @@ pub fn quoted_line(text: &str, row: Span) -> Option<Line> {
     Some(Line { number, span: Span::of(rest, text) })
 }
 
-/// Splits `"20   br label %x"` into 20 and what follows the one blank after it.
+/// Splits `"20   br label %x"` into 20 and what follows the one blank after it, or the colon that `grep -n` puts there.
 fn split_number(row: &str) -> Option<(u32, &str)> {
     let row = row.trim_ascii_start();
     let (digits, rest) = row.split_at(row.bytes().take_while(u8::is_ascii_digit).count());
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix([' ', '\t'])? };
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix([' ', '\t', ':'])? };
     Some((digits.parse().ok()?, rest))
 }

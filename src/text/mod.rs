@@ -10,7 +10,7 @@ mod source;
 mod span;
 mod units;
 
-pub use foreign::refusal;
+pub use foreign::{foreign_pair, refusal};
 pub use source::{Line, Source};
 pub use span::{Problem, Span};
 pub use units::Units;

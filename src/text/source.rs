@@ -42,8 +42,8 @@ impl<'a> Source<'a> {
         &self.given
     }
 
-    /// The text for reading: the same bytes, but with spaces in place of no-break spaces and
-    /// byte-order marks, and line feeds in place of lone carriage returns.
+    /// The text for reading: the same bytes, but with spaces in place of no-break spaces, byte-order
+    /// marks and a quotation's margin, and line feeds in place of lone carriage returns.
     pub fn text(&self) -> &str {
         self.cleaned.as_deref().unwrap_or(&self.given)
     }
@@ -134,6 +134,13 @@ mod tests {
     }
 
     #[test]
+    fn a_margin_on_every_line_is_left_out() {
+        assert_eq!(lines("> Why?\n> ```\n>top:\n>\n> > ret\n> ```"), ["3  top:", "4  ", "5     ret"]);
+        assert_eq!(lines("+top:\n+  ret"), ["1  top:", "2    ret"]);
+        assert_eq!(lines("> a\nb"), ["1 > a", "2 b"]);
+    }
+
+    #[test]
     fn a_fence_inside_a_test_is_part_of_it() {
         assert_eq!(lines("// RUN: tool\n/*\n```\nx\n```\n*/").len(), 6);
     }
@@ -148,6 +155,7 @@ mod tests {
     #[test]
     fn a_listing_needs_no_heading() {
         assert_eq!(lines("7 br label %top\n19 top:"), ["7 br label %top", "19 top:"]);
+        assert_eq!(lines("7:  br label %top\n19:top:"), ["7   br label %top", "19 top:"]);
         assert!(!Source::new("7:\n  br label %8\n8:").is_listing());
         assert!(!Source::new("9 lives\n3 wishes").is_listing());
     }

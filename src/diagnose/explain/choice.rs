@@ -109,9 +109,6 @@ impl Walk<'_> {
                 most_hopeful = most_hopeful.min((around, sketch.distance(lines.sketch(line)), line));
             }
         }
-        if let (Choice::Changed(chosen), true) = (cheapest.choice, is_tied) {
-            cheapest.choice = Choice::Changed(lines.span(self.past_insertion(&sketch, lines.index_at(chosen.start))));
-        }
         let is_poor = cheapest.cost > MISSING * (forecast.rows.end - self.at.row) as u32 / 3;
 
         let mut first = first;
@@ -148,6 +145,11 @@ impl Walk<'_> {
             Choice::Exact(_) | Choice::Later(..) => _ = self.find(index, cheapest.range)?,
             Choice::Changed(line) if !is_tied && !self.reporter.resembles(&directive.pattern, line) => {
                 return Ok(Choice::Missing);
+            }
+            Choice::Changed(chosen) if is_tied => {
+                let line = lines.span(self.past_insertion(&sketch, lines.index_at(chosen.start)));
+                let found = if line == chosen { None } else { self.find(index, line)? };
+                return Ok(found.map_or(Choice::Changed(line), Choice::Exact));
             }
             Choice::Changed(_) | Choice::Missing => {}
         }

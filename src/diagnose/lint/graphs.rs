@@ -50,11 +50,11 @@ impl Judge<'_> {
             predecessors[edge.to].push(edge.from);
         }
         for (id, predecessors) in predecessors.iter_mut().enumerate() {
-            let mut known = FxHashSet::default();
+            let (edges, mut known) = (predecessors.len(), FxHashSet::default());
             predecessors.retain(|&from| known.insert(from));
             findings.extend(self.check_comment(id, predecessors, &known));
             let phis = self.function.blocks[id].phis.iter().filter(|phi| phi.instruction.is_some());
-            findings.extend(phis.filter_map(|phi| self.check_phi(phi, predecessors)));
+            findings.extend(phis.filter_map(|phi| self.check_phi(phi, predecessors, edges)));
         }
     }
 
@@ -85,7 +85,7 @@ impl Judge<'_> {
         Some(finding.with_edit("List the real predecessors".into(), names, right.join(", ")))
     }
 
-    fn check_phi(&self, phi: &Phi, predecessors: &[BlockId]) -> Option<Finding> {
+    fn check_phi(&self, phi: &Phi, predecessors: &[BlockId], edges: usize) -> Option<Finding> {
         let name = self.source.slice(phi.name);
         let named: FxHashSet<BlockId> = phi.incoming.iter().filter_map(|operand| operand.block).collect();
         let with_edge: FxHashSet<BlockId> = phi.incoming.iter().filter_map(|it| it.edge.and(it.block)).collect();
@@ -93,10 +93,18 @@ impl Judge<'_> {
             let message = format!("this operand of `{name}` names a block that does not branch here");
             return Some(Finding::warning("phi-predecessors", operand.span, message));
         }
-        (named.len() < predecessors.len()).then(|| {
+        let message = if named.len() < predecessors.len() {
             let lacking = self.listed(&mut predecessors.iter().filter(|from| !named.contains(from)));
-            Finding::warning("phi-predecessors", phi.name, format!("`{name}` has no operand for {lacking}"))
-        })
+            format!("`{name}` has no operand for {lacking}")
+        } else if self.function.language == Language::Llvm && phi.incoming.len() != edges {
+            format!(
+                "`{name}` needs an operand for each edge into its block, repeats included: {edges}, not {}",
+                phi.incoming.len()
+            )
+        } else {
+            return None;
+        };
+        Some(Finding::warning("phi-predecessors", phi.name, message))
     }
 
     fn listed(&self, blocks: &mut dyn Iterator<Item = &BlockId>) -> String {

@@ -29,7 +29,10 @@ pub fn check(test: &Test, strangers: &[Opening], findings: &mut Vec<Finding>) {
     for Stranger { prefix, first, lines, is_directive } in gather(test, strangers) {
         if is_directive && !mentioned.contains(prefix) {
             let what = if lines == 1 { "this line checks".into() } else { format!("its {lines} lines check") };
-            let message = format!("no RUN line uses the prefix `{prefix}`, so {what} nothing");
+            let message = match test.given {
+                Some(_) => format!("`{prefix}` is not among the prefixes given, so {what} nothing"),
+                None => format!("no RUN line uses the prefix `{prefix}`, so {what} nothing"),
+            };
             findings.push(Finding::warning("unused-prefix", first, message));
         }
     }

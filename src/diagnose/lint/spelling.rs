@@ -6,8 +6,12 @@ use super::Finding;
 use super::openings::{Opening, has_holes, is_prose, openings};
 use super::test::Test;
 use crate::filecheck::{SUFFIXES, without_suffix};
+use crate::ir::is_opcode;
 use crate::search::is_one_edit_from;
 use crate::text::Span;
+
+/// The second is what an East Asian keyboard gives.
+const COLONS: [char; 2] = [':', '\u{ff1a}'];
 
 struct Speller<'a> {
     prefixes: FxHashSet<&'a str>,
@@ -47,11 +51,12 @@ impl Speller<'_> {
         }
         // `CHECK : x` and `CHECK; x` have something in the colon's place.
         let unspaced = rest.trim_ascii_start();
-        let pattern = unspaced.strip_prefix(':').or(rest.strip_prefix([';', '.', ','])).unwrap_or(rest);
-        let is_meant = if unspaced.starts_with(':') {
+        let pattern = unspaced.strip_prefix(COLONS).or(rest.strip_prefix([';', '.', ','])).unwrap_or(rest);
+        let is_meant = if unspaced.starts_with(COLONS) {
             !is_prose(pattern) || word.starts_with("CHECK")
         } else if self.prefixes.contains(word) {
-            let is_output = has_holes(pattern) || pattern.contains(['%', '@', '$']);
+            let is_output =
+                has_holes(pattern) || pattern.contains(['%', '@', '$']) || word == "CHECK" && is_instruction(pattern);
             let is_in_place =
                 is_output || (opening.is_beside_directive && (word.starts_with("CHECK") || pattern.contains(',')));
             opening.is_in_comment && is_in_place && pattern.starts_with([' ', '\t']) && !is_prose(pattern)
@@ -127,6 +132,14 @@ impl Speller<'_> {
     fn starts_known(&self, word: &str) -> bool {
         word.split('-').next().is_some_and(|first| self.prefixes.contains(first))
     }
+}
+
+/// Whether a text is like an instruction or a label.
+fn is_instruction(text: &str) -> bool {
+    let mut words = text.split_ascii_whitespace();
+    let first = words.next().unwrap_or_default();
+    let has_operands = text.contains(',') && text.contains(|next: char| next.is_ascii_digit());
+    is_opcode(first) || has_operands || first.ends_with(':') && words.next().is_none()
 }
 
 fn correction(span: Span, wrong: &str, right: String) -> Finding {

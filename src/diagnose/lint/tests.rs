@@ -156,3 +156,27 @@ fn an_mlir_entry_needs_no_label_to_be_a_predecessor() {
     let function = "func.func @f() {\n  cf.br ^next\n^next:  // pred: ^bb0\n  return\n}";
     assert_eq!(fixed(&function.replace("^bb0", "^old")), function);
 }
+
+#[test]
+fn a_colon_is_missed_far_from_any_directive() {
+    let test = with_run("", "; CHECK: top\n; A remark.\n; CHECK add r0, r1, 4\n; CHECK ret void\n; CHECK\u{ff1a}nop\n");
+    assert_eq!(found(&test), ["missing-colon CHECK"; 3]);
+    is_clean(&with_run("", "; CHECK: top\n\n; CHECK lines follow\n"));
+}
+
+#[test]
+fn a_numbered_value_is_as_local_as_a_named_one() {
+    let lines = "; CHECK-LABEL: @f(\n; CHECK: %[[#R:]] = add [[#N:]]\n; CHECK-LABEL: @g(\n; CHECK: ret %[[#R]], [[#N]]";
+    assert_eq!(found(&with_run("", lines)), ["variable-crosses-label [[#R]]"]);
+}
+
+#[test]
+fn a_phi_needs_an_operand_for_each_repeat_of_an_edge() {
+    let with = |operands: &str| {
+        format!(
+            "define void @f() {{\na:\n  br i1 true, label %b, label %b\nb:\n  %p = phi i8 {operands}\n  ret void\n}}"
+        )
+    };
+    assert_eq!(found(&with("[ 0, %a ]")), ["phi-predecessors %p"]);
+    is_clean(&with("[ 0, %a ], [ 0, %a ]"));
+}

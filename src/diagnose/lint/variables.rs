@@ -25,7 +25,7 @@ struct Capture {
 pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
     let functions: FxHashSet<&str> = module.functions.iter().map(|function| function.name.as_str()).collect();
     let has_variable = |directive: &Directive| {
-        directive.pieces.iter().any(|it| matches!(it.kind, PieceKind::Define { .. } | PieceKind::Use { .. }))
+        directive.pieces.iter().any(|it| !matches!(it.kind, PieceKind::Text | PieceKind::Regex { .. }))
     };
     let relevant: Vec<&Directive> =
         test.directives.iter().filter(|it| has_variable(it) || opens_function(test.source, it, &functions)).collect();
@@ -82,25 +82,29 @@ impl Walk<'_> {
             function += usize::from(outline.kind == Kind::Label);
             for piece in pieces {
                 let before = &source.text()[outline.pattern.start as usize..piece.span.start as usize];
-                match piece.kind {
-                    PieceKind::Define { name, regex } => {
-                        let is_target = before.trim_end_matches('%').ends_with("label ") || before.ends_with('^');
-                        let is_header = before == "^";
-                        let branch = (is_target && !is_header && outline.kind != Kind::Not).then_some(outline.pattern);
-                        self.targets.extend(branch.map(|branch| (branch, piece.span)));
-                        let is_local = function > 0 && is_local(before, source.slice(name), source.slice(regex));
-                        let capture = Capture { piece: piece.span, is_local, function, reported_in: function, branch };
-                        captures.insert(source.slice(name), capture);
+                // `%[[#N:]]` captures a value as `%[[N:.*]]` does.
+                let (defines, uses) = match &piece.kind {
+                    PieceKind::Define { name, regex } => (Some((*name, source.slice(*regex))), &[][..]),
+                    PieceKind::Use { name } => (None, std::slice::from_ref(name)),
+                    PieceKind::Numeric { defines, uses } => (defines.map(|name| (name, "")), &uses[..]),
+                    PieceKind::Text | PieceKind::Regex { .. } => continue,
+                };
+                for &name in uses {
+                    let Some(capture) = captures.get_mut(source.slice(name)) else { continue };
+                    self.used.extend(capture.branch.map(|_| capture.piece.start));
+                    if capture.is_local && capture.function < function && capture.reported_in < function {
+                        capture.reported_in = function;
+                        self.report_crossing(piece, name, capture.piece);
                     }
-                    PieceKind::Use { name } => {
-                        let Some(capture) = captures.get_mut(source.slice(name)) else { continue };
-                        self.used.extend(capture.branch.map(|_| capture.piece.start));
-                        if capture.is_local && capture.function < function && capture.reported_in < function {
-                            capture.reported_in = function;
-                            self.report_crossing(piece, name, capture.piece);
-                        }
-                    }
-                    PieceKind::Text | PieceKind::Regex { .. } | PieceKind::Numeric { .. } => {}
+                }
+                if let Some((name, regex)) = defines {
+                    let is_target = before.trim_end_matches('%').ends_with("label ") || before.ends_with('^');
+                    let is_header = before == "^";
+                    let branch = (is_target && !is_header && outline.kind != Kind::Not).then_some(outline.pattern);
+                    self.targets.extend(branch.map(|branch| (branch, piece.span)));
+                    let is_local = function > 0 && is_local(before, source.slice(name), regex);
+                    let capture = Capture { piece: piece.span, is_local, function, reported_in: function, branch };
+                    captures.insert(source.slice(name), capture);
                 }
             }
         }

@@ -17,6 +17,7 @@ pub enum Label {
 
 const TEMPORARY: &[&str] = &[
     "tmp",
+    "BB_END",
     "func_",
     "pcrel",
     "tlsdesc",
@@ -43,7 +44,8 @@ pub fn classify(name: &str) -> Label {
             .is_some_and(|it: &str| it.starts_with(|c: char| c.is_ascii_digit() || "{[".contains(c)))
     };
     let is_prefixed = bare.len() < open.len();
-    if is_numbered("BB") {
+    // Windows on ARM has `$MBB0_1`.
+    if is_numbered("BB") || is_prefixed && is_numbered("MBB") {
         Label::Block
     } else if is_numbered("JTI") {
         Label::JumpTable

@@ -36,8 +36,8 @@ fn trim(draft: &mut Draft) {
     draft.span.end = draft.blocks.last().map_or(draft.span.start, |last| last.block.span.end);
 }
 
-/// A function ends where a label comes again or, in a listing, a value is defined again or MLIR's
-/// numbering starts again.
+/// A function ends where a label comes again or, in a listing, a value is defined again, MLIR's
+/// numbering starts again or llc's labels bear another function's number.
 fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
     let (blocks, language) = (std::mem::take(&mut draft.blocks), draft.language);
     let has_unique_values = passage.is_listing && language == Language::Llvm;
@@ -45,17 +45,23 @@ fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'
     let mut definitions = occurrences.iter().filter(|it| has_unique_values && it.role == Role::Definition).peekable();
     // How many functions there were when each name was last defined.
     let mut defined: FxHashMap<Name, usize> = FxHashMap::default();
-    let mut tally = pieces::Tally::default();
+    let (mut tally, mut number) = (pieces::Tally::default(), None);
     let mut drafts = vec![draft];
     for block in blocks {
         let span = block.block.span;
         let values = std::iter::from_fn(|| definitions.next_if(|it| it.span.start < span.end));
+        let own =
+            block.block.label.filter(|_| passage.is_listing).and_then(|label| function_number(passage.slice(label)));
+        let is_renumbered = own.and_then(|own| number.replace(own)).is_some_and(|last| Some(last) != own);
         let label = block.key.clone().filter(|_| block.block.label.is_some());
         let names = values.map(|it| Name::plain(passage.name(it.span).text)).chain(label);
         let names: Vec<_> = names.filter(|name| !name.is_vague()).collect();
         let count = drafts.len();
         let enters_first = || block.targets.first().is_some_and(|it| passage.name(it.to.span).text == "bb1");
-        if may_restart && tally.fits() && enters_first() || names.iter().any(|name| defined.get(name) == Some(&count)) {
+        if is_renumbered
+            || may_restart && tally.fits() && enters_first()
+            || names.iter().any(|name| defined.get(name) == Some(&count))
+        {
             trim(&mut drafts[count - 1]);
             drafts.push(Draft { name: None, language, span, parent: None, has_header: false, blocks: Vec::new() });
             tally = pieces::Tally::default();
@@ -69,4 +75,9 @@ fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'
         drafts[count - 1].blocks.push(block);
     }
     drafts
+}
+
+/// The 3 in `.LBB3_7`.
+fn function_number(label: &str) -> Option<u32> {
+    label.trim_start_matches(['.', '$', 'L']).strip_prefix("BB")?.split_once('_')?.0.parse().ok()
 }

@@ -112,16 +112,18 @@ impl<'p, 'a> Facts<'p, 'a> {
         spans.map(|span| self.named(span)).collect()
     }
 
-    /// Whether some target names `from` as a predecessor, none denies it, and no other block does.
-    fn fits(&self, from: usize, targets: &[usize]) -> bool {
+    /// Whether some target names `from` as a predecessor, none denies it, and no other block does, unless
+    /// the branch is cut short.
+    fn fits(&self, from: usize, targets: &[usize], is_cut: bool) -> bool {
         let stating = || targets.iter().filter(|&&to| !self.blocks[to].predecessors.is_empty());
         stating().all(|&to| self.edges.contains(&(from, to)))
-            && (1..=stating().count()).contains(&self.blocks[from].stated_successors)
+            && stating().count() > 0
+            && (is_cut || self.blocks[from].stated_successors <= stating().count())
     }
 
     fn confirms(&mut self, label: &Name<'a>, piece: &DraftBlock) -> bool {
         let (from, targets) = (self.number(label), self.targets(piece));
-        self.fits(from, &targets)
+        self.fits(from, &targets, piece.has_gap)
     }
 
     /// The one predecessor of the piece's targets that is named but not shown.
@@ -129,7 +131,9 @@ impl<'p, 'a> Facts<'p, 'a> {
         let targets = self.targets(piece);
         let lists = targets.iter().map(|&to| &self.blocks[to].predecessors);
         let shortest = lists.filter(|list| (1..=MAX_CANDIDATES).contains(&list.len())).min_by_key(|list| list.len())?;
-        let mut hidden = shortest.iter().filter(|&&(from, _)| !self.blocks[from].is_shown && self.fits(from, &targets));
+        let mut hidden = shortest
+            .iter()
+            .filter(|&&(from, _)| !self.blocks[from].is_shown && self.fits(from, &targets, piece.has_gap));
         let (Some(&(from, span)), None) = (hidden.next(), hidden.next()) else { return None };
         self.blocks[from].is_shown = true;
         Some(self.passage.name(span))

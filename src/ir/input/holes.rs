@@ -17,7 +17,7 @@ pub struct Hole {
 pub enum Shape {
     /// An anchor or white space.
     Blank,
-    /// A bracket that had to be escaped, and how many times it comes.
+    /// A bracket that had to be escaped, or a colon, and how many times it comes.
     Marks(u8, usize),
     /// A part of a word, such as `[0-9]+`.
     Narrow,
@@ -59,7 +59,7 @@ fn shape(regex: &str) -> Shape {
     }
     let escaped = body.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(body);
     let mut marks = escaped.bytes().filter(|&byte| byte != b'\\');
-    if let Some(mark) = marks.next().filter(|mark| b"[](){}".contains(mark))
+    if let Some(mark) = marks.next().filter(|mark| b"[](){}:".contains(mark))
         && marks.clone().all(|other| other == mark)
     {
         return Shape::Marks(mark, 1 + marks.count());

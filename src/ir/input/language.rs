@@ -67,6 +67,9 @@ fn announced(line: &str) -> Option<Language> {
 }
 
 fn suggested(line: &str, passage: &Passage) -> Option<Language> {
+    if is_llvm_declaration(line) {
+        return Some(Language::Llvm);
+    }
     let is_comment = starts_with_any(line, &[";", "//", "#", "@", "*", "/*"]);
     if line.is_empty() || is_comment && !line.contains(['%', '<']) {
         return None;
@@ -107,6 +110,17 @@ fn suggested(line: &str, passage: &Passage) -> Option<Language> {
         Some(Language::Llvm)
     } else {
         (assigned.is_none() && is_mnemonic(word) && has_register(operands)).then_some(Language::Assembly)
+    }
+}
+
+/// What stands outside functions, which may be all that a module has.
+fn is_llvm_declaration(line: &str) -> bool {
+    let mut words = line.split_ascii_whitespace();
+    match (words.next().unwrap_or_default().as_bytes(), words.next()) {
+        (b"declare", _) => line.contains('@'),
+        ([b'%', ..], Some("=")) => words.next() == Some("type"),
+        ([b'@', _, ..], Some("=")) => words.any(|word| matches!(word, "global" | "constant" | "alias" | "ifunc")),
+        _ => false,
     }
 }
 

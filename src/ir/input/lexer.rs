@@ -65,6 +65,8 @@ impl Lexer<'_> {
                 self.at += if byte == ESCAPE { colour_code_length(&self.bytes[start..]) } else { 1 };
             } else if let Some(hole) = self.hole_here() {
                 self.hole(hole);
+            } else if let Some(length) = self.closed_comment_length(byte) {
+                self.at += length;
             } else if self.opens_comment(byte) {
                 return Some(Span::new(start, start + self.bytes[start..].trim_ascii_end().len()));
             } else {
@@ -112,6 +114,7 @@ impl Lexer<'_> {
         let next = || self.bytes.get(self.at + 1).copied().unwrap_or(b' ');
         match (byte, self.language) {
             (b';', language) => language != Language::Mlir,
+            (b'/', Language::Llvm) => next() == b'*' && self.bytes[..self.at].last().is_none_or(|&last| last <= b' '),
             (b'/', Language::Mlir | Language::Assembly) => next() == b'/',
             // Before anything but a blank, these mark an immediate or a relocation.
             (b'#' | b'@' | b'!', Language::Assembly) => {
@@ -119,6 +122,14 @@ impl Lexer<'_> {
             }
             _ => false,
         }
+    }
+
+    /// That of LLVM's `/* ... */`, if one starts here and ends on this line.
+    fn closed_comment_length(&self, byte: u8) -> Option<usize> {
+        if byte != b'/' || self.language != Language::Llvm || !self.holes.is_empty() || !self.opens_comment(byte) {
+            return None;
+        }
+        self.bytes[self.at + 2..].windows(2).position(|pair| pair == b"*/").map(|inside| inside + 4)
     }
 
     fn stands_alone(&self, next: u8) -> bool {

@@ -29,7 +29,7 @@ impl Reader<'_> {
         let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted) && self.word(token) != "define";
         let name = symbol.or_else(|| tokens[..open(0).unwrap_or(tokens.len())].iter().rposition(is_name));
         self.builder.open(name.map(|index| passage.name(tokens[index].span).literal()), span);
-        self.next_slot = passage.is_whole().then_some(0);
+        self.next_slot = (!passage.is_patterns()).then_some(0);
         if let Some(index) = symbol {
             self.builder.symbol(tokens[index].span);
         }

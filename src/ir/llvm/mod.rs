@@ -29,7 +29,11 @@ pub fn read(builder: Builder, lines: &[Line]) {
     };
     let mut tokens = Vec::new();
     let skims = !reader.builder.wants_values();
+    // Where the latest `/*` ends; `None` once there is no further `*/`.
+    let mut commented_to = Some(0);
     for (index, line) in lines.iter().enumerate() {
+        let start = commented_to.unwrap_or(0).clamp(line.span.start, line.span.end);
+        let line = &Line { span: Span { start, ..line.span }, ..*line };
         if line.span.is_empty() && line.joint == Joint::Next
             || skims && lines.get(index + 1).is_some_and(|next| reader.skim(line, next))
         {
@@ -37,8 +41,13 @@ pub fn read(builder: Builder, lines: &[Line]) {
         }
         let comment = lex(passage, line.span, Language::Llvm, &mut tokens);
         reader.line(line.joint, &tokens);
-        if let Some(comment) = comment {
-            reader.comment(comment, tokens.is_empty());
+        match comment {
+            Some(comment) if passage.slice(comment).starts_with(';') => reader.comment(comment, tokens.is_empty()),
+            Some(comment) if passage.is_whole() && commented_to.is_some() => {
+                let rest = &passage.text.as_bytes()[comment.end as usize..];
+                commented_to = memchr::memmem::find(rest, b"*/").map(|inside| comment.end + inside as u32 + 2);
+            }
+            _ => {}
         }
         // Outside functions, a long initialiser is cut short and does no harm.
         let held = if reader.builder.has_header() { reader.statement.tokens.len() } else { 0 };
@@ -87,6 +96,7 @@ impl<'a> Reader<'a> {
                 self.statement.is_header = self.opens_function(joint, tokens);
             }
             if joint >= Joint::Gap && self.statement.tokens.is_empty() {
+                self.next_slot = None;
                 self.builder.gap();
             }
         }
@@ -220,7 +230,15 @@ impl<'a> Reader<'a> {
             if depth > 0 {
                 self.builder.problem(span, "A bracket here is never closed.");
             }
-            if is_header { self.header(&tokens) } else { self.instruction_or_declaration(&tokens) }
+            if is_header {
+                self.header(&tokens)
+            } else {
+                self.instruction_or_declaration(&tokens)
+            }
+            // A listing may leave out a `switch`'s cases.
+            if depth > 0 && self.builder.passage.is_listing {
+                self.builder.block().into_iter().for_each(|block| block.has_gap = true);
+            }
         }
         tokens.clear();
         self.statement.tokens = tokens;

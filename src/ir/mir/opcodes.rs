@@ -17,6 +17,7 @@ pub fn is_barrier(opcode: &str, first_operand: &str) -> bool {
         "RET", "JMP", "TAILJMP", "tTAILJMP", "TCRETURN", "TAILB", "PseudoRET", "PseudoTAIL", "PseudoReturn",
         "PseudoIndirectBranch", "S_ENDPGM", "S_SETPC_B64", "SI_RETURN", "SI_TCRETURN", "BR_JT", "tBR_JT", "t2BR_JT",
         "IRET", "LRET", "ERET", "CATCHRET", "CLEANUPRET", "PS_tailcall", "PATCHABLE_RET",
+        "SpeculationBarrier", "t2SpeculationBarrier",
     ];
     match opcode {
         // PowerPC returns with the opcode with which AArch64 calls a register.

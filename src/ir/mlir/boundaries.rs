@@ -5,6 +5,9 @@ use super::Reader;
 use crate::ir::Language;
 use crate::ir::input::{Joint, Kind, Token, lex};
 
+/// How far into an operation its name is looked for at each of its braces.
+const RESULTS_WITHIN: usize = 64;
+
 /// The operations that are commonly written without their dialect.
 pub fn is_bare_operation(word: &str) -> bool {
     matches!(word, "return" | "module" | "func" | "call" | "call_indirect" | "br" | "cond_br" | "yield" | "constant")
@@ -87,7 +90,12 @@ impl Reader<'_, '_> {
     pub(super) fn opens_region(&self, rest: &[Token]) -> bool {
         let operation = &self.operation;
         let Some(last) = operation.tokens.last() else { return false };
-        if operation.angles + operation.braces > 0 || self.word(last) == "attributes" {
+        // The generic syntax has its regions in parentheses.
+        let name =
+            operation.tokens.get(results_length(&operation.tokens[..operation.tokens.len().min(RESULTS_WITHIN)]));
+        let is_generic_dictionary =
+            operation.depth == 0 && self.builder.passage.is_whole() && name.is_some_and(|it| it.kind == Kind::Quoted);
+        if operation.angles + operation.braces > 0 || self.word(last) == "attributes" || is_generic_dictionary {
             return false;
         }
         if let [first, after @ ..] = rest {

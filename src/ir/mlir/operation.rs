@@ -56,8 +56,8 @@ impl<'a> Reader<'a, '_> {
 
     /// The symbol that the operation defines: `func.func private @name`, or `sym_name = "name"`.
     pub(super) fn symbol(&self, tokens: &[Token], is_header: bool, has_region: bool) -> Option<Token> {
-        let is_name =
-            |three: &&[Token]| three[2].kind == Kind::Quoted && three[1].is(b'=') && self.word(&three[0]) == "sym_name";
+        let is_key = |token: &Token| matches!(self.builder.passage.slice(token.span), "sym_name" | "\"sym_name\"");
+        let is_name = |three: &&[Token]| three[2].kind == Kind::Quoted && three[1].is(b'=') && is_key(&three[0]);
         // Some operations put their attributes before their symbol.
         let start = if tokens.get(1).is_some_and(|it| it.is(b'{')) { closing(tokens, 1) + 1 } else { 1 };
         let spelled = tokens.iter().skip(start).find(|it| !matches!(it.kind, Kind::Word | Kind::Quoted | Kind::Wild));

@@ -108,3 +108,17 @@ fn a_split_ends_a_region_that_was_left_open() {
     let text = "func.func @a() {\n  cf.br ^x\n// -----\nfunc.func @b() { return }";
     assert_eq!((graphs(text), problem_lines(text)), (vec!["@a ^bb0>^x ^x".into(), "@b ^bb0".into()], vec![1, 2]));
 }
+
+#[test]
+fn block_comments_hide_what_they_hold() {
+    let text = "/*\ndefine void @old() {\n  br label %x\n}\n*/\ndefine void @f(i1 %c) {\ntop: /* br label %z\n*/ %x = add i8 /* ret */ 1, 2\n  \
+        br i1 %c, label %top, /* label %z */ label %end\nend:\n  ret void\n}";
+    assert_eq!(graphs(text), ["@f top>top:T,end:F end"]);
+    assert_eq!(graphs("cp /*.ll .\ndefine void @f() {\ntop:\n  ret void\n}"), ["@f top"]);
+}
+
+#[test]
+fn generic_syntax_may_quote_a_key_and_spread_a_dictionary_over_lines() {
+    let text = "\"func.func\"() ({\n  \"x.y\"() {\n    x.unit\n  } : () -> ()\n}) {\"sym_name\" = \"f\"} : () -> ()";
+    assert_eq!(graphs(text), ["@f ^bb0"]);
+}

@@ -121,3 +121,9 @@ fn a_label_may_leave_its_marks_open() {
     let patterns = ["-LABEL: @f(", "-NEXT: br label {{%?}}[[A:.+]]", ": [[A]]{{:|$}}", "-NEXT: ret void"];
     assert_eq!(checks(&patterns), ["CHECK @f #0>A A"]);
 }
+
+#[test]
+fn a_label_may_have_its_colon_in_a_regex() {
+    let text = "; CHECK-LABEL: define void @f(\n; CHECK-NEXT: a:\n; CHECK-NEXT: br label %[[E:.+]]\n; CHECK: [[E]]{{:}}\n; CHECK-NEXT: ret void";
+    assert_eq!(graphs(text), ["CHECK @f a>E E"]);
+}

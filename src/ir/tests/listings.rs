@@ -49,3 +49,17 @@ fn a_variable_that_is_defined_again_starts_a_function() {
     assert_eq!(values(&text).iter().filter(|value| value.starts_with("[[N")).count(), 2);
     assert_eq!(graphs(&text).len(), 2);
 }
+
+#[test]
+fn an_entry_keeps_the_edges_that_comments_give_it() {
+    let cut_switch = "Lines Matching x\n\n1 define void @f(i8 %x) {\n3   switch i8 %x, label %b [\n7 a: ; preds = %entry\n9 b: ; preds = %entry\n";
+    assert_eq!(graphs(cut_switch), ["@f entry>b:default,a a b"]);
+    let unlabelled = "Lines Matching x\n\n4 define void @f(i1 %0) {\n5   %x = xor i1 %0, true\n8 a: ; preds = %1\n";
+    assert_eq!(graphs(unlabelled), ["@f 1>a a"]);
+}
+
+#[test]
+fn the_number_in_an_assembly_label_tells_functions_apart() {
+    let text = "Lines Matching LBB\n\n5 .LBB0_1:\n8   jne .LBB0_1\n20 .LBB1_2:\n25   jne .LBB1_2\n";
+    assert_eq!(graphs(text).len(), 2);
+}
