@@ -60,7 +60,8 @@ class Syntax {
   }
 
   private colour(isWanted: (block: { top: number; bottom: number }) => boolean): void {
-    const [ranges, known]: [Range<Decoration>[], Syntax["known"]] = [[], new Map()];
+    const ranges: Range<Decoration>[] = [];
+    const known = new Map<string, Range<Decoration>[]>();
     for (const block of this.view.viewportLineBlocks) {
       const line = this.view.state.doc.lineAt(block.from);
       const text = line.text.slice(0, MAX_COLOURED_LENGTH);
