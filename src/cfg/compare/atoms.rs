@@ -65,6 +65,13 @@ impl<'a> Version<'a> {
         self.lines.iter().map(Vec::len).sum()
     }
 
+    /// Whether a branch leads to a block of which no line is shown. Only machine code has empty blocks.
+    pub fn leaves_out_a_block(&self) -> bool {
+        let function = self.side.graph();
+        matches!(function.language, Language::Llvm | Language::Mlir)
+            && function.edges.iter().any(|edge| self.lines[edge.to].is_empty())
+    }
+
     pub fn may_skip_lines(&self) -> bool {
         self.is_pattern() && self.lines.iter().any(|lines| lines.is_empty() || lines.iter().any(|line| line.may_skip))
     }

@@ -72,7 +72,8 @@ pub fn compare(before: Side, after: Side, landings: &[Landing]) -> Comparison {
     let mut versions = [Version::new(before, 0, &landings), Version::new(after, 1, &landings)];
     // Directives that pick out a few lines do not say that the rest is gone.
     for own in 0..2 {
-        let is_sparse = !landings.is_empty() || 2 * versions[own].size() < versions[1 - own].size();
+        let is_small = 2 * versions[own].size() < versions[1 - own].size();
+        let is_sparse = !landings.is_empty() || is_small || versions[own].leaves_out_a_block();
         versions[own].is_sketch = is_sparse && versions[own].may_skip_lines() || own == 0 && landings.all_hold();
     }
     let blocks = blocks::pair(&versions, &landings);
