@@ -4,6 +4,7 @@
 //! operations with regions are never left out.
 
 use super::geometry::Rect;
+use super::graph::Graph;
 use super::markup::{COLUMN, SMALL_COLUMN, columns, fitted_text, shortened};
 use super::part::Part;
 use super::typeset::{HANGING_INDENT, LINE_HEIGHT, Row};
@@ -61,6 +62,7 @@ pub type Regions = Vec<(usize, FunctionId)>;
 
 struct Writer<'a> {
     side: Side<'a>,
+    graph: &'a Graph,
     id: BlockId,
     block: &'a Block,
     card: Card,
@@ -68,8 +70,8 @@ struct Writer<'a> {
 }
 
 impl Card {
-    pub fn of_block(side: Side, id: BlockId, note: String, regions: &Regions) -> Card {
-        let mut writer = Writer::titled(side, id, note);
+    pub fn of_block(side: Side, graph: &Graph, id: BlockId, note: String, regions: &Regions) -> Card {
+        let mut writer = Writer::titled(side, graph, id, note);
         for (index, phi) in writer.block.phis.iter().enumerate().filter(|(_, phi)| phi.instruction.is_none()) {
             writer.write(&writer.phi_row(index, phi), 0, i32::MAX);
         }
@@ -77,8 +79,8 @@ impl Card {
         writer.finish()
     }
 
-    pub fn of_collapsed_loop(side: Side, header: BlockId, note: String, blocks: usize) -> Card {
-        let mut writer = Writer::titled(side, header, note);
+    pub fn of_collapsed_loop(side: Side, graph: &Graph, header: BlockId, note: String, blocks: usize) -> Card {
+        let mut writer = Writer::titled(side, graph, header, note);
         let mut row = Row::default();
         row.words(&format!("+ show {blocks} block{}", if blocks == 1 { "" } else { "s" }), Some(Colour::Flow), None);
         row.chip(0, Part::Fold(header));
@@ -88,7 +90,7 @@ impl Card {
 }
 
 impl<'a> Writer<'a> {
-    fn titled(side: Side<'a>, id: BlockId, note: String) -> Writer<'a> {
+    fn titled(side: Side<'a>, graph: &'a Graph, id: BlockId, note: String) -> Writer<'a> {
         let block = &side.graph().blocks[id];
         let mut card = Card::default();
         let name = title(block);
@@ -104,7 +106,7 @@ impl<'a> Writer<'a> {
         card.size =
             (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
         card.note = note;
-        Writer { side, id, block, card, rows: 0 }
+        Writer { side, graph, id, block, card, rows: 0 }
     }
 
     fn finish(mut self) -> Card {
@@ -214,6 +216,12 @@ impl<'a> Writer<'a> {
         row.words(" from ", Some(Colour::Comment), None);
         let token = (!written.is_empty()).then(|| Span::of(written, source.text()));
         row.words(&shortened(if name.is_empty() { "?" } else { &name }, 24), Some(Colour::Label), token);
+        // Of several edges from one block, only the label tells which selects this operand.
+        let is_shared = |&edge: &usize| self.graph.wire_of[edge].is_some_and(|it| self.graph.wires[it].edges.len() > 1);
+        let label = incoming.edge.filter(is_shared).map_or("", |edge| &self.side.graph().edges[edge].label);
+        if !label.is_empty() {
+            row.words(&format!(" ({})", shortened(label, 12)), Some(Colour::Comment), None);
+        }
     }
 
     fn write(&mut self, row: &Row, indent: i32, most_lines: i32) -> bool {

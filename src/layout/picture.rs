@@ -139,12 +139,12 @@ fn cards(side: Side, graph: &Graph, roles: &[Roles]) -> Result<Vec<Card>, String
     let mut bytes = 0;
     let card = |node: &Node| {
         let card = if node.folded_blocks > 0 {
-            Card::of_collapsed_loop(side, node.block, "loop".into(), node.folded_blocks)
+            Card::of_collapsed_loop(side, graph, node.block, "loop".into(), node.folded_blocks)
         } else {
             let mut notes = roles[node.block].names();
             let hidden = format!("+{} edge{}", node.hidden_edges, if node.hidden_edges == 1 { "" } else { "s" });
             notes.extend((node.hidden_edges > 0).then_some(hidden.as_str()));
-            Card::of_block(side, node.block, notes.join(", "), &regions[node.block])
+            Card::of_block(side, graph, node.block, notes.join(", "), &regions[node.block])
         };
         bytes += card.text.len();
         if bytes > MAX_TEXT_BYTES { Err(too_large("too much text")) } else { Ok(card) }
