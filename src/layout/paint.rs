@@ -16,8 +16,9 @@ use crate::cfg::Side;
 const DEEPEST_SHADE: u32 = 4;
 /// How far labels, signs and outlines may reach beyond what they belong to.
 const OVERHANG: i32 = 80;
-/// The most that a name may take when it is all that a block shows.
-const LARGEST_LABEL: i32 = 110;
+/// The most that a name may take when it is all that a block shows. A block of one line has room
+/// for as much, so that most names are the same size.
+const LARGEST_LABEL: i32 = 72;
 /// What can be read at a quarter of its size.
 const READABLE_LABEL: i32 = 42;
 const LABEL_MARGIN: i32 = 16;
