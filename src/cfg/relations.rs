@@ -3,7 +3,7 @@
 //! There is no index. Each question scans the model once, which costs less than keeping an index
 //! up to date under typing.
 
-use crate::ir::{BlockId, EdgeId, Function, FunctionId, Module, ValueId};
+use crate::ir::{Block, BlockId, EdgeId, Function, FunctionId, Module, ValueId};
 use crate::text::Span;
 
 /// Something in one function's graph.
@@ -44,7 +44,30 @@ pub fn element_at(module: &Module, offset: u32, preferred: &[FunctionId]) -> Opt
     }
     let holds = |id: &FunctionId| module.functions[*id].span.contains(offset);
     let function = found.map(|(id, _)| id).or_else(|| (0..module.functions.len()).rev().find(holds))?;
-    value_at(module, offset).map(|value| (function, Element::Value(value))).or(found)
+    let case = || match found? {
+        (_, Element::Instruction(block, row)) => case_at(&module.functions[function], block, row, offset),
+        _ => None,
+    };
+    let narrower = value_at(module, offset).map(Element::Value).or_else(|| case().map(Element::Edge));
+    narrower.map(|element| (function, element)).or(found)
+}
+
+/// The edge whose case is written at `offset`. A case's value comes before its target, on the same line.
+fn case_at(function: &Function, block: BlockId, row: usize, offset: u32) -> Option<EdgeId> {
+    let instruction = &function.blocks[block].instructions[row];
+    let further = instruction.continued.iter().find(|line| line.contains(offset));
+    let line = further.unwrap_or(&instruction.span);
+    let mut passed = None;
+    for edge in taken_by(function, block, row) {
+        let Some(target) = function.edges[edge].target.filter(|target| line.overlaps(*target)) else { continue };
+        if offset < target.start {
+            // What precedes the first target of the first line is the branch's own, as is all of a two-way one.
+            let is_case = further.is_some() || passed.is_some() && !["", "F"].contains(&&*function.edges[edge].label);
+            return is_case.then_some(edge);
+        }
+        passed = Some(edge);
+    }
+    further.and(passed)
 }
 
 pub fn value_at(module: &Module, offset: u32) -> Option<ValueId> {
@@ -88,6 +111,24 @@ pub fn selected_by(function: &Function, edge: EdgeId) -> impl Iterator<Item = (u
 pub fn taken_by(function: &Function, block: BlockId, instruction: usize) -> impl Iterator<Item = EdgeId> {
     let successors = function.blocks[block].successors.iter().copied();
     successors.filter(move |&edge| function.edges[edge].branch == Some(instruction))
+}
+
+/// The edges between the same two blocks as `edge`, itself included. A picture draws them as one line.
+pub fn parallel(function: &Function, edge: EdgeId) -> impl Iterator<Item = EdgeId> {
+    let edge = &function.edges[edge];
+    function.blocks[edge.from].successors.iter().copied().filter(|&other| function.edges[other].to == edge.to)
+}
+
+/// Of edges that leave one block, the first to each target.
+pub fn lines_from(function: &Function, edges: impl Iterator<Item = EdgeId>) -> Vec<EdgeId> {
+    let mut seen = vec![false; function.blocks.len()];
+    edges.filter(|&edge| !std::mem::replace(&mut seen[function.edges[edge].to], true)).collect()
+}
+
+/// The first edge into `block` from each of its predecessors.
+pub fn lines_into(function: &Function, block: BlockId) -> Vec<EdgeId> {
+    let first = |from: &Block| from.successors.iter().copied().find(|&edge| function.edges[edge].to == block);
+    function.blocks.iter().filter_map(first).collect()
 }
 
 /// `element` itself, and all that it relates to. A thing may come twice.

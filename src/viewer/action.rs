@@ -160,8 +160,10 @@ pub enum Direction {
     Up,
     /// Among the edges last chosen from, or among blocks in the text's order.
     Sideways(Step),
-    /// Into the selected block's first nested region.
+    /// Into the first nested region at or after the selection, in its block.
     Inward,
+    /// Among all the function's regions, in the text's order.
+    Region(Step),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

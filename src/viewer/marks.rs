@@ -58,7 +58,7 @@ impl Viewer {
     pub(super) fn marks(&self, pane: Pane) -> EditorMarks {
         let mut marker = self.marker(pane);
         if pane == Pane::Test {
-            self.dim_other_prefixes(&mut marker);
+            self.dim_other_calls(&mut marker);
         }
         if let Some(results) = self.results().filter(|results| results.outcome.verdict != Verdict::Error) {
             match pane {
@@ -73,15 +73,15 @@ impl Viewer {
         EditorMarks { unknown: self.unknown_lines(pane), ..marker.marks }
     }
 
-    fn dim_other_prefixes(&self, marker: &mut Marker) {
+    fn dim_other_calls(&self, marker: &mut Marker) {
         // With no call to choose, no prefix is the chosen one.
         if self.script().calls.is_empty() && !self.output().exists() {
             return;
         }
-        let (outlines, active, window) = (self.outlines(), self.active_prefixes(), marker.window);
+        let (outlines, scope, window) = (self.outlines(), self.scope(), marker.window);
         let first = outlines.partition_point(|outline| outline.head.start < window.start);
         for outline in outlines[first..].iter().take_while(|outline| outline.head.start <= window.end) {
-            if !active.iter().any(|prefix| prefix == self.test().source.slice(outline.prefix)) {
+            if !scope.checks(self.test().source.slice(outline.prefix), outline.head.start) {
                 marker.line(outline.head.start, "dimmed", "");
             }
         }

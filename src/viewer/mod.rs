@@ -70,6 +70,7 @@ impl Viewer {
     /// The answers come at once, so that the page holds opened texts before any slow work starts.
     pub fn apply(&mut self, action: Action) -> Vec<Update> {
         self.changed |= !matches!(action, Action::Point(_));
+        let (run, output, is_load) = (self.settings.run, self.output_id(), matches!(action, Action::Load(_)));
         match action {
             Action::Load(work) => self.load(*work),
             Action::Open(files, role) => self.open(files, role),
@@ -101,6 +102,12 @@ impl Viewer {
             Action::GraphWindow(side, window) => self.graphs.windows[side] = Some(window),
             Action::ShowMore(problem) => self.problems.show_more(problem),
             Action::Export(export) => self.export(export),
+        }
+        if self.output_id() != output {
+            self.forget_marks();
+        }
+        if self.settings.run != run && !is_load {
+            self.follow_call();
         }
         std::mem::take(&mut self.answers)
     }
@@ -183,7 +190,12 @@ impl Viewer {
         }
         self.clear_selection();
         self.edited = true;
-        // The page drops marks that arrive while it holds a later edit, so they are all sent again.
+        self.forget_marks();
+    }
+
+    /// Has the editors' marks sent again, even if they are the same. An editor loses its marks with
+    /// its text, and the page drops those that arrive while it holds a later edit.
+    fn forget_marks(&mut self) {
         self.sent.retain(|_, update| !matches!(update, Update::Editor(..) | Update::Lights(_)));
     }
 

@@ -217,6 +217,8 @@ pub struct Lights {
     pub dominance: [Vec<(String, String)>; 2],
     /// Where the selection is in each picture.
     pub areas: [Option<Rect>; 2],
+    /// The same, with all that it lights.
+    pub extents: [Option<Rect>; 2],
     /// The lit rows of the listing, of those in view.
     pub hits: Vec<usize>,
     /// What is lit within those rows.

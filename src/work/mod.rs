@@ -101,7 +101,7 @@ pub struct Run {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct GraphKey {
     pub name: String,
-    /// How many functions of this name and version come before it.
+    /// Which of the functions of this name it is. The versions of one function have the same number.
     pub occurrence: u32,
     /// 0 for the function's body, then its nested regions in the text's order.
     pub region: u32,

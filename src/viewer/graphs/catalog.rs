@@ -1,9 +1,11 @@
 //! Every graph of the test and its output, under a name that survives edits.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::ir::{self, Function, FunctionId, Language, Module, Origin};
+use super::numbering::{self, EMBEDDED};
+use crate::ir::{self, FunctionId, Language, Module};
 use crate::viewer::counted;
+use crate::viewer::matching::Scope;
 use crate::work::{GraphKey, Pane, Version};
 
 /// Which function of which pane's module.
@@ -13,76 +15,78 @@ pub type Address = (Pane, FunctionId);
 pub struct Entry {
     pub key: GraphKey,
     pub address: Address,
+    /// Whether it is spelled by directives that the chosen call does not read.
+    pub is_ignored: bool,
     blocks: usize,
     /// Whether the picker lists it. A region with one block is reached from the operation that holds it.
     listed: bool,
-    sigil: &'static str,
+    /// The picker's row for its function.
+    row: Option<usize>,
+    language: Language,
 }
 
 #[derive(Debug, Default)]
 pub struct Catalog {
     entries: Vec<Entry>,
-    /// The picker's rows: for each function, the entry of its largest version.
+    /// The picker's rows: for each function, the entry of its largest version that the call does not ignore.
     rows: Vec<usize>,
     first: Option<Address>,
 }
 
+fn function_of(key: &GraphKey) -> (&str, u32, u32) {
+    (&key.name, key.occurrence, key.region)
+}
+
 fn same_function(one: &GraphKey, other: &GraphKey) -> bool {
-    (one.occurrence, one.region, &one.name) == (other.occurrence, other.region, &other.name)
+    function_of(one) == function_of(other)
 }
 
 impl Catalog {
-    pub fn new(test: &Module, output: &Module) -> Catalog {
-        let inputs = test.functions.iter().filter(|function| function.origin == Origin::Code);
-        let inputs: FxHashSet<&str> = inputs.map(|function| function.name.as_str()).collect();
+    pub fn new(test: &Module, output: &Module, scope: &Scope) -> Catalog {
         let first = |pane, module| ir::first_shown(module).map(|function| (pane, function));
         let first = first(Pane::Test, test).or(first(Pane::Output, output));
         let mut catalog = Catalog { first, ..Catalog::default() };
-        catalog.add(Pane::Test, test, &inputs);
-        catalog.add(Pane::Output, output, &inputs);
-
-        let mut row_of: FxHashMap<(&str, u32, u32), usize> = FxHashMap::default();
-        let mut rows: Vec<usize> = Vec::new();
-        for (index, entry) in catalog.entries.iter().enumerate().filter(|(_, entry)| entry.listed) {
-            let row = *row_of.entry((&entry.key.name, entry.key.occurrence, entry.key.region)).or_insert(rows.len());
-            match rows.get_mut(row) {
-                Some(largest) if catalog.entries[*largest].blocks < entry.blocks => *largest = index,
-                Some(_) => {}
-                None => rows.push(index),
-            }
-        }
-        Catalog { rows, ..catalog }
+        let mut keys = numbering::keys(test, output, scope).into_iter();
+        catalog.add(Pane::Test, test, &mut keys, scope);
+        catalog.add(Pane::Output, output, &mut keys, scope);
+        catalog.list();
+        catalog
     }
 
-    fn add(&mut self, pane: Pane, module: &Module, inputs: &FxHashSet<&str>) {
+    fn add(&mut self, pane: Pane, module: &Module, keys: &mut dyn Iterator<Item = GraphKey>, scope: &Scope) {
         let base = self.entries.len();
-        let mut occurrences: FxHashMap<(&str, Version), u32> = FxHashMap::default();
         // For each function, the body that it is nested in; and for each body, its regions so far.
         let (mut body_of, mut regions) = (Vec::new(), vec![0; module.functions.len()]);
         for (id, function) in module.functions.iter().enumerate() {
-            let version = match (pane, &function.origin) {
-                (Pane::Output, _) => Version::Actual,
-                (Pane::Test, Origin::Code) => Version::Input,
-                (Pane::Test, Origin::Checks { prefix }) => Version::Expected(prefix.clone()),
-            };
-            let outer = function.parent.map(|parent| parent.function);
-            let outer = outer.filter(|&outer| outer < id && module.functions[outer].name == function.name);
+            let outer = numbering::outer(module, id);
             body_of.push(outer.map_or(id, |outer| body_of[outer]));
             let key = if outer.is_some() {
                 regions[body_of[id]] += 1;
                 GraphKey { region: regions[body_of[id]], ..self.entries[base + body_of[id]].key.clone() }
             } else {
-                let name = source_name(function, inputs);
-                let seen = occurrences.entry((name, version.clone())).or_default();
-                *seen += 1;
-                GraphKey { name: name.to_owned(), occurrence: *seen - 1, region: 0, version }
+                keys.next().expect("each body has a key")
             };
-            let blocks = function.blocks.len();
-            let is_module = function.language == Language::Mlir && function.name.is_empty();
+            let (blocks, language) = (function.blocks.len(), function.language);
+            let is_module = language == Language::Mlir && function.name.is_empty();
             let listed = blocks > 1 || (outer.is_none() && !is_module) || self.first == Some((pane, id));
-            let sigil = if function.language == Language::Assembly { "" } else { "@" };
-            self.entries.push(Entry { key, address: (pane, id), blocks, listed, sigil });
+            let is_ignored = pane == Pane::Test && scope.ignores(function);
+            self.entries.push(Entry { key, address: (pane, id), is_ignored, blocks, listed, row: None, language });
         }
+    }
+
+    fn list(&mut self) {
+        let mut row_of: FxHashMap<(&str, u32, u32), usize> = FxHashMap::default();
+        let rank = |entry: &Entry| (!entry.is_ignored, entry.blocks);
+        for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| entry.listed) {
+            let row = *row_of.entry(function_of(&entry.key)).or_insert(self.rows.len());
+            match self.rows.get_mut(row) {
+                Some(best) if rank(&self.entries[*best]) < rank(entry) => *best = index,
+                Some(_) => {}
+                None => self.rows.push(index),
+            }
+        }
+        let rows: Vec<_> = self.entries.iter().map(|entry| row_of.get(&function_of(&entry.key)).copied()).collect();
+        self.entries.iter_mut().zip(rows).for_each(|(entry, row)| entry.row = row);
     }
 
     pub fn at(&self, address: Address) -> Option<&Entry> {
@@ -105,6 +109,13 @@ impl Catalog {
         self.rows.get(row).map(|&index| &self.entries[index])
     }
 
+    /// A function's body and its regions, in one version.
+    pub fn regions<'a>(&'a self, key: &GraphKey) -> Vec<&'a Entry> {
+        let is_kin =
+            |it: &GraphKey| (it.occurrence, &it.version, &it.name) == (key.occurrence, &key.version, &key.name);
+        self.entries.iter().filter(|entry| is_kin(&entry.key)).collect()
+    }
+
     /// The picker's row for a function or else, for a region that is not listed, that of its body.
     pub fn row_of(&self, key: &GraphKey) -> Option<usize> {
         let find = |key: &GraphKey| self.rows.iter().position(|&index| same_function(&self.entries[index].key, key));
@@ -112,33 +123,37 @@ impl Catalog {
     }
 
     pub fn row_named(&self, name: &str) -> Option<usize> {
-        self.rows.iter().position(|&index| self.entries[index].key.name == name)
+        let is_named = |key: &GraphKey| key.name == name && key.occurrence < EMBEDDED;
+        self.rows.iter().position(|&index| is_named(&self.entries[index].key))
     }
 
-    pub fn labels(&self) -> Vec<String> {
+    /// Each row describes the graph that choosing it would show while `version` is shown.
+    pub fn labels(&self, version: &Version) -> Vec<String> {
+        let mut rows = self.rows.clone();
+        for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| entry.key.version == *version) {
+            entry.row.into_iter().for_each(|row| rows[row] = index);
+        }
         let label = |entry: &Entry| format!("{} · {}", entry.title(), counted(entry.blocks, "block"));
-        self.rows.iter().map(|&index| label(&self.entries[index])).collect()
+        rows.iter().map(|&index| label(&self.entries[index])).collect()
     }
 }
 
 impl Entry {
     pub fn title(&self) -> String {
         let GraphKey { name, occurrence, region, .. } = &self.key;
-        let mut title = match (name.is_empty(), occurrence) {
-            (true, _) => format!("Unnamed {}", occurrence + 1),
-            (false, 0) => format!("{}{name}", self.sigil),
-            (false, _) => format!("{}{name} ({})", self.sigil, occurrence + 1),
+        let sigil = if self.language == Language::Assembly { "" } else { "@" };
+        let mut title = match (name.is_empty(), occurrence % EMBEDDED) {
+            (true, before) => format!("Unnamed {}", before + 1),
+            (false, 0) => format!("{sigil}{name}"),
+            (false, before) => format!("{sigil}{name} ({})", before + 1),
         };
-        if *region > 0 {
+        if *occurrence >= EMBEDDED {
+            title += ", embedded IR";
+        } else if self.language == Language::Mir {
+            title += ", MIR";
+        } else if *region > 0 {
             title += &format!(", region {region}");
         }
         title
     }
-}
-
-/// Darwin's and Windows' assemblers put `_` before the name that the IR has.
-fn source_name<'a>(function: &'a Function, inputs: &FxHashSet<&str>) -> &'a str {
-    let name = function.name.as_str();
-    let is_decorated = |bare: &&str| function.language == Language::Assembly && inputs.contains(bare);
-    name.strip_prefix('_').filter(is_decorated).unwrap_or(name)
 }

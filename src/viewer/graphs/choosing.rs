@@ -2,6 +2,7 @@
 
 use super::{Address, block_name};
 use crate::ir::BlockId;
+use crate::viewer::action::Step;
 use crate::viewer::update::{Anchors, GraphMenu, Update};
 use crate::viewer::{PANES, Viewer};
 use crate::work::{GraphKey, Pane, Version};
@@ -49,15 +50,20 @@ impl Viewer {
         self.answers.push(Update::Reveal(Anchors { editors: PANES.map(start_in), ..Anchors::default() }));
     }
 
-    /// `Expected` with no prefix means that of the chosen call.
+    /// The version that the chosen call's directives spell.
+    fn expected(&self, key: &GraphKey) -> Option<Version> {
+        let catalog = self.catalog();
+        let mut active = self.active_prefixes().into_iter().rev().map(Version::Expected);
+        active.find(|version| catalog.version(key, version).is_some_and(|entry| !entry.is_ignored))
+    }
+
+    /// `Expected` with no prefix means that of the chosen call or, if that has none, of any.
     fn resolved(&self, key: &GraphKey, version: Version) -> Option<Version> {
         let versions: Vec<Version> = self.catalog().versions(key).iter().map(|it| it.key.version.clone()).collect();
         if version != Version::Expected(String::new()) {
             return versions.contains(&version).then_some(version);
         }
-        let mut active = self.active_prefixes().into_iter().rev().map(Version::Expected);
-        let any = versions.iter().find(|version| matches!(version, Version::Expected(_))).cloned();
-        active.find(|version| versions.contains(version)).or(any)
+        self.expected(key).or(versions.into_iter().find(|version| matches!(version, Version::Expected(_))))
     }
 
     /// Tells whether the function has that version.
@@ -70,15 +76,50 @@ impl Viewer {
         self.settings.beside = self.chosen_key().zip(version).and_then(|(key, version)| self.resolved(&key, version));
     }
 
-    /// Where the directives of another call are shown, turns to those of the chosen one.
+    fn is_ignored(&self, key: &GraphKey, version: &Version) -> bool {
+        self.catalog().version(key, version).is_some_and(|entry| entry.is_ignored)
+    }
+
+    /// Where the directives of another call are shown, turns to those of the chosen one if it has any.
     pub(in crate::viewer) fn follow_prefixes(&mut self) {
-        let active = self.active_prefixes();
-        let is_stale = |version: &Version| matches!(version, Version::Expected(prefix) if !active.contains(prefix));
-        if self.settings.graph.as_ref().is_some_and(|key| is_stale(&key.version)) {
-            self.choose_version(Version::Expected(String::new()));
-        } else if self.settings.beside.as_ref().is_some_and(is_stale) {
-            self.compare_with(Some(Version::Expected(String::new())));
+        let Some(key) = self.settings.graph.clone() else { return };
+        let Some(expected) = self.expected(&key) else { return };
+        if self.is_ignored(&key, &key.version) {
+            self.choose_version(expected);
+        } else if self.settings.beside.as_ref().is_some_and(|beside| self.is_ignored(&key, beside)) {
+            self.settings.beside = Some(expected);
         }
+    }
+
+    /// Once another call is chosen, leaves the graphs that it has nothing to do with.
+    pub(in crate::viewer) fn follow_call(&mut self) {
+        let Some(old) = self.settings.graph.clone() else { return };
+        let (catalog, scope, test) = (self.catalog(), self.scope(), self.test().clone());
+        let functions = &test.module().functions;
+        let in_part = |(pane, id): Address| pane == Pane::Test && scope.part_holds(&functions[id]);
+        if !catalog.versions(&old).iter().any(|entry| in_part(entry.address)) {
+            let held = (0..functions.len()).filter(|&id| in_part((Pane::Test, id)));
+            let first = held.min_by_key(|&id| functions[id].blocks.len() == 1);
+            first.into_iter().for_each(|id| self.show_function((Pane::Test, id)));
+            self.choose_version(old.version);
+        }
+        self.follow_prefixes();
+        let Some(key) = self.chosen_key() else { return };
+        if self.settings.beside.as_ref().is_some_and(|beside| self.is_ignored(&key, beside)) {
+            self.settings.beside = None;
+        }
+        if self.is_ignored(&key, &key.version) {
+            let beside = self.settings.beside.take();
+            let _ = self.choose_version(Version::Actual) || self.choose_version(Version::Input);
+            self.settings.beside = beside;
+        }
+    }
+
+    /// The region after or before the shown one in the text, the function's body included.
+    pub(in crate::viewer) fn next_region(&self, step: Step) -> Option<Address> {
+        let (catalog, key) = (self.catalog(), self.chosen_key()?);
+        let regions = catalog.regions(&key);
+        step.ring(Some(key.region as usize), regions.len()).map(|at| regions[at].address)
     }
 
     fn outer(&self) -> Option<Address> {
@@ -133,7 +174,7 @@ impl Viewer {
         let mut versions: Vec<Version> = catalog.versions(&key).iter().map(|it| it.key.version.clone()).collect();
         versions.sort_unstable();
         GraphMenu {
-            functions: catalog.labels(),
+            functions: catalog.labels(&key.version),
             chosen: catalog.row_of(&key).unwrap_or_default(),
             versions,
             beside: shown.iter().map(|shown| &shown.key.version).find(|&version| *version != key.version).cloned(),

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod choosing;
+mod numbering;
 mod scene;
 
 use std::rc::Rc;
@@ -24,7 +25,7 @@ pub struct Graphs {
     pub windows: [Option<GraphWindow>; 2],
     /// Counts the works that have been loaded, so that a graph of one is never taken for another's.
     work: u32,
-    catalog: Cached<(Revision, Revision), Catalog>,
+    catalog: Cached<Inputs, Catalog>,
     shown: [Cached<ShownKey, Shown>; 2],
     comparison: Cached<(Inputs, [Address; 2]), Comparison>,
 }
@@ -70,8 +71,9 @@ pub fn block_named(function: &Function, name: &str) -> Option<BlockId> {
 
 impl Viewer {
     pub(super) fn catalog(&self) -> Rc<Catalog> {
-        let (test, output) = (self.test(), self.output());
-        self.graphs.catalog.get((test.revision, output.revision), || Catalog::new(test.module(), output.module()))
+        self.graphs
+            .catalog
+            .get(self.inputs(), || Catalog::new(self.test().module(), self.output().module(), &self.scope()))
     }
 
     /// The graph that was chosen or, while an edit has made that vanish, the nearest thing to it.

@@ -1,6 +1,7 @@
 //! A shown graph as the page draws it and as it is exported.
 
 use super::Shown;
+use crate::ir::Parent;
 use crate::layout::{self, Marks, Part, Picture, Rect};
 use crate::text::Span;
 use crate::viewer::action::GraphWindow;
@@ -46,8 +47,17 @@ impl Viewer {
             Version::Expected(prefix) => format!("Expected by {prefix}"),
             Version::Actual => "Actual".to_owned(),
         };
-        let subtitle = self.comparison().filter(|_| side == 1).map_or_else(|| size(&shown), |it| it.summary.clone());
-        let (name, around) = (self.catalog().at(shown.address)?.title(), self.settings.around.as_deref().unwrap_or(""));
+        let mut subtitle =
+            self.comparison().filter(|_| side == 1).map_or_else(|| size(&shown), |it| it.summary.clone());
+        let catalog = self.catalog();
+        let entry = catalog.at(shown.address)?;
+        if let Some(parent) = shown.function().parent.filter(|_| entry.key.region > 0) {
+            subtitle = format!("{}: {subtitle}", whereabouts(&shown, parent));
+        }
+        if entry.is_ignored && self.call(self.settings.run).is_some() {
+            subtitle += "; not checked by this RUN line";
+        }
+        let (name, around) = (entry.title(), self.settings.around.as_deref().unwrap_or(""));
         let identity = format!("{} {name} {title} {around}", self.graphs.work);
         let scene = Scene { identity, title, subtitle, ..Scene::default() };
         Some(match &shown.picture {
@@ -91,6 +101,17 @@ impl Viewer {
         };
         Ok((if shown.key.name.is_empty() { "graph".to_owned() } else { shown.key.name.clone() }, text))
     }
+}
+
+/// Such as "region 2 of scf.if on line 15".
+fn whereabouts(shown: &Shown, parent: Parent) -> String {
+    let (functions, document) = (&shown.document.module().functions, &shown.document);
+    let span = functions[parent.function].blocks[parent.block].instructions[parent.instruction].span;
+    let text = document.source.slice(span);
+    let text = text.split_once(" = ").filter(|_| text.starts_with(['%', '[', '{'])).map_or(text, |(_, rest)| rest);
+    let operation = text.split([' ', '(', '"']).find(|word| !word.is_empty()).unwrap_or_default();
+    let number = functions[..=shown.address.1].iter().filter(|it| it.parent == Some(parent)).count();
+    format!("region {number} of {operation} on line {}", document.line_number(span.start))
 }
 
 fn size(shown: &Shown) -> String {

@@ -1,6 +1,7 @@
 //! The chosen call's verdict and explanation, with every span carried over to the editors' texts.
 
 mod placing;
+mod scope;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use crate::filecheck::{self, Checked, Diagnostic, Options, Outcome, Status};
 use crate::lit::CheckFile;
 use crate::text::Span;
 use placing::Placing;
+pub use scope::Scope;
 
 #[derive(Default)]
 pub struct Matching {

@@ -1,10 +1,12 @@
 //! A sentence on what is selected in the IR. It is also what a screen reader announces.
 
+use std::rc::Rc;
+
 use crate::cfg::Analysis;
 use crate::cfg::relations::{self, Element};
 use crate::ir::{BlockId, EdgeId, Evidence, Function, ValueId};
 use crate::viewer::document::Document;
-use crate::viewer::graphs::Address;
+use crate::viewer::graphs::{Address, Shown};
 use crate::viewer::{Viewer, counted};
 
 /// How many things a sentence lists before it only counts.
@@ -25,13 +27,21 @@ struct Speaker<'a> {
 }
 
 impl Viewer {
+    fn speaker<'a>(&'a self, address: Address, shown: &'a [Rc<Shown>]) -> Speaker<'a> {
+        let analysis = shown.iter().find(|shown| shown.address == address).map(|shown| &shown.analysis);
+        Speaker { document: self.document(address.0), function: self.function(address), analysis }
+    }
+
+    pub(super) fn edges_caption(&self, address: Address, edges: &[EdgeId]) -> String {
+        self.speaker(address, &self.shown()).edges(edges)
+    }
+
     pub(super) fn element_caption(&self, address: Address, element: Element) -> String {
         let shown = self.shown();
-        let analysis = shown.iter().find(|shown| shown.address == address).map(|shown| &shown.analysis);
-        let speaker = Speaker { document: self.document(address.0), function: self.function(address), analysis };
+        let speaker = self.speaker(address, &shown);
         match element {
             Element::Block(block) => speaker.block(block),
-            Element::Edge(edge) => speaker.edge(edge),
+            Element::Edge(edge) => speaker.edges(&[edge]),
             Element::Instruction(block, row) => speaker.instruction(block, row),
             Element::Incoming(block, phi, operand) => speaker.incoming(block, phi, operand),
             Element::Value(value) => speaker.value(value),
@@ -46,12 +56,13 @@ impl Speaker<'_> {
     }
 
     fn block(&self, block: BlockId) -> String {
-        let edges = self.function.edges.iter().filter(|edge| edge.to == block);
-        let mut facts = vec![match listed(edges.map(|edge| self.name(edge.from)).collect()) {
-            names if !names.is_empty() => format!("reached from {names}"),
-            _ if block == 0 => "the entry".to_owned(),
-            _ => "no predecessors".to_owned(),
-        }];
+        let edges = relations::lines_into(self.function, block);
+        let mut facts =
+            vec![match listed(edges.iter().map(|&edge| self.name(self.function.edges[edge].from)).collect()) {
+                names if !names.is_empty() => format!("reached from {names}"),
+                _ if block == 0 => "the entry".to_owned(),
+                _ => "no predecessors".to_owned(),
+            }];
         if let Some(analysis) = self.analysis {
             if let Some(it) = analysis.loop_of(block).map(|id| &analysis.loops()[id]) {
                 let role = if it.header == block {
@@ -70,10 +81,24 @@ impl Speaker<'_> {
         format!("{}: {}", self.name(block), facts.join("; "))
     }
 
-    fn edge(&self, id: EdgeId) -> String {
-        let edge = &self.function.edges[id];
+    /// Edges that leave one block. Those that lead to the same place and set the same values are told as one.
+    fn edges(&self, edges: &[EdgeId]) -> String {
+        let effect = |id: EdgeId| (self.function.edges[id].to, self.selected(id));
+        let first = effect(edges[0]);
+        if edges[1..].iter().all(|&id| effect(id) == first) {
+            return self.line(edges);
+        }
+        let mut lines: Vec<String> = edges.chunks(1).take(MAX_LISTED).map(|edge| self.line(edge)).collect();
+        lines.extend((edges.len() > MAX_LISTED).then(|| format!("and {} more", edges.len() - MAX_LISTED)));
+        lines.join("; ")
+    }
+
+    fn line(&self, edges: &[EdgeId]) -> String {
+        let edge = &self.function.edges[edges[0]];
+        let labels = edges.iter().map(|&id| self.function.edges[id].label.clone());
+        let labels = listed(labels.filter(|label| !label.is_empty()).collect());
         let kinds = [
-            (!edge.label.is_empty(), edge.label.as_str()),
+            (!labels.is_empty(), labels.as_str()),
             (self.analysis.is_some_and(|analysis| analysis.is_back_edge(edge)), "back edge"),
             (edge.evidence == Evidence::Inferred, "inferred"),
         ];
@@ -82,15 +107,19 @@ impl Speaker<'_> {
         if !kinds.is_empty() {
             caption += &format!(" ({})", kinds.join(", "));
         }
-        let source = &self.document.source;
-        let selected = relations::selected_by(self.function, id).map(|(phi, operand)| {
-            let phi = &self.function.blocks[edge.to].phis[phi];
-            format!("`{} = {}`", source.slice(phi.name), source.slice(phi.incoming[operand].written))
-        });
-        match listed(selected.collect()) {
+        match self.selected(edges[0]) {
             nothing if nothing.is_empty() => caption,
             selected => format!("{caption} sets {selected}"),
         }
+    }
+
+    fn selected(&self, edge: EdgeId) -> String {
+        let (source, to) = (&self.document.source, self.function.edges[edge].to);
+        let selected = relations::selected_by(self.function, edge).map(|(phi, operand)| {
+            let phi = &self.function.blocks[to].phis[phi];
+            format!("`{} = {}`", source.slice(phi.name), source.slice(phi.incoming[operand].written))
+        });
+        listed(selected.collect())
     }
 
     fn instruction(&self, block: BlockId, row: usize) -> String {
@@ -105,11 +134,12 @@ impl Speaker<'_> {
                     counted(phi.incoming.len(), "operand")
                 )
             }
-            ([_] | [_, _], _) => edges.iter().map(|&edge| self.edge(edge)).collect::<Vec<_>>().join("; "),
-            _ => format!(
-                "Branches to {}",
-                listed(edges.iter().map(|&it| self.name(self.function.edges[it].to)).collect())
-            ),
+            ([_] | [_, _], _) => self.edges(&edges),
+            _ => {
+                let lines = relations::lines_from(self.function, edges.iter().copied());
+                let targets = lines.iter().map(|&edge| self.name(self.function.edges[edge].to));
+                format!("Branches to {}", listed(targets.collect()))
+            }
         }
     }
 
@@ -118,7 +148,12 @@ impl Speaker<'_> {
         let (incoming, source) = (&phi.incoming[operand], &self.document.source);
         let choice = format!("`{}` is `{}`", source.slice(phi.name), source.slice(incoming.written));
         match (incoming.block, incoming.edge) {
-            (Some(from), Some(_)) => format!("{choice} when control comes from {}", self.name(from)),
+            (Some(from), Some(edge)) => {
+                let label = &self.function.edges[edge].label;
+                let is_repeated = !label.is_empty() && relations::parallel(self.function, edge).count() > 1;
+                let way = if is_repeated { format!(" ({label})") } else { String::new() };
+                format!("{choice} when control comes from {}{way}", self.name(from))
+            }
             (Some(from), None) => format!("{choice} after {}, which does not branch here", self.name(from)),
             (None, _) => format!("{choice} after a block that is not in the text"),
         }

@@ -2,12 +2,15 @@
 
 use super::Spot;
 use crate::cfg::relations::{self, Bond, Element, Relative};
-use crate::ir::{Function, FunctionId};
+use crate::ir::{EdgeId, Function, FunctionId};
 use crate::layout::{Part, Rect};
 use crate::text::Span;
 use crate::viewer::Viewer;
 use crate::viewer::graphs::{Address, Shown};
 use crate::work::Pane;
+
+/// More lit parts than this are not looked at to frame them: so many never fit in view.
+const MOST_FRAMED: usize = 200;
 
 /// In each list the first entry is the one to scroll to.
 #[derive(Default)]
@@ -54,6 +57,12 @@ impl Glow {
         parts
     }
 
+    /// What covers all that is lit.
+    pub fn extent_in(&self, shown: &Shown) -> Option<Rect> {
+        let picture = shown.picture.as_ref().ok()?;
+        self.parts_in(shown).iter().take(MOST_FRAMED).filter_map(|&(part, _)| picture.bounds(part)).reduce(Rect::join)
+    }
+
     /// What to bring into view. An edge may be longer than the screen, so its branch stands for it.
     pub fn anchor_in(&self, shown: &Shown) -> Option<Rect> {
         let (picture, parts) = (shown.picture.as_ref().ok()?, self.parts_in(shown));
@@ -91,15 +100,25 @@ impl Viewer {
         }
     }
 
-    fn shown_in(&self, pane: Pane) -> Vec<FunctionId> {
-        self.shown().iter().filter(|shown| shown.address.0 == pane).map(|shown| shown.address.1).collect()
+    /// Directives that prefixes share are read as those of the graph on screen, or else of the chosen call.
+    fn preferred_at(&self, pane: Pane, offset: u32) -> Vec<FunctionId> {
+        let (shown, scope) = (self.shown(), self.scope());
+        let shown = shown.iter().filter(|shown| shown.address.0 == pane).map(|shown| shown.address.1);
+        let functions = self.document(pane).module().functions.iter().enumerate().rev();
+        shown.chain(functions.filter(|(_, it)| it.span.contains(offset) && !scope.ignores(it)).map(|it| it.0)).collect()
     }
 
     pub(super) fn glow(&self, spot: Spot) -> Glow {
         let mut glow = Glow::default();
         match spot {
             Spot::Element(address, element) => {
-                self.glow_element(address, element, &mut glow);
+                if let Element::Edge(edge) = element {
+                    let edges: Vec<EdgeId> = relations::parallel(self.function(address), edge).collect();
+                    glow.say(|| self.edges_caption(address, &edges));
+                    edges.iter().for_each(|&edge| self.glow_element(address, Element::Edge(edge), &mut glow));
+                } else {
+                    self.glow_element(address, element, &mut glow);
+                }
                 if let Some(span) = self.span_of(address, element) {
                     self.glow_matches(address.0, span.start, Bond::Related, &mut glow);
                 }
@@ -112,7 +131,7 @@ impl Viewer {
 
     fn glow_text(&self, pane: Pane, offset: u32, glow: &mut Glow) {
         let module = self.document(pane).module();
-        let found = relations::element_at(module, offset, &self.shown_in(pane));
+        let found = relations::element_at(module, offset, &self.preferred_at(pane, offset));
         let found = found.map(|(function, element)| ((pane, function), element));
         let is_variable = self.glow_variable(pane, offset, glow);
         match found {

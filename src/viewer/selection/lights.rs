@@ -29,13 +29,15 @@ impl Viewer {
         let glow_of = |spot: Option<Spot>| spot.map(|spot| self.glow(spot)).unwrap_or_default();
         let pointed = glow_of(selection.pointed.map(|(spot, _)| spot).filter(|&spot| Some(spot) != selection.pinned));
         let mut anchors = Anchors::default();
-        let (main, preview) = match selection.pointed {
+        let (mut main, mut preview) = match selection.pointed {
             Some((_, origin)) if selection.pinned.is_none() && !pointed.is_empty() => {
                 anchors = self.anchors(&pointed, origin);
                 (pointed, Glow::default())
             }
             _ => (glow_of(selection.settled()), pointed),
         };
+        self.light_holder(&mut main);
+        self.light_holder(&mut preview);
         let mut lights = Lights {
             editors: PANES.map(|pane| self.lit_text(pane, &main, &preview)),
             caption: if preview.caption.is_empty() { &main.caption } else { &preview.caption }.clone(),
@@ -47,6 +49,7 @@ impl Viewer {
         for (side, shown) in self.shown().iter().enumerate() {
             lights.parts[side] = lit_parts(shown, &main, &preview);
             lights.areas[side] = main.anchor_in(shown);
+            lights.extents[side] = main.extent_in(shown);
             lights.dominance[side] = dominance(shown, &main);
         }
         self.light_rows(&main, &mut lights);

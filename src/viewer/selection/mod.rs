@@ -5,6 +5,7 @@
 
 mod captions;
 mod directives;
+mod following;
 mod glow;
 mod lights;
 mod spelling;
@@ -15,7 +16,7 @@ use super::action::Target;
 use super::cached::Cached;
 use super::document::Revision;
 use super::graphs::Address;
-use crate::cfg::relations::Element;
+use crate::cfg::relations::{self, Element};
 use crate::filecheck::Variable;
 use crate::ir::BlockId;
 use crate::layout::Part;
@@ -24,6 +25,7 @@ use crate::work::Pane;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Spot {
     Text(Pane, u32),
+    /// An edge here stands for its line in the picture: all the edges between its two blocks.
     Element(Address, Element),
 }
 
@@ -79,7 +81,10 @@ impl Viewer {
         let blocks = &shown.function().blocks;
         let element = match part {
             Part::Block(block) | Part::Fold(block) => blocks.get(block).map(|_| Element::Block(block)),
-            Part::Edge(edge) => shown.function().edges.get(edge).map(|_| Element::Edge(edge)),
+            Part::Edge(edge) => {
+                shown.function().edges.get(edge)?;
+                relations::parallel(shown.function(), edge).next().map(Element::Edge)
+            }
             Part::Row(block, row) => blocks.get(block)?.instructions.get(row).map(|_| Element::Instruction(block, row)),
             Part::Incoming(block, phi, operand) => {
                 blocks.get(block)?.phis.get(phi)?.incoming.get(operand).map(|_| Element::Incoming(block, phi, operand))
@@ -155,37 +160,6 @@ impl Viewer {
         if !self.glow(spot).is_empty() || origin == Origin::Elsewhere {
             (self.selection.pinned, self.selection.unrevealed) = (Some(spot), Some(origin));
             self.settings.selection = Some(self.spell(spot));
-        }
-    }
-
-    /// Turns to the graph that holds `spot`, unless it already shows in those on screen.
-    fn follow(&mut self, spot: Spot) {
-        let (glow, shown) = (self.glow(spot), self.shown());
-        if shown.iter().any(|shown| !glow.parts_in(shown).is_empty()) {
-            // What is lit may lie outside the neighbourhood that is shown.
-            let is_drawn = |shown: &super::graphs::Shown| glow.anchor_in(shown).is_some();
-            self.settings.around.take_if(|_| !shown.iter().any(|shown| is_drawn(shown)));
-            return;
-        }
-        // Someone who reads the output's graph stays with it when they pick a directive.
-        let panes: Vec<Pane> = shown.iter().map(|shown| shown.address.0).collect();
-        let mut homes = glow.homes.iter();
-        let Some(&(pane, mut function)) = homes.clone().find(|home| panes.contains(&home.0)).or(homes.next()) else {
-            return;
-        };
-        let functions = &self.document(pane).module().functions;
-        // A nested region of one block says less than the graph around it.
-        while let Some(parent) = functions[function].parent.filter(|_| functions[function].blocks.len() == 1)
-            && functions[parent.function].name == functions[function].name
-        {
-            function = parent.function;
-        }
-        let is_module = functions[function].blocks.len() == 1
-            && functions.iter().any(|inner| {
-                inner.parent.is_some_and(|parent| parent.function == function) && inner.name != functions[function].name
-            });
-        if !is_module {
-            self.show_function((pane, function));
         }
     }
 

@@ -28,9 +28,7 @@ impl Viewer {
         match element {
             Element::Block(block) => Some(name(block)),
             Element::Edge(edge) => {
-                let (from, to) = (function.edges[edge].from, function.edges[edge].to);
-                let is_repeat = function.edges[..edge].iter().any(|earlier| (earlier.from, earlier.to) == (from, to));
-                (!is_repeat).then(|| format!("{} -> {}", name(from), name(to)))
+                Some(format!("{} -> {}", name(function.edges[edge].from), name(function.edges[edge].to)))
             }
             Element::Incoming(block, phi, operand) => {
                 let phi = &function.blocks[block].phis[phi];

@@ -54,7 +54,7 @@ fn a_split_file_part_is_checked_as_its_own_file() {
     let test =
         "; RUN: split-file %s %t\n; RUN: t %t/b | FileCheck %t/b\n;--- a\n; CHECK: no\n;--- b\n; CHECK: [[#@LINE]]!\n";
     let screen = matched(test, "1!\n");
-    assert_eq!((screen.verdict(), screen.gutter()), ("pass", vec!["6 matched".to_owned()]));
+    assert_eq!((screen.verdict(), screen.gutter()), ("pass", vec!["4 dimmed".to_owned(), "6 matched".to_owned()]));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod editing;
+mod graphs;
 mod matching;
 mod opening;
 mod relations;
