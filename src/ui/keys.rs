@@ -1,4 +1,4 @@
-//! The keys that work everywhere, and the list that `?` shows. The graph's own are in `graph/viewport.rs`.
+//! The keys that work everywhere, and the list that `?` shows. The graph's own are in `graph/keys.rs`.
 
 use leptos::prelude::*;
 use leptos::wasm_bindgen::JsCast;
@@ -14,12 +14,14 @@ pub const TEXT_FIELDS: &str = "input:not([type=file]), textarea, [contenteditabl
 const KEYS: &[(&str, &str)] = &[
     ("`/`", "Search"),
     ("`Enter` `Shift+Enter`", "In the search box: next and previous hit"),
+    ("`↓` `↑` `Enter`", "In the listing: next and previous hit"),
     ("`F8` `Shift+F8`", "Next and previous failure"),
     ("`Alt+1` to `Alt+5`", "Go to the test, output, graph, listing or problems"),
     ("`Esc`", "Unpin the selection"),
     ("`↓` `↑`", "In the graph: along an edge, and against it"),
     ("`←` `→`", "In the graph: another edge of the block, or the next block"),
     ("`Enter` `Backspace`", "In the graph: into a nested region, and out"),
+    ("`r` `Shift+R`", "In the graph: the function's next and previous region"),
     ("`Shift` and arrows", "In the graph: pan"),
     ("`+` `-` `0`", "In the graph: zoom in, zoom out, fit"),
     ("`c` `n` `l`", "In the graph: centre, neighbourhood, collapse loops"),

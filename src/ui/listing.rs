@@ -1,7 +1,7 @@
 //! The "Lines Matching" pane. Only the rows in view exist.
 
 use leptos::prelude::*;
-use web_sys::Event;
+use web_sys::{Event, KeyboardEvent};
 
 use super::app::enlarger;
 use super::layout::Region;
@@ -9,7 +9,7 @@ use super::page::Page;
 use super::widgets::{
     Icon, all, button, code_line, group, live, nearest, nothing, picker, prose, span, watch_size, when,
 };
-use crate::viewer::action::{Action, Export, Target};
+use crate::viewer::action::{Action, Export, Step, Target};
 use crate::viewer::update::{Lights, Listing, ListingRow};
 use crate::work::Pane;
 
@@ -59,6 +59,18 @@ fn remark(listing: &Listing) -> AnyView {
     }
 }
 
+fn press(page: Page, event: &KeyboardEvent) {
+    let step = match event.key().as_str() {
+        _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+        "Enter" if event.shift_key() => Step::Previous,
+        "ArrowUp" => Step::Previous,
+        "ArrowDown" | "Enter" => Step::Next,
+        _ => return,
+    };
+    event.prevent_default();
+    page.send(Action::StepHit(step));
+}
+
 fn rows(page: Page) -> AnyView {
     let scroller = NodeRef::<leptos::html::Div>::new();
     let (scrolled, in_view) = (RwSignal::new(0), RwSignal::new(0));
@@ -105,6 +117,7 @@ fn rows(page: Page) -> AnyView {
             aria-label="Matching lines"
             data-hit-count=move || page.listing.with(|it| (it.error.is_none() && !it.query.is_empty()).then_some(it.count))
             on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top() as usize / ROW_HEIGHT)
+            on:keydown=move |event| press(page, &event)
             on:pointerover=move |event| page.send(Action::Point(target(&event)))
             on:pointerleave=move |_| page.send(Action::Point(None))
             on:click=move |event| page.send_all(target(&event).map(Action::GoTo))

@@ -4,7 +4,9 @@ use crate::layout::Rect;
 use crate::ui::layout::Within;
 
 const MAX_SCALE: f64 = 3.0;
-/// A first look is at least this large, even if the picture then does not fit.
+/// A first look shows the whole picture if that is at least this large.
+const WHOLE_SCALE: f64 = 0.5;
+/// A look at a part of the picture is at least this large.
 const READABLE_SCALE: f64 = 0.72;
 /// Below this, instructions cannot be read, and blocks show their names alone.
 const LABELS_SCALE: f64 = 0.35;
@@ -39,7 +41,7 @@ impl Camera {
     /// Shows the whole picture if it can then be read, and otherwise the part around `start`.
     pub fn begin(&mut self, start: Rect) {
         self.fit();
-        if self.scale < READABLE_SCALE {
+        if self.scale < WHOLE_SCALE {
             self.scale = self.fitting_scale(0).within(READABLE_SCALE, 0.9);
             self.centre_on(start);
         }
@@ -68,6 +70,17 @@ impl Camera {
         };
         if !(shows(0) && shows(1)) {
             self.centre_on(rect);
+        }
+    }
+
+    /// Along each axis on which `rect` fits, moves as little as shows all of it.
+    pub fn take_in(&mut self, rect: Rect) {
+        let (corner, size) = corners(rect);
+        for axis in 0..2 {
+            let (start, spare) = (corner[axis] * self.scale, self.viewport[axis] - size[axis] * self.scale);
+            if spare >= 2.0 * MARGIN && !(0.0..=spare).contains(&(start + self.offset[axis])) {
+                self.offset[axis] = self.offset[axis].within(MARGIN - start, spare - MARGIN - start);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod camera;
 mod canvas;
 mod gestures;
+mod keys;
 mod toolbar;
 mod viewport;
 

@@ -1,7 +1,7 @@
 //! One picture in its viewport, with its zoom buttons and its minimap.
 
 use leptos::prelude::*;
-use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{Element, Event, MouseEvent, PointerEvent, WheelEvent};
 
 use super::camera::Camera;
 use super::canvas::Canvas;
@@ -9,19 +9,18 @@ use super::gestures::{self, Gestures};
 use crate::ui::layout::Within;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Icon, all, button, group, live, nearest, nothing, prose, span, watch_size, when};
-use crate::viewer::action::{Action, Direction, GraphWindow, Step, Target};
+use crate::viewer::action::{Action, GraphWindow, Target};
 use crate::viewer::update::Scene;
 
-const ZOOM_STEP: f64 = 1.4;
-const PAN_STEP: f64 = 80.0;
+pub const ZOOM_STEP: f64 = 1.4;
 /// How many viewports more are drawn on every side, so that panning seldom waits for the worker.
 const SPARE_VIEWS: f64 = 0.5;
 /// The least and the most that a minimap measures, across and down.
 const MINIMAP: [(f64, f64); 2] = [(28.0, 110.0), (28.0, 170.0)];
 
 #[derive(Clone, Copy)]
-struct View {
-    page: Page,
+pub struct View {
+    pub page: Page,
     side: usize,
     camera: RwSignal<Camera>,
     /// Until the user moves the picture, it is placed afresh whenever the viewport is resized.
@@ -33,12 +32,12 @@ impl View {
         self.page.scenes[self.side].read().as_ref().map(read).unwrap_or_default()
     }
 
-    fn steer(self, change: impl FnOnce(&mut Camera)) {
+    pub fn steer(self, change: impl FnOnce(&mut Camera)) {
         self.is_moved.set_value(true);
         self.camera.update(change);
     }
 
-    fn visit_selection(self) {
+    pub fn visit_selection(self) {
         let selected = self.page.lights.read_untracked().areas[self.side];
         let area = selected.unwrap_or_else(|| untrack(|| self.scene(|scene| scene.start)));
         self.steer(|camera| camera.visit(area));
@@ -46,30 +45,6 @@ impl View {
 
     fn target(self, event: &Event) -> Option<Target> {
         Some(Target::Part(self.side, nearest(event, "[data-part]")?.get_attribute("data-part")?))
-    }
-
-    fn press(self, event: &KeyboardEvent) {
-        let walk = |direction, pan: [f64; 2]| match event.shift_key() {
-            true => self.steer(|camera| camera.pan(pan.map(|sign| sign * PAN_STEP))),
-            false => self.page.send(Action::Walk(direction)),
-        };
-        match event.key().as_str() {
-            _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
-            "ArrowDown" => walk(Direction::Down, [0.0, -1.0]),
-            "ArrowUp" => walk(Direction::Up, [0.0, 1.0]),
-            "ArrowRight" => walk(Direction::Sideways(Step::Next), [-1.0, 0.0]),
-            "ArrowLeft" => walk(Direction::Sideways(Step::Previous), [1.0, 0.0]),
-            "Enter" => self.page.send(Action::Walk(Direction::Inward)),
-            "Backspace" => self.page.send(Action::LeaveRegion),
-            "+" | "=" => self.steer(|camera| camera.zoom_in_place(ZOOM_STEP)),
-            "-" => self.steer(|camera| camera.zoom_in_place(1.0 / ZOOM_STEP)),
-            "0" => self.steer(Camera::fit),
-            "c" => self.visit_selection(),
-            "n" => self.page.send(Action::ToggleNeighbourhood),
-            "l" => self.page.send(Action::ToggleLoops),
-            _ => return,
-        }
-        event.prevent_default();
     }
 }
 
@@ -137,7 +112,7 @@ fn viewport(view: View) -> AnyView {
             tabindex="0"
             role="application"
             aria-label=move || format!("{} graph. The arrow keys walk along its edges.", view.scene(|it| it.title.clone()))
-            on:keydown=move |event| view.press(&event)
+            on:keydown=move |event| super::keys::press(view, &event)
             on:pointerdown=move |event| gestures.write_value().press(&event, &element())
             on:pointermove=drag
             on:pointerup=move |event| gestures.write_value().release(&event)
@@ -176,12 +151,17 @@ fn follow_scene(view: View, size: RwSignal<[f64; 2]>) {
         }
         view.camera.update(|camera| {
             (camera.viewport, camera.picture) = (viewport, [width, height].map(f64::from));
+            let lights = view.page.lights.read_untracked();
+            let reveal = |camera: &mut Camera, area| {
+                camera.reveal(area);
+                lights.extents[view.side].into_iter().for_each(|extent| camera.take_in(extent.join(area)));
+            };
             if identity != old_identity || (viewport != old_viewport && !view.is_moved.get_value()) {
                 camera.begin(start);
-                view.page.lights.read_untracked().areas[view.side].into_iter().for_each(|area| camera.reveal(area));
+                lights.areas[view.side].into_iter().for_each(|area| reveal(camera, area));
             }
             if let Some(area) = wanted.get() {
-                camera.reveal(area);
+                reveal(camera, area);
                 wanted.update_untracked(|wanted| *wanted = None);
             }
             camera.pan([0.0; 2]);
