@@ -134,3 +134,25 @@ pageTest("a name in the listing can be pointed at, also once an edit has moved i
   await see(pane(page, "test"), "[data-lit=definition]", "%step");
   await see(page, "[data-hit] [data-run][data-lit]", "%step");
 });
+
+pageTest("the listing's arrows select hits, and an operand's edge comes into view", async (page) => {
+  const call = "call void @a_function_with_a_name_that_fills_its_block(i32 1)";
+  const names = ["a", "b", "c", "d"];
+  const arms = names.map((name) => `${name}:\n  ${call}\n  br label %end\n`).join("");
+  const cases = names.map((name, at) => `i8 ${at}, label %${name}`).join(" ");
+  const operands = names.map((name, at) => `[ ${at}, %${name} ]`).join(", ");
+  const body = `switch i8 %n, label %a [ ${cases} ]\n${arms}end:\n  %r = phi i8 ${operands}\n  ret i8 %r`;
+  await open(page, { "wide.ll": `define i8 @wide(i8 %n) {\ntop:\n  ${body}\n}\n` });
+  await see(page, "[data-block=end]");
+  await page.getByRole("searchbox").fill("refs:c");
+  await see(page, "[data-hit-count]");
+  await page.locator(".hits").press("ArrowUp");
+  await see(page, '[data-edge="c -> end"][data-lit]');
+  await settle(page);
+  const [edge, view] = await Promise.all(
+    ['[data-edge="c -> end"]', ".viewport"].map((it) => page.locator(it).boundingBox()),
+  );
+  assert.ok(edge.x >= view.x && edge.x + edge.width <= view.x + view.width);
+  await page.locator(".hits").press("ArrowDown");
+  await see(page, '[data-edge="top -> c"][data-lit]');
+});
