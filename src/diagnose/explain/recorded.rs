@@ -1,7 +1,7 @@
 //! Tells the failures that an outcome records, one mismatch each, without matching again.
 //!
-//! An empty line may stand for lines that a log leaves out, so no line beyond one is ever proposed,
-//! and nothing is called missing: it may be in the gap.
+//! An empty line may stand for lines that a log leaves out, so a line beyond one is proposed only if
+//! FileCheck is known to have searched it, and nothing is called missing: it may be in the gap.
 
 use super::MismatchKind;
 use super::forecast::{MISSING, change_cost};
@@ -72,18 +72,18 @@ fn report_directive<'a>(
         let value = binding.map_or(Value::Lost, |binding| Value::Text(&binding.value, None));
         reporter.matcher.values.define(test, name, value);
     }
-    let start = checked.searched.map(|searched| input.folded(searched).start);
+    let searched = checked.searched.map(|searched| input.folded(searched));
     let proposed = diagnostic.into_iter().flat_map(input_notes).map(|span| input.folded(span).start);
     let is_comparable = matches!(checked.kind, Kind::Plain | Kind::Next | Kind::Same | Kind::Dag | Kind::Label);
-    let line = start
+    let line = searched
         .filter(|_| is_comparable && reporter.cells_left > 0)
-        .and_then(|start| closest_line(&pattern, checked.kind, start, proposed, reporter));
+        .and_then(|searched| closest_line(&pattern, checked.kind, searched, proposed, reporter));
     if let Some(line) = line.filter(|line| found.is_none_or(|found| !line.overlaps(found))) {
         reporter.compare(index, shown, &pattern, line);
     } else if let Some(found) = found.filter(|_| checked.kind.line_breaks_before().is_some()) {
         reporter.add(MismatchKind::Moved, Some((index, shown)), found, Topic::plain("A match is on the wrong line"));
     } else {
-        let near = lines.span(lines.index_at(start.unwrap_or(0)));
+        let near = lines.span(lines.index_at(searched.unwrap_or_default().start));
         reporter.add(MismatchKind::Missing, Some((index, shown)), near, Topic::plain("A pattern is not found"));
         reporter.blame_invisible(&pattern, pattern.span, Span::default());
     }
@@ -97,11 +97,11 @@ fn report_directive<'a>(
     }
 }
 
-/// The line that is most like a pattern: of those that follow `start` without a gap, or that the log proposes.
+/// The line that is most like a pattern: of those that were searched, follow without a gap, or are proposed.
 fn closest_line(
     pattern: &Pattern,
     kind: Kind,
-    start: u32,
+    Span { start, end }: Span,
     proposed: impl Iterator<Item = u32>,
     reporter: &mut Reporter,
 ) -> Option<Span> {
@@ -113,7 +113,9 @@ fn closest_line(
     }
     // A log may put the start of a search at the beginning of the next line.
     let next_line = this_line + usize::from(start > lines.span(this_line).start);
-    let following = (next_line..lines.count()).take(LINES_COMPARED).take_while(|&line| !lines.span(line).is_empty());
+    let is_known = |line: &usize| !lines.span(*line).is_empty();
+    let goes_on = |line: &usize| is_known(line) || (kind != Kind::Next && lines.span(*line).start < end);
+    let following = (next_line..lines.count()).take(LINES_COMPARED).take_while(goes_on).filter(is_known);
     let own_line = following.clone().next().filter(|_| kind == Kind::Next);
     let proposed = proposed.filter(|&at| at > start).map(|at| lines.index_at(at));
     let sketch = reporter.sketch(pattern);
