@@ -37,3 +37,14 @@ fn a_text_with_no_failures_says_so() {
     let run = phiscope(&["log", "t.ll"], &FILES);
     assert_eq!((run.status, run.stdout.as_str()), (0, "t.ll records no failure of FileCheck.\n"));
 }
+
+#[test]
+fn a_tools_error_is_printed_and_the_test_goes_to_its_own_failure() {
+    let crash = "09:00 FAIL: suite :: c.ll (1 of 2)\n09:00 + opt\n09:00 opt: no such pass\n\
+                 09:00 FileCheck error: '<stdin>' is empty.\n09:00 FileCheck command line:  FileCheck c.ll\n";
+    let log = [crash, LOG].concat();
+    let files = [("ci.txt", log.as_bytes()), FILES[1]];
+    assert!(phiscope(&["log", "ci.txt"], &files).stdout.contains("a command printed `opt: no such pass`"));
+    let failures = &phiscope(&["log", "ci.txt", "t.ll", "--json"], &files).json()["failures"];
+    assert_eq!((&failures[0]["test"], &failures[1]["check"]["directives"][1]["line"]), (&json!(""), &json!(2)));
+}

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::error::admit;
 use super::{CheckReport, Error, ExplainReport};
+use crate::lit::Tie;
 use crate::text::Source;
 use crate::{diagnose, lit};
 
@@ -11,7 +12,8 @@ use crate::{diagnose, lit};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct LogReport {
-    /// Each run of FileCheck that failed, in the log's order. There are none in a text that is no log.
+    /// Each run of FileCheck that failed, and each test that failed without one, in the log's order.
+    /// There are none in a text that is no log.
     pub failures: Vec<LoggedFailure>,
 }
 
@@ -47,9 +49,13 @@ pub struct LoggedFailure {
 /// ```
 pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
     let given = test.map(admit).transpose()?;
+    let failures = lit::read_log(admit(log)?.given());
+    // A failure that quotes nothing gets the test only if no other has a better claim.
+    let best = given.iter().flat_map(|test| failures.iter().map(|failure| failure.tie("", test))).max();
+    let least = best.unwrap_or(Tie::None).max(Tie::Possible).min(Tie::Quoted);
     let logged = |failure: lit::Failure| {
         let quoted = Source::new(failure.test.text.as_str());
-        let test = given.as_ref().filter(|given| failure.fits(given)).unwrap_or(&quoted);
+        let test = given.as_ref().filter(|given| failure.tie("", given) >= least).unwrap_or(&quoted);
         let (outcome, texts) = (failure.outcome(test), (test.given().as_bytes(), failure.input.text.as_bytes()));
         let explanation = diagnose::explain_recorded(texts.0, texts.1, &outcome);
         let explain = ExplainReport::new(outcome.clone(), explanation, texts.0, texts.1);
@@ -58,5 +64,5 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
         let lit::Failure { name, test_path, flags, run_line, input, .. } = failure;
         LoggedFailure { name, check_file: test_path, flags, run_line, test, input: input.text, check, explain }
     };
-    Ok(LogReport { failures: lit::read_log(admit(log)?.given()).into_iter().map(logged).collect() })
+    Ok(LogReport { failures: failures.into_iter().map(logged).collect() })
 }

@@ -14,7 +14,7 @@ Examples:
   llvm-lit -v test/CodeGen | phiscope log -
   phiscope log ci.log test.ll --json
 
-Exit status: 0 if the log has no FileCheck failure, 1 if it has, 2 if a file cannot be read.";
+Exit status: 0 if the log records no failure, 1 if it does, 2 if a file cannot be read.";
 
 /// List and explain the FileCheck failures in a log
 #[derive(clap::Args)]
@@ -53,6 +53,9 @@ fn write_failure(out: &mut impl Write, failure: api::LoggedFailure) -> std::io::
     if failure.explain.mismatches.is_empty() {
         texts.write_errors(out, &failure.check.errors)?;
     } else {
+        // Another command's error is about no line, and so has no mismatch.
+        let unplaced = failure.check.errors.iter().take_while(|it| it.location.is_none() && it.notes.is_empty());
+        texts.write_errors(out, &failure.check.errors[..unplaced.count()])?;
         Printer { out, texts: &texts, all: true }.report(&failure.explain)?;
     }
     writeln!(out)

@@ -17,7 +17,7 @@ mod substitutions;
 mod words;
 
 pub use calls::{Call, CheckFile, Script, prefixes, without_repeats};
-pub use log::{Failure, read_log};
+pub use log::{Failure, Tie, read_log};
 pub use words::{join_words, split_words};
 
 #[cfg(test)]

@@ -75,6 +75,7 @@ impl Viewer {
             (Verdict::Pass, true) => judged("pass", false, "Passes, but is expected to fail"),
             (Verdict::Fail, false) => judged("fail", false, &failure_label(&results, self.log.is_some())),
             (Verdict::Fail, true) => judged("fail", true, "Fails, as expected"),
+            (Verdict::Error, false) if self.log.is_some() => judged("error", false, &failure_label(&results, true)),
             (Verdict::Error, false) => judged("error", false, "Cannot be checked"),
             (Verdict::Error, true) => judged("error", true, "Is refused, as expected"),
         })

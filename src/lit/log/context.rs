@@ -1,5 +1,6 @@
 //! What lit, or a shell's trace, says around FileCheck's output: which test, RUN line and command it is.
 
+use super::complaint::Complaint;
 use crate::lit::invocation::Invocation;
 use crate::lit::pipeline;
 
@@ -16,12 +17,15 @@ pub struct Context {
     pub test_name: Option<String>,
     pub run_line: Option<u32>,
     pub invocation: Option<Invocation>,
+    pub complaint: Complaint,
+    /// Whether lit's banner has opened a failed test, of which no failure has been recorded yet.
+    pub awaits_failure: bool,
     is_good_result: bool,
 }
 
 /// A line of the log that ends whatever FileCheck was printing.
 pub enum Event<'a> {
-    FailedTest(&'a str),
+    FailedTest { name: &'a str, has_output: bool },
     GoodResult,
     RunLine(u32),
     Command(Invocation),
@@ -31,10 +35,11 @@ impl Event<'_> {
     pub fn parse(line: &str) -> Option<Event<'_>> {
         let is_short = line.len() <= MAX_NAMING_BYTES;
         if let Some((_, rest)) = line.split_once("* TEST '").filter(|_| is_short) {
-            return Some(Event::FailedTest(rest.rsplit_once("' FAILED")?.0));
+            return Some(Event::FailedTest { name: rest.rsplit_once("' FAILED")?.0, has_output: true });
         }
         if let Some(rest) = line.strip_prefix("FAIL: ").filter(|rest| is_short && rest.contains(" :: ")) {
-            return Some(Event::FailedTest(rest.rsplit_once(" (").map_or(rest, |(name, _)| name)));
+            let name = rest.rsplit_once(" (").map_or(rest, |(name, _)| name);
+            return Some(Event::FailedTest { name, has_output: false });
         }
         if GOOD_RESULTS.iter().any(|result| line.starts_with(result)) && line.contains(" :: ") {
             return Some(Event::GoodResult);
@@ -51,9 +56,13 @@ impl Event<'_> {
 impl Context {
     pub fn apply(&mut self, event: Event) {
         match event {
-            Event::FailedTest(name) => *self = Context { test_name: Some(name.into()), ..Context::default() },
+            Event::FailedTest { name, has_output } => {
+                *self = Context { test_name: Some(name.into()), awaits_failure: has_output, ..Context::default() }
+            }
             Event::GoodResult => *self = Context { is_good_result: true, ..Context::default() },
-            Event::RunLine(line) => (self.run_line, self.invocation) = (Some(line), None),
+            Event::RunLine(line) => {
+                (self.run_line, self.invocation, self.complaint) = (Some(line), None, Complaint::default())
+            }
             Event::Command(invocation) => self.invocation = Some(invocation),
         }
     }

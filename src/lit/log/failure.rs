@@ -8,6 +8,20 @@ use crate::lit::calls::without_repeats;
 use crate::lit::{self, parts};
 use crate::text::{Line, Source};
 
+/// Stands for the path that a log does not give.
+const UNNAMED: &str = "test";
+
+/// How surely a test is the one that failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    None,
+    /// The log quotes no line, and there are no two names to compare.
+    Possible,
+    /// It has the quoted lines, under another name.
+    Quoted,
+    Named,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     /// lit's name for the test, or else the check file's path.
@@ -28,7 +42,7 @@ impl Failure {
         let invocation = context.invocation.as_ref();
         let logged = Some(&report.test_path).filter(|path| !path.is_empty());
         let given = invocation.and_then(|invocation| invocation.check_file.as_ref());
-        let test_path = logged.or(given).or(context.test_name.as_ref()).map_or("test", String::as_str).to_owned();
+        let test_path = logged.or(given).or(context.test_name.as_ref()).map_or(UNNAMED, String::as_str).to_owned();
         report.prefixes = without_repeats(report.prefixes);
         let flags = match invocation {
             Some(invocation) => invocation.flags.clone(),
@@ -48,9 +62,21 @@ impl Failure {
         }
     }
 
-    /// Whether `test` has the lines that the log quotes, where it quotes them.
-    pub fn fits(&self, test: &Source) -> bool {
-        self.lines_before(test).is_some()
+    /// The test's, without its suite and its folders.
+    pub fn file_name(&self) -> &str {
+        base_name(&self.name)
+    }
+
+    /// A test must have the lines that the log quotes, where it quotes them. `file_name` is empty if unknown.
+    pub fn tie(&self, file_name: &str, test: &Source) -> Tie {
+        let is_named = [self.file_name(), base_name(&self.test_path)].contains(&base_name(file_name));
+        match self.lines_before(test) {
+            None => Tie::None,
+            _ if is_named => Tie::Named,
+            _ if !self.test.known.is_empty() => Tie::Quoted,
+            _ if file_name.is_empty() || self.name == UNNAMED => Tie::Possible,
+            _ => Tie::None,
+        }
     }
 
     /// How many lines of `test` come before the check file, which may be in a fence or a `split-file` part.
@@ -74,16 +100,20 @@ impl Failure {
                 line(number).is_some_and(|line| visible(test.slice(line.span)).eq(visible(quoted)))
             });
         }
-        // With nothing quoted, it takes a text that has directives, and one on each line that failed.
+        // With nothing quoted, it takes a text that has RUN lines or directives, and one on each line that failed.
         let outlines = filecheck::outline(test, &lit::prefixes(test));
         let has_directive = |line: Line| {
             let next = outlines.partition_point(|outline| outline.head.start < line.span.start);
             outlines.get(next).is_some_and(|outline| line.span.covers(outline.head))
         };
         let mut failed = self.report.errors.iter().filter_map(|error| error.line);
-        let is_test = !outlines.is_empty() || !lit::Script::read(test, "").calls.is_empty();
+        let is_test = !outlines.is_empty() || !lit::Script::read(test, "").directives.is_empty();
         is_test && failed.all(|number| line(number).is_some_and(has_directive))
     }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\', ':']).next().unwrap_or(path).trim_ascii_start()
 }
 
 pub(super) fn numbered(source: &Source, number: u32) -> Option<Line> {

@@ -14,11 +14,16 @@ impl Failure {
     /// Spans are of `test`, which is the real test or this failure's excerpt, and of the input's excerpt.
     /// A directive that the log says nothing of is skipped.
     pub fn outcome(&self, test: &Source) -> Outcome {
-        let shift = self.lines_before(test).unwrap_or(0);
-        let outlines = filecheck::outline(test, &self.prefixes(test));
+        self.outcome_after_edits(test, test)
+    }
+
+    /// The same for a `test` that was `logged` before it was edited. A verdict follows its directive, and
+    /// says nothing of one that has changed.
+    pub fn outcome_after_edits(&self, logged: &Source, test: &Source) -> Outcome {
+        let (shift, prefixes) = (self.lines_before(logged).unwrap_or(0), self.prefixes(logged));
+        let (before, outlines) = (filecheck::outline(logged, &prefixes), filecheck::outline(test, &prefixes));
         let mut directives: Vec<Checked> = outlines.iter().map(skipped).collect();
-        let by_line: FxHashMap<u32, usize> =
-            outlines.iter().zip(0..).map(|(outline, index)| (test.line_at(outline.head.start).number, index)).collect();
+        let by_line = unchanged((logged, &before), (test, &outlines));
         let index_of = |line: u32| by_line.get(&line.saturating_add(shift)).copied();
 
         let mut facts: Vec<Vec<&Fact>> = vec![Vec::new(); outlines.len()];
@@ -32,11 +37,14 @@ impl Failure {
 
         let diagnose = |error: &LoggedError| {
             let notes: Vec<_> = error.notes.iter().map(|(range, note)| (self.input.span(*range), note)).collect();
-            let place = match error.line.and_then(index_of).map(|index| &mut directives[index]) {
-                Some(directive) => Place::Test(fail(directive, notes.iter().map(|&(span, _)| span))),
-                None => {
-                    let line = error.line.and_then(|line| numbered(test, line.saturating_add(shift)));
-                    line.map_or(Place::Flags, |line| Place::Test(line.span))
+            let line_in = |source| error.line.and_then(|line| numbered(source, line.saturating_add(shift)));
+            let place = match (error.line.and_then(index_of), line_in(logged), line_in(test)) {
+                (Some(index), ..) => Place::Test(fail(&mut directives[index], notes.iter().map(|&(span, _)| span))),
+                (None, None, _) => Place::Flags,
+                (None, Some(old), Some(new)) if logged.slice(old.span) == test.slice(new.span) => Place::Test(new.span),
+                (None, Some(old), _) => {
+                    let message = format!("{} (on line {}, before the test was edited)", error.message, old.number);
+                    return Diagnostic { message, place: Place::Flags, notes: Vec::new() };
                 }
             };
             let notes = notes.into_iter().map(|(span, note)| (Place::Input(span), note.clone())).collect();
@@ -116,6 +124,22 @@ impl Failure {
         }
         bindings
     }
+}
+
+/// For the line of each old directive that is still there, its index among the new. Directives are paired
+/// from both ends up to a change; between changes, only where none was added or removed.
+fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outline])) -> FxHashMap<u32, usize> {
+    let is_same = |(a, b): &(&Outline, &Outline)| {
+        logged.slice(a.head) == test.slice(b.head) && logged.slice(a.pattern) == test.slice(b.pattern)
+    };
+    let leading = old.iter().zip(new).take_while(is_same).count();
+    let trailing = old[leading..].iter().rev().zip(new[leading..].iter().rev()).take_while(is_same).count();
+    let pair = |(at, outline): (usize, &Outline)| {
+        let index = if at >= old.len() - trailing { at + new.len() - old.len() } else { at };
+        let is_paired = at < leading || at >= old.len() - trailing || old.len() == new.len();
+        (is_paired && is_same(&(outline, &new[index]))).then(|| (logged.line_at(outline.head.start).number, index))
+    };
+    old.iter().enumerate().filter_map(pair).collect()
 }
 
 fn skipped(outline: &Outline) -> Checked {

@@ -1,4 +1,4 @@
-//! Cuts a log into the runs of FileCheck that failed.
+//! Cuts a log into the runs of FileCheck that failed, and the tests that failed without one.
 
 use rustc_hash::FxHashSet;
 
@@ -14,6 +14,8 @@ const MAX_EXCERPT_LINES: u64 = 20_000_000;
 const MAX_FAILURES: usize = 10_000;
 /// Where lit cuts output short, this line follows the cut.
 const CUT_MARK: &str = "...";
+/// lit ends a failed test's output with this line.
+const END_MARK: &str = "********************";
 
 #[derive(Default)]
 struct Reader<'a> {
@@ -30,7 +32,7 @@ struct Reader<'a> {
 
 /// The failures that `text` records, in order. There are none unless it is a log.
 pub fn read_log(text: &str) -> Vec<Failure> {
-    if memchr::memmem::find(text.as_bytes(), b"error:").is_none() {
+    if ["error:", "' FAILED *"].iter().all(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_none()) {
         return Vec::new();
     }
     let plain = margins::plain(text);
@@ -66,9 +68,16 @@ impl<'a> Reader<'a> {
             self.report.test_path = path.into();
         } else if let Some(message) = refusal(line) {
             return self.read_refusal(message, lines);
-        } else if let Some(event) = Event::parse(line) {
-            self.finish_run();
-            self.context.apply(event);
+        } else if line == END_MARK && self.context.awaits_failure {
+            self.finish_test();
+        } else {
+            if self.report.errors.is_empty() {
+                self.context.complaint.read(line);
+            }
+            if let Some(event) = Event::parse(line) {
+                self.finish_run();
+                self.context.apply(event);
+            }
         }
         1
     }
@@ -102,6 +111,16 @@ impl<'a> Reader<'a> {
         1
     }
 
+    /// A test may fail before FileCheck runs, or because a `not FileCheck` passes.
+    fn finish_test(&mut self) {
+        self.finish_run();
+        if self.context.awaits_failure {
+            self.context.invocation = None;
+            self.report = Report::refusal("the test failed, with no error from FileCheck");
+            self.finish_run();
+        }
+    }
+
     /// What comes next is no part of a dump. One that was open was cut short, and is the end of its run.
     fn finish_dump(&mut self) {
         if self.is_in_dump || self.dump.has_errors() {
@@ -117,6 +136,12 @@ impl<'a> Reader<'a> {
         }
         if report.errors.is_empty() || self.context.expects_errors() {
             return;
+        }
+        self.context.awaits_failure = false;
+        let complaint = std::mem::take(&mut self.context.complaint);
+        let has_no_place = report.is_refusal && report.test_lines.is_empty();
+        if let Some(error) = complaint.error().filter(|_| complaint.has_failed || has_no_place) {
+            report.errors.insert(0, error);
         }
         let last = |lines: &[(u32, String)]| u64::from(lines.iter().map(|line| line.0).max().unwrap_or(0));
         let failed = report.errors.iter().filter_map(|error| error.line).max().unwrap_or(0);

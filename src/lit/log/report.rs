@@ -41,7 +41,7 @@ pub enum Fact {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LoggedError {
-    /// Of the test. `None` for an `--implicit-check-not`, and where the whole run was refused.
+    /// Of the test. `None` for an `--implicit-check-not`, for another command's error, and where the whole run was refused.
     pub line: Option<u32>,
     pub message: String,
     pub notes: Vec<(Range, String)>,
@@ -62,10 +62,15 @@ pub struct Report {
     pub input_lines: Vec<(u32, String)>,
 }
 
+impl LoggedError {
+    pub fn unplaced(message: String) -> LoggedError {
+        LoggedError { line: None, message, notes: Vec::new() }
+    }
+}
+
 impl Report {
     pub fn refusal(message: &str) -> Report {
-        let error = LoggedError { line: None, message: message.into(), notes: Vec::new() };
-        Report { errors: vec![error], is_refusal: true, ..Report::default() }
+        Report { errors: vec![LoggedError::unplaced(message.into())], is_refusal: true, ..Report::default() }
     }
 }
 

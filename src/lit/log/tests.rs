@@ -1,4 +1,4 @@
-//! Logs, from their text to the verdicts that they record. `tests/corpus/logs.py` tries real ones.
+//! Logs, from their text to the verdicts that they record. `tests/corpus/logs` tries real ones.
 
 use super::*;
 use crate::filecheck::{Place, Status, Verdict};
@@ -145,7 +145,7 @@ fn a_log_cut_anywhere_records_no_other_failure() {
     let log = log();
     for (cut, _) in log.char_indices() {
         for failure in read_log(&log[..cut]).into_iter().chain(read_log(&log[cut..])) {
-            assert!(failure.fits(&Source::new(TEST)), "{cut}");
+            assert_ne!(failure.tie("", &Source::new(TEST)), Tie::None, "{cut}");
             let failed = statuses(&failure, TEST).iter().position(|status| *status == Status::Failed);
             assert_eq!((failed, failure.report.errors.len()), (Some(3), 1), "{cut}");
         }
@@ -156,7 +156,7 @@ fn a_log_cut_anywhere_records_no_other_failure() {
 #[test]
 fn a_test_fits_where_it_has_the_quoted_lines() {
     let failure = only(&log());
-    let fits = |test: &str| failure.fits(&Source::new(test));
+    let fits = |test: &str| failure.tie("", &Source::new(test)) == Tie::Quoted;
     assert!(fits(&TEST.replace(": store", ":\t store").replace('\n', "\r\n")));
     assert!(!fits(&format!("\n{TEST}")) && !fits(&TEST.replace("store", "load")));
     for wrapped in [format!("See:\n```\n{TEST}```"), format!("; RUN: split-file %s %t\n;--- odd.ll\n{TEST}")] {
@@ -188,4 +188,30 @@ fn other_texts_are_no_logs() {
 fn huge_line_numbers_are_refused() {
     let outcome = only(&MESSAGES.replace("<stdin>:6:", "<stdin>:4000000000:")).outcome(&Source::new(""));
     assert!(outcome.diagnostics[0].message.contains("limit"));
+}
+
+/// The messages of each failure in lit's report of one test.
+fn reported(output: &str) -> Vec<Vec<String>> {
+    let stars = "*".repeat(20);
+    let log =
+        format!("FAIL: s :: a.ll (1 of 1)\n{stars} TEST 's :: a.ll' FAILED {stars}\n{output}\n--\n{stars}\n{stars}\n");
+    let messages = |failure: Failure| failure.report.errors.into_iter().map(|error| error.message).collect();
+    read_log(&with_margin(|index| format!("10:{index:02} "), &log)).into_iter().map(messages).collect()
+}
+
+#[test]
+fn a_tools_own_error_comes_first() {
+    let crash = "# RUN: at line 1\n# executed command: opt\n# .---command stderr---\n# | warning: old\n\
+        # | LLVM ERROR: no\n# | Stack dump:\n# `---\n# error: command failed with exit status: 1\n";
+    let (printed, empty) = ("a command printed `LLVM ERROR: no`", "FileCheck error: '<stdin>' is empty.");
+    assert_eq!(reported(&format!("{crash}# | {empty}")), [[printed, "'<stdin>' is empty."]]);
+    assert_eq!(reported(&format!("+ opt\n+ FileCheck a.ll\nLLVM ERROR: no\n{empty}"))[0][0], printed);
+    assert_eq!(reported(&format!("{crash}{MESSAGES}"))[0][0], printed);
+    assert_eq!(reported(crash), [[printed, "the test failed, with no error from FileCheck"]]);
+    assert_eq!(reported(&format!("{crash}# RUN: at line 2\n+ opt\nwarning: old\n{MESSAGES}"))[0].len(), 1);
+}
+
+#[test]
+fn a_test_that_fails_in_silence_is_listed() {
+    assert_eq!(reported("+ not FileCheck a.ll"), [["the test failed, with no error from FileCheck"]]);
 }

@@ -58,8 +58,7 @@ impl Viewer {
 
     fn run_matcher(&self) -> Option<Results> {
         let (test, output) = (self.test(), self.output());
-        if let Some(failure) = self.logged_failure() {
-            let outcome = failure.outcome(&test.source);
+        if let Some(outcome) = self.logged_outcome() {
             let explanation = diagnose::explain_recorded(test.text().as_bytes(), output.bytes(), &outcome);
             return Some(Results::new(outcome, explanation));
         }
