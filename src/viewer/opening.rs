@@ -75,15 +75,17 @@ impl Viewer {
 
     fn open_documents(&mut self, mut documents: Vec<Document>, role: Role) {
         let test = self.test_among(&documents, role).map(|at| documents.remove(at));
+        // Work is put away before any of its text is replaced, unless the user has pasted over it.
         let mut continues = true;
         match test {
             Some(test) => {
                 let alike = || test.name == self.test().name || test.name.is_empty();
-                continues = matches!(role, Role::Unknown | Role::Test)
+                let is_revision = matches!(role, Role::Unknown | Role::Test)
                     && self.log.is_none()
                     && alike()
                     && share_a_function(&test, self.test());
-                self.put_test(test, continues);
+                continues = is_revision && (role == Role::Test || test.text() == self.test().text());
+                self.put_test(test, is_revision);
             }
             None if self.log.is_some() => return self.leave_log(documents.iter().map(Document::file).collect()),
             None => {}
@@ -91,7 +93,7 @@ impl Viewer {
         let mut taken = Vec::new();
         for document in documents {
             let run = if role == Role::Output { Some(self.settings.run) } else { self.run_for(&document, &taken) };
-            let Some(run) = run.filter(|_| role != Role::Unknown || likeness(&document) != Likeness::HasRunLines)
+            let Some(run) = run.filter(|_| role != Role::Unknown || likeness(&document) < Likeness::HasDirectives)
             else {
                 let calls = counted(self.run_count(), "FileCheck call");
                 let message =
@@ -99,7 +101,9 @@ impl Viewer {
                 self.answers.push(Update::Refused(message));
                 continue;
             };
-            self.documents.insert(self.settings.runs[run].output, Rc::new(document));
+            let id = self.settings.runs[run].output;
+            continues &= ["", document.text()].contains(&self.file(id).text());
+            self.documents.insert(id, Rc::new(document));
             taken.push(run);
         }
         self.clear_selection();

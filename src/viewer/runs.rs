@@ -17,7 +17,13 @@ pub struct Runs {
 }
 
 pub fn script_of(test: &Document) -> Script {
-    Script::read(&test.source, &test.name)
+    Script::read(&test.source, if test.name.is_empty() { pasted_name(test.text()) } else { &test.name })
+}
+
+/// What the commands call a test that has no name. Reading its IR would hold up the verdict.
+fn pasted_name(text: &str) -> &'static str {
+    let signs = [("; RUN:", "pasted.ll"), ("func.func", "pasted.mlir"), ("\nbody:", "pasted.mir")];
+    signs.into_iter().find(|(sign, _)| text.contains(sign)).map_or("pasted.test", |(_, name)| name)
 }
 
 pub fn parse_flags(flags: &str) -> Result<Options, String> {
