@@ -6,7 +6,7 @@ use super::app::enlarger;
 use super::host::to_js;
 use super::layout::Region;
 use super::page::Page;
-use super::widgets::{Icon, all, button, code_line, group, live, nothing, prose, span, when};
+use super::widgets::{Icon, all, button, code_line, group, live, nearest, nothing, prose, span, when};
 use crate::viewer::action::{Action, Step, Target};
 use crate::viewer::update::{Place, Problem, TextRun};
 use crate::work::Pane;
@@ -36,7 +36,15 @@ pub fn problems(page: Page, tabs: AnyView) -> AnyView {
         let shown = problems.shown.iter().enumerate().map(|(index, it)| problem(page, index, it));
         all(shown.chain([more(page, None, problems.count - problems.shown.len())]).collect())
     });
-    all(vec![group("title", tools), group("problems", vec![list])])
+    // A chip is gone once it has done its job, and would take the focus with it.
+    let holder = NodeRef::<leptos::html::Div>::new();
+    let keep_focus = move |event: web_sys::MouseEvent| {
+        if let Some(holder) = holder.get_untracked().filter(|_| nearest(&event, ".chip").is_some()) {
+            let _ = holder.focus();
+        }
+    };
+    let list = view! { <div class="problems" tabindex="-1" node_ref=holder on:click=keep_focus>{list}</div> };
+    all(vec![group("title", tools), list.into_any()])
 }
 
 fn more(page: Page, problem: Option<usize>, count: usize) -> AnyView {
@@ -66,6 +74,10 @@ fn place(page: Page, place: &Place) -> AnyView {
         group(class, vec![span("side", name), text])
     };
     let mut lines = match place.is_mismatch {
+        true if place.is_excluded => {
+            let pattern = (!place.expected.is_empty()).then(|| line("quote", "excluded", &place.expected));
+            pattern.into_iter().chain([line("quote excluded", "found", &place.found)]).collect()
+        }
         true => vec![line("quote expected", "expected", &place.expected), line("quote found", "found", &place.found)],
         false => vec![group("quote", vec![code_line(&place.expected, &[])])],
     };

@@ -122,6 +122,8 @@ fn mark_output(marker: &mut Marker, results: &Results, fades: bool) {
     if fades && unchecked < window.end {
         marker.range(Span { start: unchecked, end: window.end }, "unchecked");
     }
-    let found = results.explanation.mismatches.iter().flat_map(|mismatch| &mismatch.found_marks);
-    found.for_each(|&span| marker.range(span, "found"));
+    for mismatch in &results.explanation.mismatches {
+        let kind = if mismatch.kind == crate::diagnose::MismatchKind::Excluded { "excluded" } else { "found" };
+        mismatch.found_marks.iter().for_each(|&span| marker.range(span, kind));
+    }
 }

@@ -172,6 +172,8 @@ pub struct Place {
     pub line: u32,
     /// Otherwise `expected` only quotes the line.
     pub is_mismatch: bool,
+    /// Whether `expected` is what must not be found.
+    pub is_excluded: bool,
     pub expected: Vec<TextRun>,
     pub found: Vec<TextRun>,
     pub notes: Vec<String>,

@@ -2,8 +2,10 @@
 
 mod attributes;
 mod editing;
+mod logs;
 mod matching;
 mod opening;
+mod problems;
 mod relations;
 
 use super::Viewer;
@@ -24,6 +26,8 @@ struct Screen {
     items: [Vec<String>; 2],
     lights: Lights,
     refusals: Vec<String>,
+    /// How often the work has been put under Recent.
+    put_away: usize,
 }
 
 fn example(name: &str) -> File {
@@ -50,7 +54,10 @@ impl Screen {
         let answers = self.viewer.apply(action);
         for update in answers.into_iter().chain(self.viewer.refresh()) {
             match update {
-                Update::Opened(opened) => self.work = opened.work,
+                Update::Opened(opened) => {
+                    self.put_away += usize::from(!opened.continues);
+                    self.work = opened.work;
+                }
                 Update::Settings(settings) => self.work.settings = settings,
                 Update::Summary(summary) => self.summary = summary,
                 Update::Editor(pane, marks) => self.marks[pane as usize] = marks,
@@ -129,6 +136,10 @@ impl Screen {
         let mut names: Vec<String> = tags.filter_map(|tag| Some(value(tag, attribute)?.replace("&gt;", ">"))).collect();
         names.sort();
         names
+    }
+
+    fn titles(&self) -> Vec<&str> {
+        self.problems.shown.iter().map(|problem| problem.title.as_str()).collect()
     }
 
     fn verdict(&self) -> &str {

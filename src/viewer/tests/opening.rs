@@ -74,3 +74,30 @@ fn a_log_shows_its_own_failure_alone_and_with_its_test() {
     screen.open([example("fill.ll.out")]);
     assert!(screen.summary.logged.is_empty() && screen.gutter().contains(&"9 differs".to_owned()));
 }
+
+#[test]
+fn work_is_put_away_before_a_file_replaces_any_of_its_text() {
+    let mut screen = Screen::of([example("fill.ll")]);
+    screen.open([example("fill.ll.out")]);
+    screen.open([example("fill.ll.out")]);
+    assert_eq!(screen.put_away, 1);
+    screen.open([file("other.ll", "define void @fill() {\n  ret void\n}\n")]);
+    assert_eq!((names(&screen), screen.put_away), (["fill.ll", "other.ll"], 2));
+    screen.replace("older", "old").open([example("fill.ll")]);
+    assert_eq!((names(&screen), screen.put_away), (["fill.ll", "other.ll"], 3));
+}
+
+#[test]
+fn a_file_with_directives_is_never_taken_for_an_output() {
+    let other = file("other.ll", "; CHECK: ret\ndefine void @fill() {\n  ret void\n}\n");
+    let mut screen = Screen::of([example("fill.ll"), other.clone()]);
+    assert_eq!((names(&screen), screen.refusals.len()), (["fill.ll", ""], 1));
+    screen.open([other]);
+    assert_eq!(names(&screen), ["other.ll", ""]);
+}
+
+#[test]
+fn a_pasted_test_has_a_file_name_in_its_command() {
+    let screen = Screen::of([file("", "; RUN: opt -S %s | FileCheck %s\n; CHECK: a\n")]);
+    assert_eq!(screen.summary.run.producer, "opt -S pasted.ll");
+}

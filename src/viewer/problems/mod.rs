@@ -1,20 +1,21 @@
-//! The Problems panel: why the test fails, what it misses, and what was not understood, in that order.
+//! The Problems panel: its entries as they are shown, marked and stepped through.
 
-use std::rc::Rc;
+mod entries;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::action::{Edit, Step, Target};
 use super::cached::Cached;
 use super::document::Revision;
 use super::marks::Marker;
 use super::matching::{Inputs, Results};
-use super::update::{Place, Problem, Problems, Severity};
+use super::update::{Place, Problem, Problems};
 use super::{Viewer, colouring};
-use crate::diagnose::{self, Finding, Fix, Mismatch};
-use crate::filecheck::{self, Diagnostic, Verdict};
-use crate::text::{self, Span};
+use crate::diagnose::{Finding, Fix, Mismatch, MismatchKind};
+use crate::filecheck;
+use crate::text::Span;
 use crate::work::Pane;
+use entries::{Entry, Site, located};
 
 /// How many problems, and how many places of each, are shown at first; and how many more a click shows.
 const FIRST_PROBLEMS: usize = 30;
@@ -39,103 +40,12 @@ impl Panel {
     }
 }
 
-struct Entry {
-    severity: Severity,
-    title: String,
-    rule: Option<&'static str>,
-    fix: Option<Fix>,
-    sites: Vec<Site>,
-}
-
-enum Site {
-    /// An index into the explanation's mismatches.
-    Mismatch(usize),
-    Text(Pane, Span, Vec<(filecheck::Place, String)>),
-}
-
-impl Entry {
-    fn new(severity: Severity, title: String, sites: Vec<Site>) -> Entry {
-        Entry { severity, title: capitalised(title), rule: None, fix: None, sites }
-    }
-
-    fn of_diagnostic(diagnostic: Diagnostic) -> Entry {
-        let site = located(diagnostic.place).map(|(pane, span)| Site::Text(pane, span, diagnostic.notes));
-        Entry::new(Severity::Error, diagnostic.message, site.into_iter().collect())
-    }
-
-    fn of_problem(severity: Severity, problem: &text::Problem) -> Entry {
-        Entry::new(severity, problem.message.clone(), vec![Site::Text(Pane::Test, problem.span, Vec::new())])
-    }
-
-    fn of_finding(finding: Finding) -> Entry {
-        let severity = if finding.is_note { Severity::Note } else { Severity::Warning };
-        let entry = Entry::of_problem(severity, &text::Problem::new(finding.span, finding.message));
-        Entry { rule: Some(finding.rule), fix: finding.fix, ..entry }
-    }
-}
-
-/// The command's messages follow `error:`, and here they stand alone.
-fn capitalised(mut title: String) -> String {
-    title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    title
-}
-
-fn located(place: filecheck::Place) -> Option<(Pane, Span)> {
-    match place {
-        filecheck::Place::Test(span) => Some((Pane::Test, span)),
-        filecheck::Place::Input(span) => Some((Pane::Output, span)),
-        filecheck::Place::Flags => None,
-    }
-}
-
 fn position(results: &Results, mismatch: &Mismatch) -> (Pane, Span) {
     let head = |directive: usize| (Pane::Test, results.outcome.directives[directive].head);
     mismatch.directive.map_or((Pane::Output, mismatch.near), head)
 }
 
 impl Viewer {
-    fn entries(&self) -> Rc<Vec<Entry>> {
-        self.problems.entries.get(self.inputs(), || {
-            let mut entries = self.errors();
-            if !self.is_excerpt(Pane::Test) {
-                entries.extend(self.warnings());
-            }
-            entries
-        })
-    }
-
-    fn errors(&self) -> Vec<Entry> {
-        let plain = |title| vec![Entry::new(Severity::Error, title, Vec::new())];
-        if let Some(refusal) = text::refusal(self.test().text()) {
-            return plain(refusal);
-        }
-        let diagnostics = match (self.results(), self.options()) {
-            (Some(results), _) if !results.explanation.groups.is_empty() => return explained(&results),
-            (Some(results), Ok(options)) if results.outcome.verdict == Verdict::Error && self.log.is_none() => {
-                let all = self.malformed(&options);
-                if all.is_empty() { results.outcome.diagnostics.clone() } else { all }
-            }
-            (Some(results), _) => results.outcome.diagnostics.clone(),
-            (None, Err(message)) => return plain(format!("FileCheck's flags: {message}")),
-            (None, Ok(_)) if self.test().source.is_listing() || self.outlines().is_empty() => Vec::new(),
-            (None, Ok(options)) => self.malformed(&options),
-        };
-        diagnostics.into_iter().map(Entry::of_diagnostic).collect()
-    }
-
-    fn warnings(&self) -> Vec<Entry> {
-        let (test, script) = (self.test(), self.script());
-        let mut entries: Vec<Entry> =
-            script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
-        let findings = self.problems.findings.get(test.revision, || diagnose::lint(&test.source, test.module(), None));
-        let reported: FxHashSet<Span> = findings.iter().map(|finding| finding.span).collect();
-        let (notes, warnings): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(|finding| finding.is_note);
-        entries.extend(warnings.into_iter().chain(notes).map(Entry::of_finding));
-        let unread = test.module().problems.iter().filter(|problem| !reported.contains(&problem.span));
-        entries.extend(unread.map(|problem| Entry::of_problem(Severity::Note, problem)));
-        entries
-    }
-
     pub(super) fn shown_problems(&self) -> Problems {
         let (entries, results) = (self.entries(), self.results());
         let shown = entries.iter().enumerate().take(self.problems.limit(None)).map(|(index, entry)| {
@@ -188,6 +98,7 @@ impl Viewer {
             row: document.unit(document.row(span.start).start),
             line: document.line_number(span.start),
             is_mismatch: matches!(site, Site::Mismatch(_)),
+            is_excluded: matches!(site, Site::Mismatch(at) if results?.explanation.mismatches[*at].kind == MismatchKind::Excluded),
             expected,
             found,
             notes: notes.iter().map(|(place, note)| self.note(*place, note)).collect(),
@@ -239,11 +150,4 @@ impl Viewer {
             self.go_to(&Target::Text(pane, self.document(pane).unit(offset)));
         }
     }
-}
-
-fn explained(results: &Results) -> Vec<Entry> {
-    let entry = |group: &diagnose::Group| {
-        Entry::new(Severity::Error, group.title.clone(), group.mismatches.iter().copied().map(Site::Mismatch).collect())
-    };
-    results.explanation.groups.iter().map(entry).collect()
 }
