@@ -80,7 +80,7 @@ fn flags(page: Page) -> AnyView {
 
 fn log_remark(page: Page) -> AnyView {
     let words = "These are the log's own verdicts. It quotes only part of the output, and the rest is unknown.";
-    let leave = move || button("Match again").class("chip").does(move || page.send(Action::LeaveLog));
+    let leave = move || button("Close the log, keep the test").class("chip").does(move || page.send(Action::LeaveLog));
     let next = live(move || match page.summary.read().is_excerpt {
         true => prose(" Open the test to see all of it."),
         false => leave(),
@@ -98,7 +98,10 @@ fn command(page: Page) -> AnyView {
         let copy = button("Copy the command")
             .icon(Icon::COPY)
             .does(move || page.host().copy(&producer, "The command is copied."));
-        all(vec![span("hint", "This makes it:"), group("command", vec![text, copy])])
+        let is_pasted = page.names.read()[0].is_empty();
+        let hint =
+            if is_pasted { "Save the test under the name used here, and this makes it:" } else { "This makes it:" };
+        all(vec![span("hint", hint), group("command", vec![text, copy])])
     });
     group("invitation", vec![span("heading", "Add the output to see whether the test passes"), command])
 }

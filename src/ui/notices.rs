@@ -1,4 +1,5 @@
-//! Messages about what the user just did. A remark goes by itself; an error stays until it is closed.
+//! Messages about what the user just did. A remark goes by itself; an error stays until it is closed or,
+//! if it is a refusal, until something else is opened.
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ pub struct Notice {
     pub message: String,
     pub is_error: bool,
     pub offers_retry: bool,
+    pub is_refusal: bool,
     /// Text to copy by hand.
     pub text: Option<String>,
 }
@@ -22,6 +24,10 @@ pub struct Notice {
 impl Notice {
     pub fn error(message: impl Into<String>) -> Notice {
         Notice { is_error: true, ..Notice::remark(message) }
+    }
+
+    pub fn refusal(message: String) -> Notice {
+        Notice { is_refusal: true, ..Notice::error(message) }
     }
 
     pub fn remark(message: impl Into<String>) -> Notice {
@@ -36,8 +42,18 @@ impl Page {
             notices.drain(..notices.len().saturating_sub(MAX_NOTICES - 1));
             notices.push(notice.clone());
         });
-        if !notice.is_error {
+        if notice.is_refusal {
+            self.has_just_refused.set_value(true);
+            set_timeout(move || _ = self.has_just_refused.try_set_value(false), Duration::ZERO);
+        } else if !notice.is_error {
             set_timeout(move || self.dismiss(&notice), REMARK_TIME);
+        }
+    }
+
+    /// What opens in place of a bad link leaves the message about that link.
+    pub fn dismiss_refusals(self) {
+        if !self.has_just_refused.get_value() {
+            self.notices.update(|notices| notices.retain(|notice| !notice.is_refusal));
         }
     }
 

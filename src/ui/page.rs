@@ -44,6 +44,7 @@ pub struct Page {
     pub wanted_hit: RwSignal<Option<usize>>,
     pub busy: RwSignal<bool>,
     pub notices: RwSignal<Vec<Notice>>,
+    pub has_just_refused: StoredValue<bool>,
     pub saved: RwSignal<Vec<Saved>>,
 }
 
@@ -71,6 +72,7 @@ impl Page {
             wanted_hit: Default::default(),
             busy: Default::default(),
             notices: Default::default(),
+            has_just_refused: Default::default(),
             saved: Default::default(),
         }
     }
@@ -88,7 +90,12 @@ impl Page {
     }
 
     pub fn send_all(self, actions: impl IntoIterator<Item = Action>) {
-        actions.into_iter().for_each(|action| self.connection.write_value().push(action));
+        for action in actions {
+            if matches!(action, Action::Open(..)) {
+                self.dismiss_refusals();
+            }
+            self.connection.write_value().push(action);
+        }
         self.flush();
     }
 
@@ -116,6 +123,7 @@ impl Page {
 
     /// Shows work that was saved or shared.
     pub fn load(self, work: Work, is_example: bool) {
+        self.dismiss_refusals();
         self.adopt(work, false);
         self.is_example.set_value(is_example);
         self.retry();
@@ -188,7 +196,7 @@ impl Page {
             Update::Scene(side, scene) => self.scenes[side].set(scene),
             Update::Items(side, items) => self.items[side].set(items),
             Update::Exported { export, name, text } => self.deliver(export, &name, &text),
-            Update::Refused(message) => self.notify(Notice::error(message)),
+            Update::Refused(message) => self.notify(Notice::refusal(message)),
         }
     }
 

@@ -48,7 +48,7 @@ impl Page {
                 self.save();
                 return true;
             }
-            Some(Err(why)) => self.notify(Notice::error(format!("This link cannot be opened: it {why}."))),
+            Some(Err(why)) => self.notify(Notice::refusal(format!("This link cannot be opened: it {why}."))),
             None => {}
         }
         false
