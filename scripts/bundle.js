@@ -7,7 +7,7 @@ import { bundle } from "./bundling.js";
 await mkdir("dist", { recursive: true });
 await bundle("www/main.ts", "dist/phiscope.js");
 // Static hosts compress with gzip at best, and LZMA makes the module a fifth smaller than that does.
-const effort = process.env.WASM_PROFILE ? 1 : 7;
+const effort = process.env.WASM_PROFILE ? 1 : 9;
 await writeFile("dist/phiscope.wasm.lzma", compress(await readFile("www/generated/phiscope_bg.wasm"), effort));
 await copyFile("www/icon.svg", "dist/icon.svg");
 await copyFile("index.html", "dist/index.html");

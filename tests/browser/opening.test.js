@@ -102,7 +102,7 @@ pageTest("after a jump, every line that is drawn gets its colours", async (page)
   await pane(page, "test")
     .locator(".cm-scroller")
     .evaluate((scroller) => scroller.scrollTo(0, 50_000));
-  await miss(page, ".cm-line", "define");
+  await miss(page, ".cm-line", "b5:");
   await see(page, ".cm-line .flow", "br");
   await miss(page, "[data-pane=test] .cm-line:not(:has(.flow))", "br label");
 });
