@@ -188,7 +188,7 @@ impl Page {
             }
             Update::Editor(..) | Update::Lights(_) | Update::Reveal(_) if is_stale => {}
             Update::Editor(pane, marks) => self.editor(pane).set_marks(to_js(&marks)),
-            Update::Lights(lights) => self.light(lights),
+            Update::Lights(lights) => self.light(*lights),
             Update::Reveal(anchors) => self.reveal(&anchors),
             Update::Listing(listing) => self.listing.set(listing),
             Update::Problems(problems) => self.problems.set(problems),

@@ -139,7 +139,7 @@ impl Viewer {
                 screen.push((side, Update::Items(side, self.items(side))));
             }
         }
-        screen.push((0, Update::Lights(self.lights())));
+        screen.push((0, Update::Lights(self.lights().into())));
         let mut updates = self.unsent(screen);
         updates.extend(self.revelation().map(Update::Reveal));
         updates

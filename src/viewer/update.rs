@@ -17,7 +17,7 @@ pub enum Update {
     Menu(GraphMenu),
     Scene(usize, Option<Scene>),
     Items(usize, Vec<String>),
-    Lights(Lights),
+    Lights(Box<Lights>),
     /// Bring the selection into view, in each pane that this names.
     Reveal(Anchors),
     Opened(Opened),

@@ -66,7 +66,7 @@ impl Screen {
                 Update::Problems(problems) => self.problems = problems,
                 Update::Menu(menu) => self.menu = menu,
                 Update::Items(side, items) => self.items[side] = items,
-                Update::Lights(lights) => self.lights = lights,
+                Update::Lights(lights) => self.lights = *lights,
                 Update::Refused(message) => self.refusals.push(message),
                 Update::Scene(..) | Update::Reveal(_) | Update::Exported { .. } => {}
             }
