@@ -93,3 +93,12 @@ fn help_may_follow_the_check_file_but_not_a_flag_that_takes_a_value() {
     let value = run("check t.ll --check-prefix=A --input-file=out --implicit-check-not --help", PASSING);
     assert_eq!((value.status, value.stdout.as_str()), (0, ""));
 }
+
+#[test]
+fn a_response_file_stands_for_its_words_only_if_it_exists() {
+    let flags: &[u8] = b"--check-prefix=A\r\n--implicit-check-not 'no such'\\ line @nested";
+    let files = [("t.ll", TEST), ("out", PASSING), ("flags", flags), ("nested", b"--input-file out"), ("own", b"@own")];
+    let status = |words: &[&str]| phiscope(&[&["check", "t.ll", "@flags"], words].concat(), &files).status;
+    assert_eq!(status(&["--implicit-check-not", "@absent"]), 0);
+    assert_eq!([status(&["--implicit-check-not", "@"]), status(&["@own"])], [2, 2]);
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 use phiscope::api::{self, CheckArguments, CheckError, CheckReport, Verdict};
 
 use crate::excerpt::{Text, Texts};
-use crate::files;
+use crate::{files, response};
 
 const FLAGS_HELP: &str = "\
 FileCheck's flags, with one dash or two:
@@ -75,6 +75,7 @@ pub fn take_switch(words: &mut Vec<String>, switch: &str) -> bool {
 pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckReport> {
     let from_environment = std::env::var("FILECHECK_OPTS").unwrap_or_default();
     let words: Vec<String> = from_environment.split_whitespace().map(String::from).chain(words).collect();
+    let words = response::expanded(words).map_err(|error| CheckReport::refusal(Verdict::Error, error.to_string()))?;
     let arguments = CheckArguments::parse(&words)?;
     let read = |path: String| match files::read(Path::new(&path)) {
         Ok(bytes) => Ok(Text { name: if path == "-" { "<stdin>".into() } else { path }, bytes }),
