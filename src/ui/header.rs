@@ -7,7 +7,7 @@ use super::examples::EXAMPLES;
 use super::keys;
 use super::layout::Region;
 use super::page::Page;
-use super::widgets::{Icon, all, button, group, icon, live, menu, nothing, picker, span, when};
+use super::widgets::{Icon, all, button, group, icon, live, menu, nearest, nothing, picker, span, when};
 use crate::viewer::action::{Action, Role, Step};
 use crate::work::File;
 
@@ -16,7 +16,8 @@ pub fn header(page: Page) -> AnyView {
     let opening = vec![
         file_button(page, "Open", false),
         menu("Examples", None, all((0..EXAMPLES.len()).map(example).collect())),
-        view! { <div on:click=move |_| page.host().list_saved()>{menu("Recent", None, recent(page))}</div> }.into_any(),
+        view! { <div on:click=move |event| list_saved(page, &event)>{menu("Recent", None, recent(page))}</div> }
+            .into_any(),
     ];
     let blank = move || page.send(Action::Open(vec![File::default()], Role::Whole));
     let manual = page.host().page_url();
@@ -53,9 +54,18 @@ pub fn file_button(page: Page, text: &'static str, as_output: bool) -> AnyView {
     view! { <label class="file">{text}<input type="file" multiple=!as_output on:change=picked /></label> }.into_any()
 }
 
+/// The last list would change its order under the pointer, so an opening menu shows none until the new one comes.
+fn list_saved(page: Page, click: &web_sys::Event) {
+    if nearest(click, "summary").is_some() {
+        page.saved.set(None);
+    }
+    page.host().list_saved();
+}
+
 fn recent(page: Page) -> AnyView {
     live(move || {
-        let rows = page.saved.get().into_iter().map(|saved| {
+        let Some(saved) = page.saved.get() else { return nothing() };
+        let rows = saved.into_iter().map(|saved| {
             let (recalled, forgotten) = (saved.id.clone(), saved.id);
             let remove = button(format!("Delete {}", saved.title)).icon(Icon::CLOSE).class("square stays");
             let open = button(saved.title).does(move || page.host().recall(&recalled));

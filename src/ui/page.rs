@@ -45,7 +45,8 @@ pub struct Page {
     pub busy: RwSignal<bool>,
     pub notices: RwSignal<Vec<Notice>>,
     pub has_just_refused: StoredValue<bool>,
-    pub saved: RwSignal<Vec<Saved>>,
+    /// `None` while the list is being read.
+    pub saved: RwSignal<Option<Vec<Saved>>>,
 }
 
 impl Page {

@@ -95,7 +95,8 @@ impl View {
 
     #[wasm_bindgen(js_name = showSaved)]
     pub fn show_saved(&self, saved: Vec<SavedWork>) {
-        self.page.saved.set(saved.iter().map(|it| Saved { id: it.id(), title: it.title(), when: it.when() }).collect());
+        let rows = saved.iter().map(|it| Saved { id: it.id(), title: it.title(), when: it.when() });
+        self.page.saved.set(Some(rows.collect()));
     }
 
     /// Applies one of the element's attributes. One that is absent is empty.
