@@ -88,7 +88,9 @@ impl CheckReport {
         });
         let directives = directives.collect();
         let mut errors = errors(outcome.diagnostics, &locator);
-        if let (Some(last), Some(message)) = (errors.last_mut(), foreign_pair(test, input)) {
+        if let Some(last) = errors.last_mut()
+            && let Some(message) = foreign_pair(test, input)
+        {
             last.notes.push(Note { message, location: None });
         }
         CheckReport { verdict: outcome.verdict, directives, errors }

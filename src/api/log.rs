@@ -51,11 +51,11 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
     let given = test.map(admit).transpose()?;
     let failures = lit::read_log(admit(log)?.given());
     // A failure that quotes nothing gets the test only if no other has a better claim.
-    let best = given.iter().flat_map(|test| failures.iter().map(|failure| failure.tie("", test))).max();
-    let least = best.unwrap_or(Tie::None).max(Tie::Possible).min(Tie::Quoted);
-    let logged = |failure: lit::Failure| {
+    let ties: Vec<Tie> = failures.iter().map(|it| given.as_ref().map_or(Tie::None, |test| it.tie("", test))).collect();
+    let least = ties.iter().copied().fold(Tie::Possible, Tie::max).min(Tie::Quoted);
+    let logged = |(failure, tie): (lit::Failure, Tie)| {
         let quoted = Source::new(failure.test.text.as_str());
-        let test = given.as_ref().filter(|given| failure.tie("", given) >= least).unwrap_or(&quoted);
+        let test = given.as_ref().filter(|_| tie >= least).unwrap_or(&quoted);
         let (outcome, texts) = (failure.outcome(test), (test.given().as_bytes(), failure.input.text.as_bytes()));
         let explanation = diagnose::explain_recorded(texts.0, texts.1, &outcome);
         let explain = ExplainReport::new(outcome.clone(), explanation, texts.0, texts.1);
@@ -64,5 +64,5 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
         let lit::Failure { name, test_path, flags, run_line, input, .. } = failure;
         LoggedFailure { name, check_file: test_path, flags, run_line, test, input: input.text, check, explain }
     };
-    Ok(LogReport { failures: failures.into_iter().map(logged).collect() })
+    Ok(LogReport { failures: failures.into_iter().zip(ties).map(logged).collect() })
 }

@@ -35,6 +35,18 @@ pub enum PieceKind {
     },
 }
 
+impl PieceKind {
+    /// The name that it defines, and those that it uses.
+    pub fn names(&self) -> (Option<Span>, &[Span]) {
+        match self {
+            PieceKind::Text | PieceKind::Regex { .. } => (None, &[]),
+            PieceKind::Define { name, .. } => (Some(*name), &[]),
+            PieceKind::Use { name } => (None, std::slice::from_ref(name)),
+            PieceKind::Numeric { defines, uses } => (*defines, uses),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention {
     pub name: Span,
@@ -80,12 +92,7 @@ pub fn variables(source: &Source, outlines: &[Outline]) -> Vec<Variable> {
     let mut variables = Vec::new();
     let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
     for piece in outlines.iter().flat_map(|outline| pieces(source.text(), outline)) {
-        let (defines, uses) = match &piece.kind {
-            PieceKind::Text | PieceKind::Regex { .. } => continue,
-            PieceKind::Define { name, .. } => (Some(*name), &[][..]),
-            PieceKind::Use { name } => (None, std::slice::from_ref(name)),
-            PieceKind::Numeric { defines, uses } => (*defines, &uses[..]),
-        };
+        let (defines, uses) = piece.kind.names();
         for &name in uses {
             let index = *latest.entry(source.slice(name)).or_insert_with(|| {
                 variables.push(Variable { definition: None, uses: Vec::new() });

@@ -82,13 +82,7 @@ impl Walk<'_> {
             function += usize::from(outline.kind == Kind::Label);
             for piece in pieces {
                 let before = &source.text()[outline.pattern.start as usize..piece.span.start as usize];
-                // `%[[#N:]]` captures a value as `%[[N:.*]]` does.
-                let (defines, uses) = match &piece.kind {
-                    PieceKind::Define { name, regex } => (Some((*name, source.slice(*regex))), &[][..]),
-                    PieceKind::Use { name } => (None, std::slice::from_ref(name)),
-                    PieceKind::Numeric { defines, uses } => (defines.map(|name| (name, "")), &uses[..]),
-                    PieceKind::Text | PieceKind::Regex { .. } => continue,
-                };
+                let (defines, uses) = piece.kind.names();
                 for &name in uses {
                     let Some(capture) = captures.get_mut(source.slice(name)) else { continue };
                     self.used.extend(capture.branch.map(|_| capture.piece.start));
@@ -97,7 +91,9 @@ impl Walk<'_> {
                         self.report_crossing(piece, name, capture.piece);
                     }
                 }
-                if let Some((name, regex)) = defines {
+                if let Some(name) = defines {
+                    // `%[[#N:]]` captures a value as `%[[N:.*]]` does.
+                    let regex = if let PieceKind::Define { regex, .. } = piece.kind { source.slice(regex) } else { "" };
                     let is_target = before.trim_end_matches('%').ends_with("label ") || before.ends_with('^');
                     let is_header = before == "^";
                     let branch = (is_target && !is_header && outline.kind != Kind::Not).then_some(outline.pattern);

@@ -116,9 +116,10 @@ impl<'p, 'a> Facts<'p, 'a> {
     /// the branch is cut short.
     fn fits(&self, from: usize, targets: &[usize], is_cut: bool) -> bool {
         let stating = || targets.iter().filter(|&&to| !self.blocks[to].predecessors.is_empty());
-        stating().all(|&to| self.edges.contains(&(from, to)))
-            && stating().count() > 0
-            && (is_cut || self.blocks[from].stated_successors <= stating().count())
+        let count = stating().count();
+        count > 0
+            && stating().all(|&to| self.edges.contains(&(from, to)))
+            && (is_cut || self.blocks[from].stated_successors <= count)
     }
 
     fn confirms(&mut self, label: &Name<'a>, piece: &DraftBlock) -> bool {

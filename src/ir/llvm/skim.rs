@@ -24,28 +24,6 @@ const WEIGHTS: [i64; 256] = {
     weights
 };
 
-/// How a word that may be a terminator, a call or the like begins; `?` is any byte. `call` follows `tail`
-/// in the same instruction, so those go the usual way.
-const OPENINGS: &[u8; 40] = b" br? re? sw? st? ca? cl? unr inv ind fe?";
-
-/// The openings are sought all at once and without a branch, by the shift-and algorithm. Each has four
-/// bits, and this tells in which of those places a byte may stand.
-const PLACES: [u64; 256] = {
-    let mut places = [0; 256];
-    let mut pair = 0;
-    while pair < 256 * OPENINGS.len() {
-        let (byte, place) = (pair % 256, pair / 256);
-        let wanted = OPENINGS[place];
-        if wanted == byte as u8 || wanted == b'?' || wanted == b' ' && byte < 32 {
-            places[byte] |= 1 << place;
-        }
-        pair += 1;
-    }
-    places
-};
-const FIRST_BITS: u64 = 0x11_1111_1111;
-const LAST_BITS: u64 = FIRST_BITS << 3;
-
 impl Reader<'_> {
     /// Takes `line` if it is such an instruction, and `next` cannot be more of it.
     pub(super) fn skim(&mut self, line: &Line, next: &Line) -> bool {
@@ -78,13 +56,22 @@ impl Reader<'_> {
 }
 
 fn is_one_instruction(operands: &str) -> bool {
-    let (mut weight, mut matched, mut ever_matched) = (0, 0, 0);
-    for byte in operands.bytes().chain([b' ']).map(usize::from) {
-        weight += WEIGHTS[byte];
-        matched = (matched << 1 | FIRST_BITS) & PLACES[byte];
-        ever_matched |= matched;
+    let bytes = operands.as_bytes();
+    let mut weight = 0;
+    for (index, &byte) in bytes.iter().enumerate() {
+        weight += WEIGHTS[usize::from(byte)];
+        if byte <= b' ' && may_start_statement(&bytes[index + 1..]) {
+            return false;
+        }
     }
-    weight == 0 && ever_matched & LAST_BITS == 0 && !operands.is_empty() && !operands.ends_with(',')
+    weight == 0 && !bytes.is_empty() && !operands.ends_with(',')
+}
+
+/// Whether a word may be a terminator, a call or the like. `call` follows `tail` in the same instruction,
+/// so those go the usual way.
+fn may_start_statement(word: &[u8]) -> bool {
+    matches!(word, [b'b', b'r', ..] | [b'r', b'e', ..] | [b's', b'w' | b't', ..] | [b'c', b'a' | b'l', ..])
+        || matches!(word, [b'u', b'n', b'r', ..] | [b'i', b'n', b'v' | b'd', ..] | [b'f', b'e', ..])
 }
 
 fn starts_instruction(line: &str) -> bool {
