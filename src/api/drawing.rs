@@ -3,7 +3,7 @@
 use super::Error;
 use super::cfg::read_within_limits;
 use super::error::admit;
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{self, FunctionId, Module, Origin};
 use crate::layout::{self, Focus, Marks, Picture};
 
@@ -26,26 +26,26 @@ pub struct GraphChoice {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn svg(text: &str, choice: &GraphChoice) -> Result<String, Error> {
-    draw(text, choice, |side, analysis| {
-        let picture = Picture::new(side, analysis, &Focus::default()).map_err(Error::new)?;
-        Ok(picture.svg(side, Marks::default(), None))
+    draw(text, choice, |view, analysis| {
+        let picture = Picture::new(view, analysis, &Focus::default()).map_err(Error::new)?;
+        Ok(picture.svg(view, Marks::default(), None))
     })
 }
 
 /// Writes a graph in Graphviz's DOT language.
 pub fn dot(text: &str, choice: &GraphChoice) -> Result<String, Error> {
-    draw(text, choice, |side, analysis| Ok(layout::dot(side, analysis)))
+    draw(text, choice, |view, analysis| Ok(layout::dot(view, analysis)))
 }
 
 fn draw(
     text: &str,
     choice: &GraphChoice,
-    write: fn(Side, &Analysis) -> Result<String, Error>,
+    write: fn(FunctionView, &Analysis) -> Result<String, Error>,
 ) -> Result<String, Error> {
     let source = admit(text)?;
     let module = read_within_limits(&source)?;
-    let side = Side { source: &source, module: &module, function: choose(&module, choice)? };
-    write(side, &Analysis::new(side.graph()))
+    let view = FunctionView { source: &source, module: &module, function: choose(&module, choice)? };
+    write(view, &Analysis::new(view.graph()))
 }
 
 fn choose(module: &Module, choice: &GraphChoice) -> Result<FunctionId, Error> {

@@ -7,11 +7,11 @@ mod loops;
 #[cfg(test)]
 pub mod random;
 pub mod relations;
-mod side;
+mod view;
 mod walk;
 
 pub use analysis::Analysis;
-pub use compare::{Change, Changes, Comparison, Landing, compare};
+pub use compare::{Change, Changes, Comparison, DirectiveMatch, compare};
 pub use loops::{Loop, LoopId};
-pub use side::Side;
+pub use view::FunctionView;
 pub use walk::{Adjacency, Walk};

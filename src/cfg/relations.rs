@@ -19,7 +19,7 @@ pub enum Element {
 
 /// How a thing stands to what was asked about. The strongest is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bond {
+pub enum Relation {
     Focus,
     Definition,
     Related,
@@ -27,7 +27,7 @@ pub enum Bond {
 
 /// One thing to light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relative {
+pub enum Related {
     Element(Element),
     /// A name or an operand in the text.
     Name(Span),
@@ -132,9 +132,9 @@ pub fn lines_into(function: &Function, block: BlockId) -> Vec<EdgeId> {
 }
 
 /// `element` itself, and all that it relates to. A thing may come twice.
-pub fn relatives(module: &Module, function: FunctionId, element: Element) -> Vec<(Relative, Bond)> {
-    let mut found = Relatives { module, function: &module.functions[function], list: Vec::new() };
-    found.element(element, Bond::Focus);
+pub fn related(module: &Module, function: FunctionId, element: Element) -> Vec<(Related, Relation)> {
+    let mut found = Collector { module, function: &module.functions[function], list: Vec::new() };
+    found.element(element, Relation::Focus);
     match element {
         Element::Block(block) => found.of_block(block),
         Element::Edge(edge) => found.of_edge(edge),
@@ -145,44 +145,44 @@ pub fn relatives(module: &Module, function: FunctionId, element: Element) -> Vec
     found.list
 }
 
-struct Relatives<'a> {
+struct Collector<'a> {
     module: &'a Module,
     function: &'a Function,
-    list: Vec<(Relative, Bond)>,
+    list: Vec<(Related, Relation)>,
 }
 
-impl Relatives<'_> {
-    fn element(&mut self, element: Element, bond: Bond) {
-        self.list.push((Relative::Element(element), bond));
+impl Collector<'_> {
+    fn element(&mut self, element: Element, relation: Relation) {
+        self.list.push((Related::Element(element), relation));
     }
 
-    fn names(&mut self, spans: impl IntoIterator<Item = Span>, bond: Bond) {
-        self.list.extend(spans.into_iter().map(|span| (Relative::Name(span), bond)));
+    fn names(&mut self, spans: impl IntoIterator<Item = Span>, relation: Relation) {
+        self.list.extend(spans.into_iter().map(|span| (Related::Name(span), relation)));
     }
 
     fn of_block(&mut self, block: BlockId) {
-        self.names(self.function.blocks[block].mentions.iter().copied(), Bond::Related);
+        self.names(self.function.blocks[block].mentions.iter().copied(), Relation::Related);
         for (id, edge) in self.function.edges.iter().enumerate().filter(|(_, edge)| edge.to == block) {
-            self.element(Element::Edge(id), Bond::Related);
-            self.element(Element::Block(edge.from), Bond::Related);
+            self.element(Element::Edge(id), Relation::Related);
+            self.element(Element::Block(edge.from), Relation::Related);
         }
     }
 
     fn of_edge(&mut self, id: EdgeId) {
         let to = self.function.edges[id].to;
         self.edge_with_branch(id);
-        self.element(Element::Block(to), Bond::Related);
+        self.element(Element::Block(to), Relation::Related);
         for (phi, operand) in selected_by(self.function, id) {
-            self.element(Element::Incoming(to, phi, operand), Bond::Related);
+            self.element(Element::Incoming(to, phi, operand), Relation::Related);
         }
     }
 
     fn edge_with_branch(&mut self, id: EdgeId) {
         let edge = &self.function.edges[id];
-        self.element(Element::Edge(id), Bond::Related);
+        self.element(Element::Edge(id), Relation::Related);
         // Where the text does not show the branch, its block stands in for it.
         let branch = edge.branch.map_or(Element::Block(edge.from), |index| Element::Instruction(edge.from, index));
-        self.element(branch, Bond::Related);
+        self.element(branch, Relation::Related);
     }
 
     fn of_instruction(&mut self, block: BlockId, instruction: usize) {
@@ -196,7 +196,7 @@ impl Relatives<'_> {
 
     fn operands(&mut self, block: BlockId, phi: usize) {
         for operand in 0..self.function.blocks[block].phis[phi].incoming.len() {
-            self.element(Element::Incoming(block, phi, operand), Bond::Related);
+            self.element(Element::Incoming(block, phi, operand), Relation::Related);
             self.of_incoming(block, phi, operand);
         }
     }
@@ -206,12 +206,12 @@ impl Relatives<'_> {
         if let Some(edge) = incoming.edge {
             self.edge_with_branch(edge);
         }
-        self.names(incoming.value.and_then(|value| self.module.values[value].definition), Bond::Definition);
+        self.names(incoming.value.and_then(|value| self.module.values[value].definition), Relation::Definition);
     }
 
     fn of_value(&mut self, id: ValueId) {
         let value = &self.module.values[id];
-        self.names(value.definition, Bond::Definition);
-        self.names(value.uses.iter().copied(), Bond::Related);
+        self.names(value.definition, Relation::Definition);
+        self.names(value.uses.iter().copied(), Relation::Related);
     }
 }

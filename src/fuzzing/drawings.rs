@@ -1,6 +1,6 @@
 //! Drawing and comparing whatever the readers make of a text.
 
-use crate::cfg::{Analysis, Side, compare};
+use crate::cfg::{Analysis, FunctionView, compare};
 use crate::ir;
 use crate::layout::{Focus, Marks, Picture, dot};
 use crate::text::Source;
@@ -8,7 +8,7 @@ use crate::text::Source;
 pub fn drawings(data: &[u8]) {
     let source = Source::new(String::from_utf8_lossy(data));
     let module = ir::read(&source);
-    let side = |function| Side { source: &source, module: &module, function };
+    let side = |function| FunctionView { source: &source, module: &module, function };
     for id in 0..module.functions.len().min(8) {
         let sides = [side(id), side((id + 1) % module.functions.len())];
         let comparison = compare(sides[0], sides[1], &[]);

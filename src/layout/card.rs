@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::markup::{COLUMN, SMALL_COLUMN, columns, fitted_text, shortened};
 use super::part::Part;
 use super::typeset::{HANGING_INDENT, LINE_HEIGHT, Row};
-use crate::cfg::Side;
+use crate::cfg::FunctionView;
 use crate::ir::colour::Colour;
 use crate::ir::{Block, BlockId, FunctionId, Incoming, Phi};
 use crate::text::Span;
@@ -30,7 +30,7 @@ const MOST_CONTINUED: usize = 16;
 
 /// Something that can be pointed at or marked.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot {
+pub struct PartBox {
     pub part: Part,
     pub area: Rect,
     /// The text that it stands for.
@@ -47,7 +47,7 @@ pub struct Card {
     /// The `<text>` elements.
     pub text: String,
     /// In painting order. A row's width is left at 0, as it is the node's.
-    pub spots: Vec<Spot>,
+    pub boxes: Vec<PartBox>,
     /// The node's roles, for the right of its title.
     pub note: String,
 }
@@ -61,7 +61,7 @@ pub fn title(block: &Block) -> std::borrow::Cow<'_, str> {
 pub type Regions = Vec<(usize, FunctionId)>;
 
 struct Writer<'a> {
-    side: Side<'a>,
+    view: FunctionView<'a>,
     graph: &'a Graph,
     id: BlockId,
     block: &'a Block,
@@ -70,8 +70,8 @@ struct Writer<'a> {
 }
 
 impl Card {
-    pub fn of_block(side: Side, graph: &Graph, id: BlockId, note: String, regions: &Regions) -> Card {
-        let mut writer = Writer::titled(side, graph, id, note);
+    pub fn of_block(view: FunctionView, graph: &Graph, id: BlockId, note: String, regions: &Regions) -> Card {
+        let mut writer = Writer::titled(view, graph, id, note);
         for (index, phi) in writer.block.phis.iter().enumerate().filter(|(_, phi)| phi.instruction.is_none()) {
             writer.write(&writer.phi_row(index, phi), 0, i32::MAX);
         }
@@ -79,8 +79,8 @@ impl Card {
         writer.finish()
     }
 
-    pub fn of_collapsed_loop(side: Side, graph: &Graph, header: BlockId, note: String, blocks: usize) -> Card {
-        let mut writer = Writer::titled(side, graph, header, note);
+    pub fn of_collapsed_loop(view: FunctionView, graph: &Graph, header: BlockId, note: String, blocks: usize) -> Card {
+        let mut writer = Writer::titled(view, graph, header, note);
         let mut row = Row::default();
         row.words(&format!("+ show {blocks} block{}", if blocks == 1 { "" } else { "s" }), Some(Colour::Flow), None);
         row.chip(0, Part::Fold(header));
@@ -90,14 +90,14 @@ impl Card {
 }
 
 impl<'a> Writer<'a> {
-    fn titled(side: Side<'a>, graph: &'a Graph, id: BlockId, note: String) -> Writer<'a> {
-        let block = &side.graph().blocks[id];
+    fn titled(view: FunctionView<'a>, graph: &'a Graph, id: BlockId, note: String) -> Writer<'a> {
+        let block = &view.graph().blocks[id];
         let mut card = Card::default();
         let name = title(block);
         fitted_text(&mut card.text, "g-name", (GUTTER, 16), COLUMN, &name);
         let mut right = GUTTER + columns(&name) * COLUMN;
         let area = Rect::between((GUTTER - 2, 3), (right + 2, TITLE_HEIGHT - 3));
-        card.spots.extend(block.label.map(|span| Spot::new(Part::Token(id, 0, 0), area, span)));
+        card.boxes.extend(block.label.map(|span| PartBox::new(Part::Token(id, 0, 0), area, span)));
         if let Some(origin) = block.source_name.as_ref().filter(|origin| !block.name.ends_with(*origin)) {
             let origin = shortened(origin, NAME_LENGTH / 2);
             fitted_text(&mut card.text, "g-note", (right + COLUMN, 16), SMALL_COLUMN, &origin);
@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
         card.size =
             (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
         card.note = note;
-        Writer { side, graph, id, block, card, rows: 0 }
+        Writer { view, graph, id, block, card, rows: 0 }
     }
 
     fn finish(mut self) -> Card {
@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_instructions(&mut self, regions: &Regions) {
-        let (function, block) = (self.side.graph(), self.block);
+        let (function, block) = (self.view.graph(), self.block);
         let count = block.instructions.len();
         let mut phi_at = vec![None; count];
         let mut essential = vec![false; count];
@@ -130,7 +130,7 @@ impl<'a> Writer<'a> {
 
         let mut at = 0;
         while at < count {
-            let (top, first_spot) = (self.card.size.1, self.card.spots.len());
+            let (top, first_box) = (self.card.size.1, self.card.boxes.len());
             let hidden = (at..count).take_while(|&at| middle.contains(&at) && !essential[at]).count();
             let is_cut = match phi_at[at].filter(|&index| !block.phis[index].incoming.is_empty()) {
                 Some(index) => self.write(&self.phi_row(index, &block.phis[index]), 0, i32::MAX),
@@ -142,8 +142,8 @@ impl<'a> Writer<'a> {
             let last = &block.instructions[at + hidden.max(1) - 1];
             let span = block.instructions[at].span.join(*last.continued.last().unwrap_or(&last.span));
             let area = Rect::between((0, top), (0, self.card.size.1));
-            let row = Spot { part: Part::Row(self.id, at), area, span, count: hidden.max(1), is_cut };
-            self.card.spots.insert(first_spot, row);
+            let row = PartBox { part: Part::Row(self.id, at), area, span, count: hidden.max(1), is_cut };
+            self.card.boxes.insert(first_box, row);
             at += row.count;
         }
     }
@@ -166,7 +166,7 @@ impl<'a> Writer<'a> {
 
     fn write_code(&mut self, span: Span, indent: i32, most_lines: i32) -> bool {
         let mut row = Row::default();
-        row.code(self.side.source, span);
+        row.code(self.view.source, span);
         self.write(&row, indent, most_lines)
     }
 
@@ -191,14 +191,14 @@ impl<'a> Writer<'a> {
     /// The same form in every language: what comes before the operands, then `value from block` for each.
     fn phi_row(&self, index: usize, phi: &Phi) -> Row {
         let mut row = Row::default();
-        row.code(self.side.source, self.side.phi_head(self.block, phi));
+        row.code(self.view.source, self.view.phi_head(self.block, phi));
         if phi.instruction.is_none() && !phi.incoming.is_empty() {
             row.words(" =", None, None);
         }
         for (operand, incoming) in phi.incoming.iter().enumerate() {
             row.gap();
             let start = row.len();
-            row.code(self.side.source, incoming.written);
+            row.code(self.view.source, incoming.written);
             row.limit(start, 26);
             self.add_origin(&mut row, incoming);
             row.chip(start, Part::Incoming(self.id, index, operand));
@@ -207,18 +207,18 @@ impl<'a> Writer<'a> {
     }
 
     fn add_origin(&self, row: &mut Row, incoming: &Incoming) {
-        let source = self.side.source;
+        let source = self.view.source;
         let after = &source.slice(Span { start: incoming.written.end.min(incoming.span.end), end: incoming.span.end });
         let written = after.trim_start_matches([',', ' ', '\t']);
         let bracketed = source.slice(incoming.span).starts_with('[');
         let written = written.strip_suffix(']').filter(|_| bracketed).unwrap_or(written).trim_end();
-        let name = incoming.block.map_or(written.into(), |block| title(&self.side.graph().blocks[block]));
+        let name = incoming.block.map_or(written.into(), |block| title(&self.view.graph().blocks[block]));
         row.words(" from ", Some(Colour::Comment), None);
         let token = (!written.is_empty()).then(|| Span::of(written, source.text()));
         row.words(&shortened(if name.is_empty() { "?" } else { &name }, 24), Some(Colour::Label), token);
         // Of several edges from one block, only the label tells which selects this operand.
         let is_shared = |&edge: &usize| self.graph.wire_of[edge].is_some_and(|it| self.graph.wires[it].edges.len() > 1);
-        let label = incoming.edge.filter(is_shared).map_or("", |edge| &self.side.graph().edges[edge].label);
+        let label = incoming.edge.filter(is_shared).map_or("", |edge| &self.view.graph().edges[edge].label);
         if !label.is_empty() {
             row.words(&format!(" ({})", shortened(label, 12)), Some(Colour::Comment), None);
         }
@@ -230,21 +230,21 @@ impl<'a> Writer<'a> {
         self.rows += usize::from(setting.lines > 0);
         card.size = (card.size.0.max(setting.right), card.size.1 + setting.lines * LINE_HEIGHT);
         let tokens = (0..).zip(setting.tokens);
-        card.spots
-            .extend(tokens.map(|(place, (span, area))| Spot::new(Part::Token(self.id, self.rows, place), area, span)));
+        card.boxes
+            .extend(tokens.map(|(place, (span, area))| PartBox::new(Part::Token(self.id, self.rows, place), area, span)));
         for (part, area) in setting.chips {
             let span = match part {
                 Part::Incoming(_, phi, operand) => self.block.phis[phi].incoming[operand].span,
                 _ => Span::default(),
             };
-            card.spots.push(Spot::new(part, area, span));
+            card.boxes.push(PartBox::new(part, area, span));
         }
         setting.is_cut
     }
 }
 
-impl Spot {
-    fn new(part: Part, area: Rect, span: Span) -> Spot {
-        Spot { part, area, span, count: 1, is_cut: false }
+impl PartBox {
+    fn new(part: Part, area: Rect, span: Span) -> PartBox {
+        PartBox { part, area, span, count: 1, is_cut: false }
     }
 }

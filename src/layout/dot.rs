@@ -4,26 +4,26 @@
 use super::card::title;
 use super::markup::{put, shortened, visible};
 use super::roles::Roles;
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{Block, Evidence};
 
 /// Graphviz refuses a node wider than 65,535 points, and some versions a quoted string of 16 KiB.
 const LINE_LENGTH: usize = 120;
 const MOST_LINES: usize = 200;
 
-pub fn dot(side: Side, analysis: &Analysis) -> String {
-    let function = side.graph();
+pub fn dot(view: FunctionView, analysis: &Analysis) -> String {
+    let function = view.graph();
     let mut out = format!("digraph \"{}\" {{\n", quoted(&function.name));
     out.push_str(
         "  node [shape=box, fontname=\"Courier\", fontsize=10];\n  edge [fontname=\"Courier\", fontsize=10];\n",
     );
-    for (id, (block, roles)) in function.blocks.iter().zip(Roles::all(side, analysis)).enumerate() {
+    for (id, (block, roles)) in function.blocks.iter().zip(Roles::all(view, analysis)).enumerate() {
         put!(&mut out, "  b{id} [label=\"{}:", quoted(&title(block)));
         if !roles.names().is_empty() {
             put!(&mut out, "  ({})", roles.names().join(", "));
         }
         out.push_str("\\l\"");
-        lines(side, block).iter().for_each(|line| put!(&mut out, "\n    + \"  {line}\\l\""));
+        lines(view, block).iter().for_each(|line| put!(&mut out, "\n    + \"  {line}\\l\""));
         out.push_str(if roles.inferred { ", style=dashed" } else { "" });
         out.push_str(if roles.unreachable { ", color=gray60, fontcolor=gray40];\n" } else { "];\n" });
     }
@@ -42,11 +42,11 @@ pub fn dot(side: Side, analysis: &Analysis) -> String {
 }
 
 /// A block's arguments and instructions, quoted. A very long block loses its middle.
-fn lines(side: Side, block: &Block) -> Vec<String> {
-    let arguments = block.phis.iter().filter(|phi| phi.instruction.is_none()).map(|phi| side.phi_head(block, phi));
+fn lines(view: FunctionView, block: &Block) -> Vec<String> {
+    let arguments = block.phis.iter().filter(|phi| phi.instruction.is_none()).map(|phi| view.phi_head(block, phi));
     let instructions = block.instructions.iter().flat_map(|it| std::iter::once(&it.span).chain(&it.continued));
     let mut lines: Vec<_> =
-        arguments.chain(instructions.copied()).map(|span| quoted(side.source.slice(span))).collect();
+        arguments.chain(instructions.copied()).map(|span| quoted(view.source.slice(span))).collect();
     if lines.len() > MOST_LINES + 1 {
         let note = format!("… {} more lines", lines.len() - MOST_LINES);
         lines.splice(MOST_LINES / 2..lines.len() - MOST_LINES / 2, [note]);

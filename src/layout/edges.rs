@@ -15,7 +15,7 @@ const ARROW_LENGTH: i32 = 6;
 
 impl Painter<'_> {
     pub fn edge(&self, out: &mut String, wire: WireId, id: EdgeId) {
-        let (function, route) = (self.side.graph(), &self.picture.placement.routes[wire]);
+        let (function, route) = (self.view.graph(), &self.picture.placement.routes[wire]);
         let is_fanned = self.picture.graph.is_fanned(wire);
         let (edge, wire) = (&function.edges[id], &self.picture.graph.wires[wire]);
         let mark = Mark { change: self.marks.changes.and_then(|changes| changes.edges[id].change), ..Mark::default() };

@@ -1,6 +1,6 @@
 //! What is marked on a picture without moving anything: changes, search hits and failures.
 
-use super::card::Spot;
+use super::card::PartBox;
 use super::markup::{COLUMN, fitted_text};
 use super::part::Part;
 use super::picture::Picture;
@@ -48,9 +48,9 @@ pub fn text_of(block: &Block) -> Vec<Span> {
 }
 
 impl Marks<'_> {
-    pub(super) fn of_spot(self, spot: &Spot) -> Mark {
-        let change = self.changes.and_then(|changes| match spot.part {
-            Part::Row(block, at) => changes.instructions[block][at..at + spot.count]
+    pub(super) fn of_box(self, shape: &PartBox) -> Mark {
+        let change = self.changes.and_then(|changes| match shape.part {
+            Part::Row(block, at) => changes.instructions[block][at..at + shape.count]
                 .iter()
                 .map(|it| it.change)
                 .reduce(Mark::joint_change)?,
@@ -60,9 +60,9 @@ impl Marks<'_> {
             }
             _ => None,
         });
-        let is_row = matches!(spot.part, Part::Row(..));
-        let is_hit = !matches!(spot.part, Part::Incoming(..)) && overlaps_any(self.hits, spot.span);
-        Mark { change, is_hit, has_failed: is_row && overlaps_any(self.failed, spot.span) }
+        let is_row = matches!(shape.part, Part::Row(..));
+        let is_hit = !matches!(shape.part, Part::Incoming(..)) && overlaps_any(self.hits, shape.span);
+        Mark { change, is_hit, has_failed: is_row && overlaps_any(self.failed, shape.span) }
     }
 }
 

@@ -3,14 +3,14 @@
 //! What can be pointed at is a shape under the text, which itself takes no pointer. The markup has no
 //! ids and no `style` attributes, so it suits a strict content policy and several pictures on a page.
 
-use super::card::{GUTTER, RIGHT_PADDING, Spot, TITLE_HEIGHT, title};
+use super::card::{GUTTER, RIGHT_PADDING, PartBox, TITLE_HEIGHT, title};
 use super::geometry::Rect;
 use super::graph::{FrameId, NodeId};
 use super::marks::{Mark, Marks};
 use super::markup::{Escaped, SMALL_COLUMN, attribute_name, columns, fitted_text, put, shortened};
 use super::part::Part;
 use super::picture::Picture;
-use crate::cfg::Side;
+use crate::cfg::FunctionView;
 
 /// Loops deeper than this get no darker.
 const DEEPEST_SHADE: u32 = 4;
@@ -35,17 +35,17 @@ pub enum Detail {
 
 pub struct Painter<'a> {
     pub picture: &'a Picture,
-    pub side: Side<'a>,
+    pub view: FunctionView<'a>,
     pub marks: Marks<'a>,
     pub detail: Detail,
 }
 
 impl Picture {
     /// One element for each loop, edge and block that overlaps `window`, in painting order.
-    pub fn items(&self, side: Side, marks: Marks, window: Option<Rect>, labels_only: bool) -> Vec<String> {
+    pub fn items(&self, view: FunctionView, marks: Marks, window: Option<Rect>, labels_only: bool) -> Vec<String> {
         let detail = if labels_only { Detail::Labels } else { Detail::Interactive };
         let mut items = Vec::new();
-        Painter { picture: self, side, marks, detail }.paint(window, &mut |item| items.push(item.to_owned()));
+        Painter { picture: self, view, marks, detail }.paint(window, &mut |item| items.push(item.to_owned()));
         items
     }
 
@@ -98,7 +98,7 @@ impl Painter<'_> {
         let class = if frame.depth > DEEPEST_SHADE { "g-shade g-deep" } else { "g-shade" };
         put!(out, r#"<rect class="{class}" width="{}" height="{}" rx="10"/>"#, rect.width, rect.height);
         if self.detail == Detail::Interactive {
-            let name = title(&self.side.graph().blocks[header]);
+            let name = title(&self.view.graph().blocks[header]);
             put!(out, r#"<g class="g-fold" data-part="{}" role="button" "#, Part::Fold(header));
             put!(out, r#"aria-label="Collapse the loop at {}"><title>Collapse this loop</title>"#, Escaped(&name));
             out.push_str(
@@ -116,7 +116,7 @@ impl Painter<'_> {
     fn node(&self, out: &mut String, id: NodeId, mark: Mark) {
         let (node, card) = (&self.picture.graph.nodes[id], &self.picture.cards[id]);
         let Rect { x, y, width, height } = self.picture.placement.nodes[id];
-        let (block, roles) = (&self.side.graph().blocks[node.block], self.picture.roles[node.block]);
+        let (block, roles) = (&self.view.graph().blocks[node.block], self.picture.roles[node.block]);
         let kinds = [(roles.inferred, " g-inferred"), (roles.unreachable, " g-dead"), (roles.irreducible, " g-tangle")];
         out.push_str(r#"<g class="g-block"#);
         out.extend(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
@@ -135,7 +135,7 @@ impl Painter<'_> {
                 r#"<path class="g-title" d="M0 {TITLE_HEIGHT}V6q0-6 6-6H{}q6 0 6 6V{TITLE_HEIGHT}z"/>"#,
                 width - 6
             );
-            card.spots.iter().for_each(|spot| self.spot(out, spot, width));
+            card.boxes.iter().for_each(|shape| self.part(out, shape, width));
         }
         put!(out, r#"<rect class="g-outline" width="{width}" height="{height}" rx="6"/>"#);
         if self.detail == Detail::Labels {
@@ -154,7 +154,7 @@ impl Painter<'_> {
     /// The name alone. The group's font size is the most that fits, and the style takes what the zoom needs.
     fn label(&self, out: &mut String, id: NodeId, mark: Mark) {
         let rect = self.picture.placement.nodes[id];
-        let block = &self.side.graph().blocks[self.picture.graph.nodes[id].block];
+        let block = &self.view.graph().blocks[self.picture.graph.nodes[id].block];
         let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), shortened(&title(block), 17));
         let (left, right) = self.picture.placement.room[id];
         let fitting =
@@ -170,27 +170,27 @@ impl Painter<'_> {
         put!(out, r#"<text class="g-label" x="{x}" y="{}">{}</text></g>"#, rect.height / 2, Escaped(&name));
     }
 
-    fn spot(&self, out: &mut String, spot: &Spot, node_width: i32) {
-        let (mark, function) = (self.marks.of_spot(spot), self.side.graph());
-        let (class, area) = match spot.part {
-            Part::Row(..) => ("g-row", Rect { width: node_width, ..spot.area }),
-            Part::Token(..) => ("g-token", spot.area),
-            Part::Incoming(..) => ("g-operand", spot.area),
-            _ => ("g-button", spot.area),
+    fn part(&self, out: &mut String, shape: &PartBox, node_width: i32) {
+        let (mark, function) = (self.marks.of_box(shape), self.view.graph());
+        let (class, area) = match shape.part {
+            Part::Row(..) => ("g-row", Rect { width: node_width, ..shape.area }),
+            Part::Token(..) => ("g-token", shape.area),
+            Part::Incoming(..) => ("g-operand", shape.area),
+            _ => ("g-button", shape.area),
         };
-        let is_plain = matches!(spot.part, Part::Row(..) | Part::Token(..)) && mark == Mark::default() && !spot.is_cut;
+        let is_plain = matches!(shape.part, Part::Row(..) | Part::Token(..)) && mark == Mark::default() && !shape.is_cut;
         if self.detail == Detail::Print && is_plain {
             return;
         }
-        put!(out, r#"<rect class="{class}{}" data-part="{}" "#, mark.classes(), spot.part);
+        put!(out, r#"<rect class="{class}{}" data-part="{}" "#, mark.classes(), shape.part);
         put!(out, r#"x="{}" y="{}" width="{}" height="{}""#, area.x, area.y, area.width, area.height);
-        match spot.part {
+        match shape.part {
             Part::Incoming(block, phi, operand) => {
                 let phi = &function.blocks[block].phis[phi];
                 let incoming = &phi.incoming[operand];
-                let name = attribute_name(self.side.source.slice(phi.name));
+                let name = attribute_name(self.view.source.slice(phi.name));
                 let from = attribute_name(incoming.block.map_or("", |from| &function.blocks[from].name));
-                let value = shortened(self.side.source.slice(incoming.written), 60);
+                let value = shortened(self.view.source.slice(incoming.written), 60);
                 let (name, from, value) = (Escaped(&name), Escaped(&from), Escaped(&value));
                 put!(
                     out,
@@ -204,16 +204,16 @@ impl Painter<'_> {
             Part::Token(..) => out.push_str(r#" rx="3""#),
             _ => {}
         }
-        if spot.is_cut {
+        if shape.is_cut {
             put!(
                 out,
                 "><title>{}</title></rect>",
-                Escaped(&shortened(self.side.source.slice(spot.span), TOOLTIP_LENGTH))
+                Escaped(&shortened(self.view.source.slice(shape.span), TOOLTIP_LENGTH))
             );
         } else {
             out.push_str("/>");
         }
-        match spot.part {
+        match shape.part {
             Part::Row(..) => mark.write_sign(out, (GUTTER - 10, area.y + 13)),
             Part::Incoming(..) => mark.write_sign(out, (area.x - 8, area.y + 12)),
             _ => {}

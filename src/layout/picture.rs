@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::card::{Card, Regions, Spot};
+use super::card::{Card, Regions, PartBox};
 use super::geometry::Rect;
 use super::graph::{Focus, Graph, Node};
 use super::layers::Layers;
@@ -12,7 +12,7 @@ use super::part::Part;
 use super::roles::Roles;
 use super::routes::{Placement, route};
 use super::{sort_ids, too_large};
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{BlockId, Function};
 use crate::text::Span;
 
@@ -22,7 +22,7 @@ const MAX_PHI_OPERANDS: usize = 500_000;
 /// Of the markup of all blocks' text.
 const MAX_TEXT_BYTES: usize = 128 << 20;
 
-/// Borrows nothing, so it can be kept. Its methods must be given the [`Side`] that it was made from.
+/// Borrows nothing, so it can be kept. Its methods must be given the [`FunctionView`] that it was made from.
 #[derive(Debug)]
 pub struct Picture {
     pub(super) graph: Graph,
@@ -41,14 +41,14 @@ pub struct Picture {
 
 impl Picture {
     /// Fails past the limits of a drawing.
-    pub fn new(side: Side, analysis: &Analysis, focus: &Focus) -> Result<Picture, String> {
-        let function = side.graph();
+    pub fn new(view: FunctionView, analysis: &Analysis, focus: &Focus) -> Result<Picture, String> {
+        let function = view.graph();
         let graph = Graph::new(function, analysis, focus);
         check_size(function, &graph)?;
         let layers = Layers::new(&graph)?;
         let order = Order::new(&graph, &layers)?;
-        let roles = Roles::all(side, analysis);
-        let cards = cards(side, &graph, &roles)?;
+        let roles = Roles::all(view, analysis);
+        let cards = cards(view, &graph, &roles)?;
         let sizes: Vec<_> = cards.iter().map(|card| card.size).collect();
         let placement = route(&graph, &layers, &order, &sizes)?;
         let is_back_edge = function.edges.iter().map(|edge| analysis.is_back_edge(edge)).collect();
@@ -66,9 +66,9 @@ impl Picture {
             Part::Block(block) => self.bounds_in(block, &|_| false),
             Part::Row(block, at) => self.bounds_in(
                 block,
-                &|spot| matches!(spot.part, Part::Row(_, first) if (first..first + spot.count).contains(&at)),
+                &|shape| matches!(shape.part, Part::Row(_, first) if (first..first + shape.count).contains(&at)),
             ),
-            Part::Incoming(block, ..) | Part::Token(block, ..) => self.bounds_in(block, &|spot| spot.part == part),
+            Part::Incoming(block, ..) | Part::Token(block, ..) => self.bounds_in(block, &|shape| shape.part == part),
             Part::Fold(header) => match self.graph.headed_by((*self.graph.node_of.get(header)?)?) {
                 Some(frame) => Some(self.placement.frames[frame]),
                 None => self.bounds(Part::Block(header)),
@@ -78,16 +78,16 @@ impl Picture {
                 None => self.graph.swallowed_by[edge].map(|node| self.placement.nodes[node]),
             },
             Part::Region(_) => {
-                let node = self.cards.iter().position(|card| card.spots.iter().any(|spot| spot.part == part))?;
-                self.bounds_in(self.graph.nodes[node].block, &|spot| spot.part == part)
+                let node = self.cards.iter().position(|card| card.boxes.iter().any(|shape| shape.part == part))?;
+                self.bounds_in(self.graph.nodes[node].block, &|shape| shape.part == part)
             }
         }
     }
 
-    fn bounds_in(&self, block: BlockId, is_wanted: &dyn Fn(&Spot) -> bool) -> Option<Rect> {
+    fn bounds_in(&self, block: BlockId, is_wanted: &dyn Fn(&PartBox) -> bool) -> Option<Rect> {
         let node = (*self.graph.node_of.get(block)?)?;
         let rect = self.placement.nodes[node];
-        Some(self.cards[node].spots.iter().find(|spot| is_wanted(spot)).map_or(rect, |&Spot { area, .. }| Rect {
+        Some(self.cards[node].boxes.iter().find(|shape| is_wanted(shape)).map_or(rect, |&PartBox { area, .. }| Rect {
             x: rect.x + area.x,
             y: rect.y + area.y,
             width: if area.width == 0 { rect.width } else { area.width },
@@ -98,8 +98,8 @@ impl Picture {
     /// The tokens that are drawn for this name in the text.
     pub fn token_parts(&self, span: Span) -> Vec<Part> {
         let tokens = self.tokens.get_or_init(|| {
-            let spots = self.cards.iter().flat_map(|card| &card.spots);
-            let tokens: Vec<_> = spots.filter(|spot| matches!(spot.part, Part::Token(..))).collect();
+            let boxes = self.cards.iter().flat_map(|card| &card.boxes);
+            let tokens: Vec<_> = boxes.filter(|shape| matches!(shape.part, Part::Token(..))).collect();
             let mut ids: Vec<_> = (0..tokens.len()).collect();
             sort_ids(&mut ids, &|id| (tokens[id].span.start as i32, 0));
             ids.into_iter().map(|id| (tokens[id].span, tokens[id].part)).collect()
@@ -111,7 +111,7 @@ impl Picture {
     pub fn token_span(&self, part: Part) -> Option<Span> {
         let Part::Token(block, ..) = part else { return None };
         let card = &self.cards[(*self.graph.node_of.get(block)?)?];
-        card.spots.iter().find(|spot| spot.part == part).map(|spot| spot.span)
+        card.boxes.iter().find(|shape| shape.part == part).map(|shape| shape.span)
     }
 }
 
@@ -129,22 +129,22 @@ fn check_size(function: &Function, graph: &Graph) -> Result<(), String> {
     }
 }
 
-fn cards(side: Side, graph: &Graph, roles: &[Roles]) -> Result<Vec<Card>, String> {
+fn cards(view: FunctionView, graph: &Graph, roles: &[Roles]) -> Result<Vec<Card>, String> {
     let mut regions = vec![Regions::new(); roles.len()];
-    for (id, function) in side.module.functions.iter().enumerate() {
-        if let Some(parent) = function.parent.filter(|parent| parent.function == side.function) {
+    for (id, function) in view.module.functions.iter().enumerate() {
+        if let Some(parent) = function.parent.filter(|parent| parent.function == view.function) {
             regions[parent.block].push((parent.instruction, id));
         }
     }
     let mut bytes = 0;
     let card = |node: &Node| {
         let card = if node.folded_blocks > 0 {
-            Card::of_collapsed_loop(side, graph, node.block, "loop".into(), node.folded_blocks)
+            Card::of_collapsed_loop(view, graph, node.block, "loop".into(), node.folded_blocks)
         } else {
             let mut notes = roles[node.block].names();
             let hidden = format!("+{} edge{}", node.hidden_edges, if node.hidden_edges == 1 { "" } else { "s" });
             notes.extend((node.hidden_edges > 0).then_some(hidden.as_str()));
-            Card::of_block(side, graph, node.block, notes.join(", "), &regions[node.block])
+            Card::of_block(view, graph, node.block, notes.join(", "), &regions[node.block])
         };
         bytes += card.text.len();
         if bytes > MAX_TEXT_BYTES { Err(too_large("too much text")) } else { Ok(card) }

@@ -1,6 +1,6 @@
 //! Names the part that each block plays in the graph's loops, and says which are unreachable.
 
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{BlockId, Evidence, Origin};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,10 +15,10 @@ pub struct Roles {
 
 impl Roles {
     /// For each block.
-    pub fn all(side: Side, analysis: &Analysis) -> Vec<Roles> {
-        let function = side.graph();
+    pub fn all(view: FunctionView, analysis: &Analysis) -> Vec<Roles> {
+        let function = view.graph();
         // A listing or a set of directives may just leave out the way to a block.
-        let is_whole = function.origin == Origin::Code && !side.source.is_listing();
+        let is_whole = function.origin == Origin::Code && !view.source.is_listing();
         let of = |block: BlockId| Roles {
             irreducible: analysis.irreducible_cycle(block).is_some(),
             unreachable: is_whole && !analysis.is_reachable(block),

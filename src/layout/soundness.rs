@@ -3,7 +3,7 @@
 use super::markup::pill_width;
 use super::{Focus, Picture, Rect};
 use crate::cfg::random::{Random, function_of};
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{self, Function, Module};
 use crate::text::Source;
 
@@ -15,9 +15,9 @@ fn covers(outer: Rect, inner: Rect) -> bool {
     outer.join(inner) == outer
 }
 
-fn check(side: Side, focus: &Focus) -> Result<(), String> {
-    let analysis = Analysis::new(side.graph());
-    let picture = Picture::new(side, &analysis, focus)?;
+fn check(view: FunctionView, focus: &Focus) -> Result<(), String> {
+    let analysis = Analysis::new(view.graph());
+    let picture = Picture::new(view, &analysis, focus)?;
     check_blocks(&picture)?;
     check_wires(&picture)?;
     check_pairs_of_wires(&picture)?;
@@ -25,7 +25,7 @@ fn check(side: Side, focus: &Focus) -> Result<(), String> {
         return Ok(());
     }
     for wire in &picture.graph.wires {
-        let edge = &side.graph().edges[wire.edges[0]];
+        let edge = &view.graph().edges[wire.edges[0]];
         let cycle = analysis.irreducible_cycle(edge.from);
         let is_on_cycle = cycle.is_some() && cycle == analysis.irreducible_cycle(edge.to);
         let may_rise = analysis.is_back_edge(edge) || is_on_cycle || !analysis.is_reachable(edge.to);
@@ -46,7 +46,7 @@ fn check_blocks(picture: &Picture) -> Result<(), String> {
         let is_alone = placement.nodes[..node].iter().all(|other| !other.overlaps(rect.grown(4)));
         ensure(is_alone, || format!("node {node} overlaps another"))?;
         let inside = Rect { x: 0, y: 0, ..rect };
-        let holds_text = picture.cards[node].spots.iter().all(|spot| covers(inside, spot.area));
+        let holds_text = picture.cards[node].boxes.iter().all(|shape| covers(inside, shape.area));
         ensure(holds_text, || format!("node {node} is smaller than its text"))?;
         let around: Vec<_> = std::iter::successors(graph.nodes[node].frame, |&it| graph.frames[it].parent).collect();
         for (frame, &shade) in placement.frames.iter().enumerate() {
@@ -108,9 +108,9 @@ fn check_pairs_of_wires(picture: &Picture) -> Result<(), String> {
     Ok(())
 }
 
-fn with_side<T>(function: Function, run: impl FnOnce(Side) -> T) -> T {
+fn with_view<T>(function: Function, run: impl FnOnce(FunctionView) -> T) -> T {
     let module = Module { functions: vec![function], ..Module::default() };
-    run(Side { source: &Source::new(""), module: &module, function: 0 })
+    run(FunctionView { source: &Source::new(""), module: &module, function: 0 })
 }
 
 /// Names and labels of many lengths give blocks and ports of many widths.
@@ -128,9 +128,9 @@ fn random_graphs_are_drawn_soundly() {
         let blocks = function.blocks.len();
         let folded = Focus { folded: (0..blocks).filter(|_| random.below(3) == 0).collect(), around: None };
         let around = Focus { folded: Vec::new(), around: Some(random.below(blocks)) };
-        with_side(function, |side| {
+        with_view(function, |view| {
             for focus in [Focus::default(), folded, around] {
-                assert_eq!(check(side, &focus), Ok(()), "seed {seed}, {focus:?}");
+                assert_eq!(check(view, &focus), Ok(()), "seed {seed}, {focus:?}");
             }
         });
     }
@@ -138,8 +138,8 @@ fn random_graphs_are_drawn_soundly() {
 
 #[test]
 fn the_sizes_of_blocks_never_reorder_a_picture() {
-    let arrangement = |side: Side| {
-        let picture = Picture::new(side, &Analysis::new(side.graph()), &Focus::default()).unwrap();
+    let arrangement = |view: FunctionView| {
+        let picture = Picture::new(view, &Analysis::new(view.graph()), &Focus::default()).unwrap();
         let nodes = picture.placement.nodes;
         let mut in_reading_order: Vec<_> = (0..nodes.len()).collect();
         in_reading_order.sort_by_key(|&node| (nodes[node].y, nodes[node].x));
@@ -149,7 +149,7 @@ fn the_sizes_of_blocks_never_reorder_a_picture() {
         let mut random = Random::new(seed);
         let function = random.function(25);
         let edited = dressed(function.clone(), &mut random);
-        assert_eq!(with_side(function, arrangement), with_side(edited, arrangement), "seed {seed}");
+        assert_eq!(with_view(function, arrangement), with_view(edited, arrangement), "seed {seed}");
     }
 }
 
@@ -157,8 +157,8 @@ fn the_sizes_of_blocks_never_reorder_a_picture() {
 fn early_exits_to_two_blocks_take_a_side_each() {
     let edges: Vec<_> = (0..6).flat_map(|block| [(block, block + 1), (block, 7 + block % 2)]).collect();
     let edges = [edges, vec![(6, 7), (6, 8)]].concat();
-    let picture = with_side(function_of(9, &edges), |side| {
-        Picture::new(side, &Analysis::new(side.graph()), &Focus::default()).unwrap()
+    let picture = with_view(function_of(9, &edges), |view| {
+        Picture::new(view, &Analysis::new(view.graph()), &Focus::default()).unwrap()
     });
     let stretches: Vec<_> = picture.placement.routes.iter().flat_map(|route| route.stretches()).collect();
     assert!(stretches.iter().all(|a| stretches.iter().all(|b| !a.overlaps(*b))), "two edges cross");
@@ -175,9 +175,9 @@ fn every_graph_of_the_corpus_is_drawn_soundly() {
         let source = Source::new(std::fs::read_to_string(&path).unwrap());
         let module = ir::read(&source);
         for function in 0..module.functions.len() {
-            let side = Side { source: &source, module: &module, function };
-            let fault = check(side, &Focus::default()).err();
-            faults.extend(fault.map(|fault| format!("{}: {}: {fault}", path.display(), side.graph().name)));
+            let view = FunctionView { source: &source, module: &module, function };
+            let fault = check(view, &Focus::default()).err();
+            faults.extend(fault.map(|fault| format!("{}: {}: {fault}", path.display(), view.graph().name)));
             graphs += 1;
         }
     }

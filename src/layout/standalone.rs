@@ -5,7 +5,7 @@ use super::marks::Marks;
 use super::markup::{Escaped, attribute_name, put};
 use super::paint::{Detail, Painter};
 use super::picture::Picture;
-use crate::cfg::Side;
+use crate::cfg::FunctionView;
 
 const THEME: &str = include_str!("../../www/theme.css");
 const GRAPH: &str = include_str!("../../www/graph.css");
@@ -14,17 +14,17 @@ const END_OF_SHARED_RULES: &str = "/* The page alone";
 
 impl Picture {
     /// With no `dark`, it follows its reader's theme.
-    pub fn svg(&self, side: Side, marks: Marks, dark: Option<bool>) -> String {
+    pub fn svg(&self, view: FunctionView, marks: Marks, dark: Option<bool>) -> String {
         let ((width, height), mut out) = (self.size(), String::new());
         put!(&mut out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="graph" width="{width}" height="{height}" "#);
         put!(&mut out, "viewBox=\"0 0 {width} {height}\">\n");
-        put!(&mut out, "<title>{}</title>\n<style>", Escaped(&attribute_name(&side.graph().name)));
+        put!(&mut out, "<title>{}</title>\n<style>", Escaped(&attribute_name(&view.graph().name)));
         out.push_str(&style(dark == Some(true)));
         if dark.is_none() {
             put!(&mut out, "\n@media (prefers-color-scheme: dark) {{ {} }}", style(true));
         }
         put!(&mut out, "</style>\n<rect class=\"g-canvas\" width=\"{width}\" height=\"{height}\"/>\n");
-        Painter { picture: self, side, marks, detail: Detail::Print }.paint(None, &mut |item| out.extend([item, "\n"]));
+        Painter { picture: self, view, marks, detail: Detail::Print }.paint(None, &mut |item| out.extend([item, "\n"]));
         out + "</svg>\n"
     }
 }

@@ -1,7 +1,7 @@
 //! What the page and the exports rely on in a picture's markup.
 
 use super::*;
-use crate::cfg::{Analysis, Side};
+use crate::cfg::{Analysis, FunctionView};
 use crate::ir;
 use crate::text::{Source, Span};
 
@@ -22,15 +22,15 @@ dead:
   br label %done
 }";
 
-fn with_picture<T>(text: &str, focus: Focus, run: impl FnOnce(&Picture, Side) -> T) -> T {
+fn with_picture<T>(text: &str, focus: Focus, run: impl FnOnce(&Picture, FunctionView) -> T) -> T {
     let source = Source::new(text);
     let module = ir::read(&source);
-    let side = Side { source: &source, module: &module, function: 0 };
-    run(&Picture::new(side, &Analysis::new(side.graph()), &focus).unwrap(), side)
+    let view = FunctionView { source: &source, module: &module, function: 0 };
+    run(&Picture::new(view, &Analysis::new(view.graph()), &focus).unwrap(), view)
 }
 
 fn items(text: &str, focus: Focus) -> Vec<String> {
-    with_picture(text, focus, |picture, side| picture.items(side, Marks::default(), None, false))
+    with_picture(text, focus, |picture, view| picture.items(view, Marks::default(), None, false))
 }
 
 fn values_of(attribute: &str, items: &[String]) -> Vec<String> {
@@ -67,12 +67,12 @@ fn a_collapsed_loop_stands_for_all_that_it_holds() {
         values_of("data-edge", &items(NEST, focus.clone())),
         ["entry -> outer", "latch -> done", "dead -> done"]
     );
-    with_picture(NEST, focus, |picture, side| {
+    with_picture(NEST, focus, |picture, view| {
         for part in [Part::Block(2), Part::Row(2, 1), Part::Edge(2)] {
             assert_eq!(picture.bounds(part), picture.bounds(Part::Block(1)));
         }
         let marks = Marks { hits: &[span_of(NEST, "add")], ..Marks::default() };
-        assert!(picture.items(side, marks, None, false).concat().contains("Block outer, found, loop"));
+        assert!(picture.items(view, marks, None, false).concat().contains("Block outer, found, loop"));
     });
 }
 
@@ -103,9 +103,9 @@ fn a_name_leads_to_its_token_and_back() {
 
 #[test]
 fn only_what_is_near_the_window_is_painted() {
-    with_picture(NEST, Focus::default(), |picture, side| {
+    with_picture(NEST, Focus::default(), |picture, view| {
         let window = Rect { x: 0, y: -60, width: picture.size().0, height: 10 };
-        assert_eq!(values_of("data-block", &picture.items(side, Marks::default(), Some(window), true)), ["entry"]);
+        assert_eq!(values_of("data-block", &picture.items(view, Marks::default(), Some(window), true)), ["entry"]);
     });
 }
 

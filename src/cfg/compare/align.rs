@@ -2,33 +2,33 @@
 
 use super::atoms::{Atom, Line, Version};
 use super::fit::{Shapes, either_fits};
-use super::landings::Landings;
+use super::matches::Matches;
 use super::pairing::Pairing;
 use crate::ir::BlockId;
 
 /// Long blocks are lined up this many instructions at a time, which keeps the time linear.
 const WINDOW: usize = 128;
 /// Outweighs any likeness of the text.
-const LANDED: u32 = 20;
+const MATCHED: u32 = 20;
 
 /// The pairing in which the instructions are most alike in all.
-pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], landings: &Landings) -> Pairing {
+pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], matches: &Matches) -> Pairing {
     let lines = [0, 1].map(|own| &versions[own].lines[blocks[own]]);
-    let instructions = [0, 1].map(|own| &versions[own].side.graph().blocks[blocks[own]].instructions);
+    let instructions = [0, 1].map(|own| &versions[own].view.graph().blocks[blocks[own]].instructions);
     let counts = lines.map(Vec::len);
-    let landed_on = |before: usize| {
-        let found = landings.of(instructions[0][before].span)?.found;
+    let matched_at = |before: usize| {
+        let found = matches.of(instructions[0][before].span)?.found;
         let after = instructions[1].partition_point(|it| it.span.end <= found.start);
         instructions[1].get(after)?.span.overlaps(found).then_some(after)
     };
-    let landed: Vec<_> = (0..counts[0]).map(landed_on).collect();
+    let matched: Vec<_> = (0..counts[0]).map(matched_at).collect();
     let mut pairing = Pairing::new(counts);
-    for (before, after) in landed.iter().enumerate() {
+    for (before, after) in matched.iter().enumerate() {
         after.map(|after| pairing.pair([before, after]));
     }
     let ends_are_shown = !versions.iter().any(|version| version.is_sketch);
     let likeness = |before: usize, after: usize| match [&lines[0][before], &lines[1][after]] {
-        _ if landed[before] == Some(after) => LANDED,
+        _ if matched[before] == Some(after) => MATCHED,
         [first, second] if first.is_confirmed || second.is_confirmed => 0,
         pair => likeness(versions, pair).max(u32::from(ends_are_shown && [before + 1, after + 1] == counts)),
     };

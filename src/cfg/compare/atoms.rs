@@ -1,8 +1,8 @@
 //! One side's instructions as lists of words, names and holes.
 
-use super::landings::Landings;
+use super::matches::Matches;
 use super::pairing::key;
-use crate::cfg::Side;
+use crate::cfg::FunctionView;
 use crate::filecheck::{Kind, Outline, PieceKind, pieces};
 use crate::ir::{Block, Instruction, Language, Origin};
 use crate::text::Span;
@@ -42,7 +42,7 @@ impl<'a> Line<'a> {
 
 /// One side, read for comparing.
 pub struct Version<'a> {
-    pub side: Side<'a>,
+    pub view: FunctionView<'a>,
     /// For each block, for each instruction.
     pub lines: Vec<Vec<Line<'a>>>,
     /// Whether what it leaves out may well be there.
@@ -51,14 +51,14 @@ pub struct Version<'a> {
 
 impl<'a> Version<'a> {
     /// `own` is 0 for the side before and 1 for the one after.
-    pub fn new(side: Side<'a>, own: usize, landings: &Landings) -> Version<'a> {
-        let mut version = Version { side, lines: Vec::new(), is_sketch: false };
-        version.lines = side.graph().blocks.iter().map(|block| version.read_block(block, own, landings)).collect();
+    pub fn new(view: FunctionView<'a>, own: usize, matches: &Matches) -> Version<'a> {
+        let mut version = Version { view, lines: Vec::new(), is_sketch: false };
+        version.lines = view.graph().blocks.iter().map(|block| version.read_block(block, own, matches)).collect();
         version
     }
 
     pub fn is_pattern(&self) -> bool {
-        self.side.graph().origin != Origin::Code
+        self.view.graph().origin != Origin::Code
     }
 
     pub fn size(&self) -> usize {
@@ -67,7 +67,7 @@ impl<'a> Version<'a> {
 
     /// Whether a branch leads to a block of which no line is shown. Only machine code has empty blocks.
     pub fn leaves_out_a_block(&self) -> bool {
-        let function = self.side.graph();
+        let function = self.view.graph();
         matches!(function.language, Language::Llvm | Language::Mlir)
             && function.edges.iter().any(|edge| self.lines[edge.to].is_empty())
     }
@@ -76,11 +76,11 @@ impl<'a> Version<'a> {
         self.is_pattern() && self.lines.iter().any(|lines| lines.is_empty() || lines.iter().any(|line| line.may_skip))
     }
 
-    fn read_block(&self, block: &Block, own: usize, landings: &Landings) -> Vec<Line<'a>> {
-        let source = self.side.source;
+    fn read_block(&self, block: &Block, own: usize, matches: &Matches) -> Vec<Line<'a>> {
+        let source = self.view.source;
         let mut heads = vec![None; block.instructions.len()];
         for phi in &block.phis {
-            phi.instruction.into_iter().for_each(|at| heads[at] = Some(self.side.phi_head(block, phi)));
+            phi.instruction.into_iter().for_each(|at| heads[at] = Some(self.view.phi_head(block, phi)));
         }
         let line = |(instruction, head): (&Instruction, Option<Span>)| {
             let mut atoms = self.atoms(head.unwrap_or(instruction.span));
@@ -92,7 +92,7 @@ impl<'a> Version<'a> {
                 let before = source.slice(Span { start: source.line_at(start).span.start.min(start), end: start });
                 !before.contains("-NEXT") && !before.contains("-SAME")
             };
-            let confirm = |&span: &Span| landings.confirm(own, span);
+            let confirm = |&span: &Span| matches.confirm(own, span);
             let is_confirmed = confirm(&instruction.span) && (own == 1 || instruction.continued.iter().all(confirm));
             let results_end = equals.map_or(0, |at| at + 1);
             let operation =
@@ -104,7 +104,7 @@ impl<'a> Version<'a> {
     }
 
     pub fn atoms(&self, span: Span) -> Vec<Atom<'a>> {
-        let text = self.side.source.text();
+        let text = self.view.source.text();
         let outline = Outline { prefix: span, head: span, kind: Kind::Plain, literal: false, pattern: span };
         let mut holes = if self.is_pattern() { pieces(text, &outline) } else { Vec::new() };
         holes.retain(|piece| piece.kind != PieceKind::Text);
@@ -136,7 +136,7 @@ impl<'a> Version<'a> {
     }
 
     fn classify(&self, word: &'a str, previous: Option<&Atom>) -> Atom<'a> {
-        match self.side.graph().language {
+        match self.view.graph().language {
             Language::Assembly if word.contains("LBB") => Atom::Label,
             Language::Assembly => Atom::Text(word),
             _ if word.starts_with('^')

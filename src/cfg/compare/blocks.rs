@@ -1,19 +1,19 @@
 //! Pairs blocks, on the best evidence first: the matcher's results, names, contents, then edges.
 
 use super::atoms::{Atom, Version};
-use super::landings::Landings;
+use super::matches::Matches;
 use super::pairing::{Pairing, key};
 use super::{Change, Counterpart};
 use crate::cfg::Adjacency;
 use crate::ir::{Block, BlockId, Function};
 use crate::text::Span;
 
-pub fn pair(versions: &[Version; 2], landings: &Landings) -> Pairing {
-    let functions = versions.each_ref().map(|version| version.side.graph());
+pub fn pair(versions: &[Version; 2], matches: &Matches) -> Pairing {
+    let functions = versions.each_ref().map(|version| version.view.graph());
     let block = |own: usize, id: BlockId| &functions[own].blocks[id];
     let same_language = functions[0].language == functions[1].language;
     let mut pairing = Pairing::new(functions.map(|function| function.blocks.len()));
-    pair_matched(functions, landings, &mut pairing);
+    pair_matched(functions, matches, &mut pairing);
     pairing.pair_in_order(&|own, id| given_name(block(own, id)).map(|name| key(&name)));
     pairing.pair_unique(&|own, id| given_name(block(own, id)).map(|name| key(&as_variable(name))));
     if same_language {
@@ -34,24 +34,24 @@ pub fn pair(versions: &[Version; 2], landings: &Landings) -> Pairing {
 }
 
 /// A block without a counterpart is no change if the other side may have left it out, or if it all matched.
-pub fn counterparts(versions: &[Version; 2], pairing: &Pairing, landings: &Landings, own: usize) -> Vec<Counterpart> {
+pub fn counterparts(versions: &[Version; 2], pairing: &Pairing, matches: &Matches, own: usize) -> Vec<Counterpart> {
     let counterpart = |(id, block): (BlockId, &Block)| {
         let lines = &versions[own].lines[id];
         let has_matched =
-            block.label.is_none_or(|label| landings.confirm(own, label)) && lines.iter().all(|line| line.is_confirmed);
+            block.label.is_none_or(|label| matches.confirm(own, label)) && lines.iter().all(|line| line.is_confirmed);
         let is_excused = versions[1 - own].is_sketch || (versions[own].is_sketch && has_matched);
         let other = pairing.other(own, id);
         Counterpart { other, change: (other.is_none() && !is_excused).then_some(Change::ONLY_IN[own]) }
     };
-    versions[own].side.graph().blocks.iter().enumerate().map(counterpart).collect()
+    versions[own].view.graph().blocks.iter().enumerate().map(counterpart).collect()
 }
 
 /// A block goes with the one in which its label matched, or failing that one of its instructions.
-fn pair_matched(functions: [&Function; 2], landings: &Landings, pairing: &mut Pairing) {
+fn pair_matched(functions: [&Function; 2], matches: &Matches, pairing: &mut Pairing) {
     let after = functions[1].blocks.iter().enumerate();
     let after: Vec<_> = after.filter(|(_, it)| it.label.is_some() || !it.instructions.is_empty()).collect();
     let holder = |span: Span| {
-        let found = landings.of(span)?.found;
+        let found = matches.of(span)?.found;
         let (id, block) = after.get(after.partition_point(|(_, block)| block.span.end <= found.start))?;
         block.span.overlaps(found).then_some(*id)
     };
@@ -87,7 +87,7 @@ fn pair_by_results(versions: &[Version; 2], pairing: &mut Pairing) {
 fn are_both_named(versions: &[Version; 2], blocks: [BlockId; 2]) -> bool {
     versions.iter().zip(blocks).all(|(version, id)| {
         let is_variable = |name: &str| !name.contains(|it: char| it.is_ascii_lowercase()) || name.contains(['[', '{']);
-        given_name(&version.side.graph().blocks[id]).is_some_and(|name| !(version.is_pattern() && is_variable(name)))
+        given_name(&version.view.graph().blocks[id]).is_some_and(|name| !(version.is_pattern() && is_variable(name)))
     })
 }
 

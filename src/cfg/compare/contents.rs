@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::align::align;
 use super::atoms::{Atom, Version};
 use super::fit::{Reading, Shapes, either_fits};
-use super::landings::Landings;
+use super::matches::Matches;
 use super::pairing::{Pairing, key};
 use super::{Change, Changes, Counterpart};
 use crate::ir::{BlockId, Language};
@@ -42,16 +42,16 @@ impl Reading for Values<'_> {
 struct Judge<'a> {
     versions: &'a [Version<'a>; 2],
     blocks: &'a Pairing,
-    landings: &'a Landings<'a>,
+    matches: &'a Matches<'a>,
     readings: [&'a dyn Reading; 2],
 }
 
-pub fn compare(versions: &[Version; 2], blocks: &Pairing, landings: &Landings, sides: &mut [Changes; 2]) {
-    let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, landings))).collect();
+pub fn compare(versions: &[Version; 2], blocks: &Pairing, matches: &Matches, sides: &mut [Changes; 2]) {
+    let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, matches))).collect();
     let results = pair_results(versions, &aligned);
-    let keeps_names = versions[0].side.graph().language != Language::Mlir;
+    let keeps_names = versions[0].view.graph().language != Language::Mlir;
     let readings = [0, 1].map(|own| Values { results: &results, own, keeps_names });
-    let judge = Judge { versions, blocks, landings, readings: [&readings[0], &readings[1]] };
+    let judge = Judge { versions, blocks, matches, readings: [&readings[0], &readings[1]] };
     for (pair, instructions) in &aligned {
         judge.instructions(*pair, instructions, sides);
         judge.phis(*pair, instructions, sides);
@@ -89,7 +89,7 @@ impl Judge<'_> {
             let other_version = &self.versions[1 - own];
             // Nothing stops lines from following a block's last directive.
             let mut may_be_skipped =
-                other_version.is_sketch || (other_version.is_pattern() && !self.landings.is_empty());
+                other_version.is_sketch || (other_version.is_pattern() && !self.matches.is_empty());
             for (at, line) in lines[own].iter().enumerate().rev() {
                 let other = pairing.other(own, at);
                 may_be_skipped =
@@ -108,7 +108,7 @@ impl Judge<'_> {
 
     /// Phis pair as their instructions do, and block arguments by position.
     fn phis(&self, blocks: [BlockId; 2], instructions: &Pairing, sides: &mut [Changes; 2]) {
-        let phis = [0, 1].map(|own| &self.versions[own].side.graph().blocks[blocks[own]].phis);
+        let phis = [0, 1].map(|own| &self.versions[own].view.graph().blocks[blocks[own]].phis);
         let mut pairing = Pairing::new(phis.map(Vec::len));
         pairing.pair_in_order(&|own, phi| match phis[own][phi].instruction {
             Some(at) => instructions.id_before(own, at).map(|at| key(&at)),
@@ -135,7 +135,7 @@ impl Judge<'_> {
 
     /// Operands pair as the blocks that they come from do. Returns whether any differs.
     fn operands(&self, blocks: [BlockId; 2], phis: [usize; 2], sides: &mut [Changes; 2]) -> bool {
-        let operands = [0, 1].map(|own| &self.versions[own].side.graph().blocks[blocks[own]].phis[phis[own]].incoming);
+        let operands = [0, 1].map(|own| &self.versions[own].view.graph().blocks[blocks[own]].phis[phis[own]].incoming);
         let mut pairing = Pairing::new(operands.map(Vec::len));
         pairing.pair_in_order(&|own, id| Some(key(&self.blocks.id_before(own, operands[own][id].block?)?)));
         // A directive may not say which block an operand comes from.
@@ -144,7 +144,7 @@ impl Judge<'_> {
         {
             pairing.pair([id, id]);
         }
-        if !operands[0].is_empty() && operands[0].iter().all(|operand| self.landings.confirm(0, operand.span)) {
+        if !operands[0].is_empty() && operands[0].iter().all(|operand| self.matches.confirm(0, operand.span)) {
             return false;
         }
         let mut differs = false;

@@ -10,7 +10,7 @@ const LONGEST_DETOUR: usize = 64;
 
 /// Each side's edges, and for each whether it makes its source block differ.
 pub fn compare(versions: &[Version; 2], blocks: &Pairing) -> [Vec<(Counterpart, bool)>; 2] {
-    let functions = versions.each_ref().map(|version| version.side.graph());
+    let functions = versions.each_ref().map(|version| version.view.graph());
     let same_language = functions[0].language == functions[1].language;
     let mut pairing = Pairing::new(functions.map(|function| function.edges.len()));
     for with_label in [same_language, false] {
@@ -40,7 +40,7 @@ pub fn compare(versions: &[Version; 2], blocks: &Pairing) -> [Vec<(Counterpart, 
 }
 
 fn stated_label<'a>(version: &Version<'a>, edge: EdgeId) -> Option<&'a str> {
-    let label = version.side.graph().edges[edge].label.as_str();
+    let label = version.view.graph().edges[edge].label.as_str();
     let has_hole = version.is_pattern() && label.contains(['[', '{']);
     (!label.is_empty() && !has_hole).then_some(label)
 }

@@ -10,16 +10,16 @@ mod blocks;
 mod contents;
 mod edges;
 mod fit;
-mod landings;
+mod matches;
 mod pairing;
 #[cfg(test)]
 mod tests;
 
-use super::Side;
+use super::FunctionView;
 use crate::ir::{BlockId, Function};
 use atoms::Version;
-pub use landings::Landing;
-use landings::Landings;
+pub use matches::DirectiveMatch;
+use matches::Matches;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
@@ -66,29 +66,29 @@ impl Change {
     }
 }
 
-/// `landings` are those of directives in `before`, in their order, in `after`'s text. There may be none.
-pub fn compare(before: Side, after: Side, landings: &[Landing]) -> Comparison {
-    let landings = Landings::new(landings);
-    let mut versions = [Version::new(before, 0, &landings), Version::new(after, 1, &landings)];
+/// `matches` are those of directives in `before`, in their order, in `after`'s text. There may be none.
+pub fn compare(before: FunctionView, after: FunctionView, matches: &[DirectiveMatch]) -> Comparison {
+    let matches = Matches::new(matches);
+    let mut versions = [Version::new(before, 0, &matches), Version::new(after, 1, &matches)];
     // Directives that pick out a few lines do not say that the rest is gone.
     for own in 0..2 {
         let is_small = 2 * versions[own].size() < versions[1 - own].size();
-        let is_sparse = !landings.is_empty() || is_small || versions[own].leaves_out_a_block();
-        versions[own].is_sketch = is_sparse && versions[own].may_skip_lines() || own == 0 && landings.all_hold();
+        let is_sparse = !matches.is_empty() || is_small || versions[own].leaves_out_a_block();
+        versions[own].is_sketch = is_sparse && versions[own].may_skip_lines() || own == 0 && matches.all_hold();
     }
-    let blocks = blocks::pair(&versions, &landings);
+    let blocks = blocks::pair(&versions, &matches);
     let edges = edges::compare(&versions, &blocks);
     let mut sides = [0, 1].map(|own| Changes {
-        blocks: blocks::counterparts(&versions, &blocks, &landings, own),
+        blocks: blocks::counterparts(&versions, &blocks, &matches, own),
         edges: edges[own].iter().map(|edge| edge.0).collect(),
         instructions: versions[own].lines.iter().map(|lines| vec![Counterpart::default(); lines.len()]).collect(),
         incoming: Vec::new(),
     });
     if before.graph().language == after.graph().language {
-        contents::compare(&versions, &blocks, &landings, &mut sides);
+        contents::compare(&versions, &blocks, &matches, &mut sides);
     }
     for own in 0..2 {
-        mark_holders(versions[own].side.graph(), own, &edges[own], &mut sides);
+        mark_holders(versions[own].view.graph(), own, &edges[own], &mut sides);
     }
     let summary = summary(&sides);
     Comparison { sides, summary }

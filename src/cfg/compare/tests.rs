@@ -10,13 +10,13 @@ fn differences(before: &str, after: &str, with_matcher: bool) -> Vec<String> {
     let sides = [0, 1].map(|own| {
         let functions = &modules[own].functions;
         let function = functions.iter().position(|it| it.origin != Origin::Code).unwrap_or(0);
-        Side { source: &sources[own], module: &modules[own], function }
+        FunctionView { source: &sources[own], module: &modules[own], function }
     });
     let outcome = filecheck::check(before.as_bytes(), after.as_bytes(), &Options::default());
-    let landing =
-        |it: &filecheck::Checked| Some(Landing { pattern: it.pattern, found: *it.matches.first()?, holds: true });
-    let landings: Vec<_> = outcome.directives.iter().filter(|_| with_matcher).filter_map(landing).collect();
-    let comparison = compare(sides[0], sides[1], &landings);
+    let matched =
+        |it: &filecheck::Checked| Some(DirectiveMatch { pattern: it.pattern, found: *it.matches.first()?, holds: true });
+    let matches: Vec<_> = outcome.directives.iter().filter(|_| with_matcher).filter_map(matched).collect();
+    let comparison = compare(sides[0], sides[1], &matches);
 
     let mut lines = vec![comparison.summary];
     for (side, changes) in sides.iter().zip(&comparison.sides) {

@@ -12,7 +12,7 @@ use super::action::GraphWindow;
 use super::cached::Cached;
 use super::document::{Document, Revision};
 use super::matching::Inputs;
-use crate::cfg::{self, Analysis, Comparison, Side};
+use crate::cfg::{self, Analysis, Comparison, FunctionView};
 use crate::ir::{BlockId, Function};
 use crate::layout::{Focus, Picture};
 use crate::text::Span;
@@ -49,8 +49,8 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub fn side(&self) -> Side<'_> {
-        Side { source: &self.document.source, module: self.document.module(), function: self.address.1 }
+    pub fn view(&self) -> FunctionView<'_> {
+        FunctionView { source: &self.document.source, module: self.document.module(), function: self.address.1 }
     }
 
     pub fn function(&self) -> &Function {
@@ -98,15 +98,15 @@ impl Viewer {
     fn lay_out(&self, entry: &Entry, cached: &Cached<ShownKey, Shown>) -> Rc<Shown> {
         let (document, folded, around) = (self.document(entry.address.0), &self.settings.folded, &self.settings.around);
         cached.get((document.revision, entry.address, folded.clone(), around.clone()), || {
-            let side = Side { source: &document.source, module: document.module(), function: entry.address.1 };
-            let function = &side.module.functions[side.function];
+            let view = FunctionView { source: &document.source, module: document.module(), function: entry.address.1 };
+            let function = view.graph();
             let analysis = Analysis::new(function);
             let headers = analysis.loops().iter().map(|it| it.header);
             let focus = Focus {
                 folded: headers.filter(|&header| folded.contains(&block_name(function, header))).collect(),
                 around: around.as_ref().and_then(|name| block_named(function, name)),
             };
-            let picture = Picture::new(side, &analysis, &focus);
+            let picture = Picture::new(view, &analysis, &focus);
             Shown {
                 key: entry.key.clone(),
                 address: entry.address,
@@ -123,16 +123,16 @@ impl Viewer {
         Some(self.graphs.comparison.get((self.inputs(), [before.address, after.address]), || {
             let is_matched =
                 matches!((&before.key.version, &after.key.version), (Version::Expected(_), Version::Actual));
-            let matched = if is_matched { self.landings(before.function().span) } else { Vec::new() };
-            cfg::compare(before.side(), after.side(), &matched)
+            let matched = if is_matched { self.directive_matches(before.function().span) } else { Vec::new() };
+            cfg::compare(before.view(), after.view(), &matched)
         }))
     }
 
     /// Each pattern in `span` of the test, with its place in the output.
-    fn landings(&self, span: Span) -> Vec<cfg::Landing> {
+    fn directive_matches(&self, span: Span) -> Vec<cfg::DirectiveMatch> {
         let Some(results) = self.results() else { return Vec::new() };
         let landing = |index, pattern| {
-            Some(cfg::Landing { pattern, found: results.landing(index)?, holds: results.mismatch(index).is_none() })
+            Some(cfg::DirectiveMatch { pattern, found: results.landing(index)?, holds: results.mismatch(index).is_none() })
         };
         results.directives_in(span).filter_map(|(index, it)| landing(index, it.pattern)).collect()
     }

@@ -86,7 +86,7 @@ impl Viewer {
         });
         let rows: usize = shown.function().blocks.iter().map(|block| block.instructions.len() + 1).sum();
         let area = (rows > WHOLE_ROWS).then_some(window.area);
-        self.with_marks(side, &shown, |marks| picture.items(shown.side(), marks, area, window.labels_only))
+        self.with_marks(side, &shown, |marks| picture.items(shown.view(), marks, area, window.labels_only))
     }
 
     /// A file's name without its ending, and the SVG in one theme or, given none, the DOT.
@@ -95,9 +95,9 @@ impl Viewer {
         let text = match dark {
             Some(_) => {
                 let picture = shown.picture.as_ref()?;
-                self.with_marks(side, &shown, |marks| picture.svg(shown.side(), marks, dark))
+                self.with_marks(side, &shown, |marks| picture.svg(shown.view(), marks, dark))
             }
-            None => layout::dot(shown.side(), &shown.analysis),
+            None => layout::dot(shown.view(), &shown.analysis),
         };
         Ok((if shown.key.name.is_empty() { "graph".to_owned() } else { shown.key.name.clone() }, text))
     }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::glow::Glow;
-use crate::cfg::relations::Bond;
+use super::highlight::Highlight;
+use crate::cfg::relations::Relation;
 use crate::filecheck::{self, Binding, Checked, Kind, Mention, Outline, Status, Variable};
 use crate::text::Span;
 use crate::viewer::matching::Results;
@@ -48,7 +48,7 @@ impl Viewer {
     }
 
     /// Lights the variable that is named at `offset` of the test, or whose text is at that of the output.
-    pub(super) fn glow_variable(&self, pane: Pane, offset: u32, glow: &mut Glow) -> bool {
+    pub(super) fn highlight_variable(&self, pane: Pane, offset: u32, highlight: &mut Highlight) -> bool {
         let results = self.results();
         let captured_here = |results: &Results| {
             let claims = results.claims_in(Span { start: offset, end: offset });
@@ -73,25 +73,25 @@ impl Viewer {
         let others = variable.definition.iter().chain(&variable.uses).filter(|&mention| mention != focus);
         for mention in [focus].into_iter().chain(others) {
             let defines = variable.definition.as_ref() == Some(mention);
-            let bond = if mention == focus {
-                Bond::Focus
+            let relation = if mention == focus {
+                Relation::Focus
             } else if defines {
-                Bond::Definition
+                Relation::Definition
             } else {
-                Bond::Related
+                Relation::Related
             };
-            glow.name(Pane::Test, mention.piece, bond);
+            highlight.name(Pane::Test, mention.piece, relation);
             let Some(binding) = results.as_deref().and_then(|results| binding(results, mention)) else { continue };
             if let Some(input) = binding.input {
-                glow.name(Pane::Output, input, bond);
+                highlight.name(Pane::Output, input, relation);
             }
             if defines {
                 let name = self.test().source.slice(mention.name);
-                glow.notes.push((Pane::Test, mention.piece.start, format!("{name} = {}", quoted(&binding.value))));
-                glow.notes.extend(binding.input.map(|input| (Pane::Output, input.start, format!("{name} captured"))));
+                highlight.notes.push((Pane::Test, mention.piece.start, format!("{name} = {}", quoted(&binding.value))));
+                highlight.notes.extend(binding.input.map(|input| (Pane::Output, input.start, format!("{name} captured"))));
             }
         }
-        glow.say(|| self.variable_caption(variable, focus, results.as_deref()));
+        highlight.say(|| self.variable_caption(variable, focus, results.as_deref()));
         true
     }
 
@@ -108,7 +108,7 @@ impl Viewer {
     }
 
     /// Lights the directive on a line of the test, or those that claim a line of the output.
-    pub(super) fn glow_matches(&self, pane: Pane, offset: u32, bond: Bond, glow: &mut Glow) {
+    pub(super) fn highlight_matches(&self, pane: Pane, offset: u32, relation: Relation, highlight: &mut Highlight) {
         let (results, row) = (self.results(), self.document(pane).row(offset));
         let mut directives: Vec<usize> = match (pane, &results) {
             (_, None) => Vec::new(),
@@ -120,44 +120,44 @@ impl Viewer {
             }
         };
         match (results, directives.pop()) {
-            (Some(results), Some(directive)) => self.glow_directive(&results, directive, pane, bond, glow),
-            _ if pane == Pane::Test && bond == Bond::Focus => {
-                glow.texts.extend(self.outline_at(offset).map(|it| (pane, it.head.join(it.pattern), bond)));
+            (Some(results), Some(directive)) => self.highlight_directive(&results, directive, pane, relation, highlight),
+            _ if pane == Pane::Test && relation == Relation::Focus => {
+                highlight.texts.extend(self.outline_at(offset).map(|it| (pane, it.head.join(it.pattern), relation)));
             }
-            (Some(_), None) if bond == Bond::Focus && !row.is_empty() && self.log.is_none() => {
-                glow.say(|| "No directive checks this line".into());
+            (Some(_), None) if relation == Relation::Focus && !row.is_empty() && self.log.is_none() => {
+                highlight.say(|| "No directive checks this line".into());
             }
             _ => {}
         }
     }
 
-    fn glow_directive(&self, results: &Results, index: usize, from: Pane, bond: Bond, glow: &mut Glow) {
+    fn highlight_directive(&self, results: &Results, index: usize, from: Pane, relation: Relation, highlight: &mut Highlight) {
         let directive = &results.outcome.directives[index];
         let landing = results.landing(index).filter(|landing| !directive.matches.contains(landing));
         let mut spans = vec![(Pane::Test, whole(directive))];
         spans.extend(landing.iter().chain(&directive.matches).map(|&span| (Pane::Output, span)));
         for (pane, span) in spans {
             // Beside something narrower on the same line, the whole line would only drown it.
-            if pane != from || bond == Bond::Focus {
-                glow.texts.push((pane, span, bond));
-                self.glow_rows(pane, span, bond, glow);
+            if pane != from || relation == Relation::Focus {
+                highlight.texts.push((pane, span, relation));
+                self.highlight_rows(pane, span, relation, highlight);
             }
         }
-        if bond != Bond::Focus {
+        if relation != Relation::Focus {
             return;
         }
         if let Some(missing) = results.mismatch(index).filter(|mismatch| mismatch.found.is_none()) {
-            glow.texts.push((Pane::Output, Span { start: missing.near.start, end: missing.near.start }, Bond::Related));
-            glow.notes.push((Pane::Output, missing.near.start, "expected about here".into()));
+            highlight.texts.push((Pane::Output, Span { start: missing.near.start, end: missing.near.start }, Relation::Related));
+            highlight.notes.push((Pane::Output, missing.near.start, "expected about here".into()));
         }
-        glow.bands.extend(
+        highlight.bands.extend(
             directive.searched.map(|span| (span, if directive.kind == Kind::Not { "guarded" } else { "searched" })),
         );
         if directive.kind == Kind::Dag {
-            number_group(&results.outcome.directives, index, glow);
+            number_group(&results.outcome.directives, index, highlight);
         }
         let caption = self.directive_caption(results, index);
-        glow.caption = if glow.caption.is_empty() { caption } else { format!("{caption}. {}", glow.caption) };
+        highlight.caption = if highlight.caption.is_empty() { caption } else { format!("{caption}. {}", highlight.caption) };
     }
 
     fn directive_caption(&self, results: &Results, index: usize) -> String {
@@ -188,13 +188,13 @@ impl Viewer {
 }
 
 /// Numbers the members of a `-DAG` group, in both panes, by the order of their matches.
-fn number_group(directives: &[Checked], member: usize, glow: &mut Glow) {
+fn number_group(directives: &[Checked], member: usize, highlight: &mut Highlight) {
     let is_other = |directive: &Checked| directive.kind != Kind::Dag;
     let first = directives[..member].iter().rposition(is_other).map_or(0, |before| before + 1);
     for directive in directives[first..].iter().take_while(|directive| !is_other(directive)) {
         let (Some(order), Some(&span)) = (directive.dag_order, directive.matches.first()) else { continue };
-        glow.notes.push((Pane::Test, directive.head.start, format!("match {order}")));
-        glow.notes.push((Pane::Output, span.start, format!("match {order}")));
-        glow.texts.push((Pane::Output, span, Bond::Related));
+        highlight.notes.push((Pane::Test, directive.head.start, format!("match {order}")));
+        highlight.notes.push((Pane::Output, span.start, format!("match {order}")));
+        highlight.texts.push((Pane::Output, span, Relation::Related));
     }
 }

@@ -1,42 +1,42 @@
 //! Which graph is shown once something is selected.
 
-use super::Spot;
-use super::glow::Glow;
-use crate::cfg::relations::{Bond, Element};
+use super::Location;
+use super::highlight::Highlight;
+use crate::cfg::relations::{Relation, Element};
 use crate::viewer::Viewer;
 use crate::viewer::graphs::Address;
 
 impl Viewer {
-    /// Turns to the graph that holds `spot`, unless it already shows in those on screen.
-    pub(super) fn follow(&mut self, spot: Spot) {
-        let (glow, shown) = (self.glow(spot), self.shown());
-        let home = self.home(&glow);
+    /// Turns to the graph that holds `location`, unless it already shows in those on screen.
+    pub(super) fn follow(&mut self, location: Location) {
+        let (highlight, shown) = (self.highlight(location), self.shown());
+        let home = self.home(&highlight);
         // A value that is used in a region may be lit where it is defined, outside it.
         let is_other_region = |home: Address| {
             let is_kin =
                 |other: Address| other.0 == home.0 && self.function(other).origin == self.function(home).origin;
             shown.iter().any(|shown| is_kin(shown.address)) && shown.iter().all(|shown| shown.address != home)
         };
-        if shown.iter().any(|shown| !glow.parts_in(shown).is_empty()) && !home.is_some_and(is_other_region) {
+        if shown.iter().any(|shown| !highlight.parts_in(shown).is_empty()) && !home.is_some_and(is_other_region) {
             // What is lit may lie outside the neighbourhood that is shown.
-            self.settings.around.take_if(|_| shown.iter().all(|shown| glow.anchor_in(shown).is_none()));
+            self.settings.around.take_if(|_| shown.iter().all(|shown| highlight.anchor_in(shown).is_none()));
         } else if let Some(home) = home {
             self.show_function(home);
         }
     }
 
-    /// Of the functions that hold the spot, the one to show. A module is never turned to.
-    fn home(&self, glow: &Glow) -> Option<Address> {
+    /// Of the functions that hold the location, the one to show. A module is never turned to.
+    fn home(&self, highlight: &Highlight) -> Option<Address> {
         let (shown, catalog) = (self.shown(), self.catalog());
         let rank = |&home: &Address| {
             (
                 // Someone who reads the output's graph stays with it when they pick a directive.
                 shown.iter().all(|shown| shown.address.0 != home.0),
-                glow.elements.iter().all(|element| element.0 != home),
+                highlight.elements.iter().all(|element| element.0 != home),
                 catalog.at(home).is_some_and(|entry| entry.is_ignored),
             )
         };
-        let (pane, id) = glow.homes.iter().copied().min_by_key(rank)?;
+        let (pane, id) = highlight.homes.iter().copied().min_by_key(rank)?;
         let functions = &self.document(pane).module().functions;
         let is_module = functions[id].blocks.len() == 1
             && functions
@@ -45,13 +45,13 @@ impl Viewer {
         (!is_module).then_some((pane, id))
     }
 
-    /// Where the spot is in a region below a graph on screen, lights the operation that holds it.
-    pub(super) fn light_holder(&self, glow: &mut Glow) {
-        let (Some(&(mut inner, ..)), shown) = (glow.elements.first(), self.shown()) else { return };
+    /// Where the location is in a region below a graph on screen, lights the operation that holds it.
+    pub(super) fn light_holder(&self, highlight: &mut Highlight) {
+        let (Some(&(mut inner, ..)), shown) = (highlight.elements.first(), self.shown()) else { return };
         while let Some(parent) = self.function(inner).parent {
             inner.1 = parent.function;
             if shown.iter().any(|shown| shown.address == inner) {
-                glow.elements.push((inner, Element::Instruction(parent.block, parent.instruction), Bond::Related));
+                highlight.elements.push((inner, Element::Instruction(parent.block, parent.instruction), Relation::Related));
             }
         }
     }

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::glow::Glow;
-use super::{Origin, Spot};
-use crate::cfg::relations::{Bond, Element};
+use super::highlight::Highlight;
+use super::{Origin, Location};
+use crate::cfg::relations::{Relation, Element};
 use crate::layout::Part;
 use crate::text::Span;
 use crate::viewer::graphs::Shown;
@@ -15,26 +15,26 @@ use crate::work::Pane;
 
 const PREVIEW: &str = "preview";
 
-fn strength(bond: Bond) -> &'static str {
-    match bond {
-        Bond::Focus => "focus",
-        Bond::Definition => "definition",
-        Bond::Related => "related",
+fn strength(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Focus => "focus",
+        Relation::Definition => "definition",
+        Relation::Related => "related",
     }
 }
 
 impl Viewer {
     pub(in crate::viewer) fn lights(&self) -> Lights {
         let selection = &self.selection;
-        let glow_of = |spot: Option<Spot>| spot.map(|spot| self.glow(spot)).unwrap_or_default();
-        let pointed = glow_of(selection.pointed.map(|(spot, _)| spot).filter(|&spot| Some(spot) != selection.pinned));
+        let highlight_of = |location: Option<Location>| location.map(|location| self.highlight(location)).unwrap_or_default();
+        let pointed = highlight_of(selection.pointed.map(|(location, _)| location).filter(|&location| Some(location) != selection.pinned));
         let mut anchors = Anchors::default();
         let (mut main, mut preview) = match selection.pointed {
             Some((_, origin)) if selection.pinned.is_none() && !pointed.is_empty() => {
                 anchors = self.anchors(&pointed, origin);
-                (pointed, Glow::default())
+                (pointed, Highlight::default())
             }
-            _ => (glow_of(selection.settled()), pointed),
+            _ => (highlight_of(selection.settled()), pointed),
         };
         self.light_holder(&mut main);
         self.light_holder(&mut preview);
@@ -56,10 +56,10 @@ impl Viewer {
         lights
     }
 
-    fn lit_text(&self, pane: Pane, main: &Glow, preview: &Glow) -> EditorMarks {
+    fn lit_text(&self, pane: Pane, main: &Highlight, preview: &Highlight) -> EditorMarks {
         let mut marker = self.marker(pane);
-        for &(_, span, bond) in main.texts.iter().filter(|text| text.0 == pane) {
-            marker.range(span, strength(bond));
+        for &(_, span, relation) in main.texts.iter().filter(|text| text.0 == pane) {
+            marker.range(span, strength(relation));
             if span.is_empty() {
                 marker.line(span.start, "lit", "");
             }
@@ -71,45 +71,45 @@ impl Viewer {
     }
 
     /// Lights the rows of the listing and of the problems.
-    fn light_rows(&self, glow: &Glow, lights: &mut Lights) {
+    fn light_rows(&self, highlight: &Highlight, lights: &mut Lights) {
         let (hits, searched) = (self.hits(), self.settings.searched);
         let rows = self.rows_in_view(&hits);
         let lines = &hits.lines[rows.clone()];
-        for &(pane, span, bond) in &glow.texts {
+        for &(pane, span, relation) in &highlight.texts {
             let document = self.document(pane);
-            if bond == Bond::Focus {
+            if relation == Relation::Focus {
                 lights.rows.push((pane, document.unit(document.row(span.start).start)));
             }
             let at = lines.partition_point(|line| line.span.end <= span.start);
             if pane == searched && lines.get(at).is_some_and(|line| line.span.overlaps(span)) {
                 lights.hits.push(rows.start + at);
-                lights.listed.push(document.range(span, strength(bond)));
+                lights.listed.push(document.range(span, strength(relation)));
             }
         }
     }
 
-    fn anchors(&self, glow: &Glow, origin: Origin) -> Anchors {
+    fn anchors(&self, highlight: &Highlight, origin: Origin) -> Anchors {
         let first = |pane: Pane| -> Option<Span> {
-            let band = glow.bands.first().filter(|_| pane == Pane::Output).map(|band| band.0);
-            glow.texts.iter().find(|text| text.0 == pane).map(|text| text.1).or(band)
+            let band = highlight.bands.first().filter(|_| pane == Pane::Output).map(|band| band.0);
+            highlight.texts.iter().find(|text| text.0 == pane).map(|text| text.1).or(band)
         };
         let editor =
             |pane| first(pane).filter(|_| origin != Origin::Editor(pane)).map(|it| self.document(pane).unit(it.start));
         let mut anchors = Anchors { editors: PANES.map(editor), ..Anchors::default() };
         for (side, shown) in self.shown().iter().enumerate().filter(|&(side, _)| origin != Origin::Picture(side)) {
-            anchors.pictures[side] = glow.anchor_in(shown);
+            anchors.pictures[side] = highlight.anchor_in(shown);
         }
         anchors
     }
 
     /// Where to scroll, once after each change of what is pinned.
     pub(in crate::viewer) fn revelation(&mut self) -> Option<Anchors> {
-        let (origin, spot) = (self.selection.unrevealed.take()?, self.selection.settled()?);
-        let mut anchors = self.anchors(&self.glow(spot), origin);
-        if let (Spot::Text(pane, offset), Origin::Elsewhere) = (spot, origin) {
+        let (origin, location) = (self.selection.unrevealed.take()?, self.selection.settled()?);
+        let mut anchors = self.anchors(&self.highlight(location), origin);
+        if let (Location::Text(pane, offset), Origin::Elsewhere) = (location, origin) {
             anchors.editors[pane as usize] = Some(self.document(pane).unit(offset));
         }
-        let (pane, offset) = self.position(spot);
+        let (pane, offset) = self.position(location);
         let hits = self.hits();
         let row = hits.lines.partition_point(|line| line.span.end < offset);
         let is_listed = pane == self.settings.searched && hits.lines.get(row).is_some_and(|it| it.span.start <= offset);
@@ -117,20 +117,20 @@ impl Viewer {
     }
 }
 
-/// Each part once, with its strongest bond.
-fn lit_parts(shown: &Shown, main: &Glow, preview: &Glow) -> Vec<(String, String)> {
-    let mut bonds: FxHashMap<Part, Option<Bond>> =
+/// Each part once, with its strongest relation.
+fn lit_parts(shown: &Shown, main: &Highlight, preview: &Highlight) -> Vec<(String, String)> {
+    let mut relations: FxHashMap<Part, Option<Relation>> =
         preview.parts_in(shown).into_iter().map(|(part, _)| (part, None)).collect();
-    for (part, bond) in main.parts_in(shown) {
-        let known = bonds.entry(part).or_default();
-        *known = Some(known.map_or(bond, |known| known.min(bond)));
+    for (part, relation) in main.parts_in(shown) {
+        let known = relations.entry(part).or_default();
+        *known = Some(known.map_or(relation, |known| known.min(relation)));
     }
-    bonds.into_iter().map(|(part, bond)| (part.to_string(), bond.map_or(PREVIEW, strength).to_owned())).collect()
+    relations.into_iter().map(|(part, relation)| (part.to_string(), relation.map_or(PREVIEW, strength).to_owned())).collect()
 }
 
-fn dominance(shown: &Shown, glow: &Glow) -> Vec<(String, String)> {
-    let first = glow.elements.iter().find(|(address, ..)| *address == shown.address);
-    let Some(&(_, Element::Block(block), Bond::Focus)) = first else { return Vec::new() };
+fn dominance(shown: &Shown, highlight: &Highlight) -> Vec<(String, String)> {
+    let first = highlight.elements.iter().find(|(address, ..)| *address == shown.address);
+    let Some(&(_, Element::Block(block), Relation::Focus)) = first else { return Vec::new() };
     let relation = |other| match other {
         _ if other == block => None,
         _ if shown.analysis.dominates(other, block) => Some("dominator"),

@@ -1,12 +1,12 @@
 //! The one selection: what is pinned, what is pointed at, and where the caret is.
 //!
-//! A [`Spot`] is a place. [`glow`] finds all that it relates to, in no pane's terms, and [`lights`]
+//! A [`Location`] is a place. [`highlight`] finds all that it relates to, in no pane's terms, and [`lights`]
 //! turns that into what each pane shows.
 
 mod captions;
 mod directives;
 mod following;
-mod glow;
+mod highlight;
 mod lights;
 mod spelling;
 mod walk;
@@ -23,7 +23,7 @@ use crate::layout::Part;
 use crate::work::Pane;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Spot {
+enum Location {
     Text(Pane, u32),
     /// An edge here stands for its line in the picture: all the edges between its two blocks.
     Element(Address, Element),
@@ -39,10 +39,10 @@ enum Origin {
 
 #[derive(Default)]
 pub struct Selection {
-    pinned: Option<Spot>,
-    pointed: Option<(Spot, Origin)>,
+    pinned: Option<Location>,
+    pointed: Option<(Location, Origin)>,
     /// Shows while nothing is pinned or pointed at.
-    caret: Option<Spot>,
+    caret: Option<Location>,
     /// Set while the selection waits to be brought into view.
     unrevealed: Option<Origin>,
     /// Whether the last step along an edge went against it.
@@ -51,7 +51,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn settled(&self) -> Option<Spot> {
+    fn settled(&self) -> Option<Location> {
         self.pinned.or(self.caret)
     }
 }
@@ -65,18 +65,18 @@ fn origin(target: &Target) -> Origin {
 }
 
 impl Viewer {
-    fn spot(&self, target: &Target) -> Option<Spot> {
+    fn location(&self, target: &Target) -> Option<Location> {
         match target {
             Target::Text(pane, unit) | Target::Quoted(pane, unit) => {
-                Some(Spot::Text(*pane, self.document(*pane).offset(*unit)))
+                Some(Location::Text(*pane, self.document(*pane).offset(*unit)))
             }
-            Target::Hit(index) => Some(Spot::Text(self.settings.searched, self.hit_offset(*index)?)),
-            Target::Part(side, part) => self.spot_of_part(*side, part.parse().ok()?),
+            Target::Hit(index) => Some(Location::Text(self.settings.searched, self.hit_offset(*index)?)),
+            Target::Part(side, part) => self.location_of_part(*side, part.parse().ok()?),
         }
     }
 
     /// A part may name something that an edit has since removed, so each id is checked.
-    fn spot_of_part(&self, side: usize, part: Part) -> Option<Spot> {
+    fn location_of_part(&self, side: usize, part: Part) -> Option<Location> {
         let shown = self.shown().into_iter().nth(side)?;
         let blocks = &shown.function().blocks;
         let element = match part {
@@ -91,21 +91,21 @@ impl Viewer {
             }
             Part::Token(block, ..) => {
                 blocks.get(block)?;
-                return Some(Spot::Text(shown.address.0, shown.picture.as_ref().ok()?.token_span(part)?.start));
+                return Some(Location::Text(shown.address.0, shown.picture.as_ref().ok()?.token_span(part)?.start));
             }
             Part::Region(_) => None,
         };
-        Some(Spot::Element(shown.address, element?))
+        Some(Location::Element(shown.address, element?))
     }
 
     pub(super) fn point(&mut self, target: Option<Target>) {
-        self.selection.pointed = target.and_then(|target| Some((self.spot(&target)?, origin(&target))));
+        self.selection.pointed = target.and_then(|target| Some((self.location(&target)?, origin(&target))));
     }
 
     pub(super) fn click(&mut self, target: Option<Target>) {
-        let spot = target.as_ref().and_then(|target| self.spot(target));
+        let location = target.as_ref().and_then(|target| self.location(target));
         if let Some(Target::Part(side, part)) = &target {
-            match (part.parse(), spot) {
+            match (part.parse(), location) {
                 (Ok(Part::Fold(header)), Some(_)) => return self.toggle_loop(*side, header),
                 (Ok(Part::Region(function)), _) => {
                     let pane = self.shown().get(*side).map_or(Pane::Test, |shown| shown.address.0);
@@ -116,13 +116,13 @@ impl Viewer {
             }
         }
         match target {
-            Some(target) if spot != self.selection.pinned => self.pin(spot, origin(&target)),
+            Some(target) if location != self.selection.pinned => self.pin(location, origin(&target)),
             _ => self.clear_selection(),
         }
     }
 
     pub(super) fn go_to(&mut self, target: &Target) {
-        self.pin(self.spot(target), Origin::Elsewhere);
+        self.pin(self.location(target), Origin::Elsewhere);
         if let Target::Hit(index) = *target {
             self.search.current = Some(index);
         }
@@ -133,15 +133,15 @@ impl Viewer {
         let offset = document.offset(unit);
         // A caret just after a word is still on that word.
         let is_past_word = document.text().as_bytes().get(offset as usize).is_none_or(|byte| b" \n,)".contains(byte));
-        let spot = Spot::Text(pane, offset.saturating_sub(u32::from(is_past_word)).max(document.row(offset).start));
+        let location = Location::Text(pane, offset.saturating_sub(u32::from(is_past_word)).max(document.row(offset).start));
         self.clear_selection();
-        self.selection.caret = Some(spot);
-        self.follow(spot);
+        self.selection.caret = Some(location);
+        self.follow(location);
         self.selection.unrevealed = (!self.edited).then_some(Origin::Editor(pane));
     }
 
     pub(super) fn select(&mut self, spelled: &str) {
-        self.pin(self.parse_spot(spelled), Origin::Elsewhere);
+        self.pin(self.parse_location(spelled), Origin::Elsewhere);
     }
 
     pub(super) fn clear_selection(&mut self) {
@@ -153,33 +153,33 @@ impl Viewer {
         self.selection.unrevealed = Some(Origin::Elsewhere);
     }
 
-    fn pin(&mut self, spot: Option<Spot>, origin: Origin) {
+    fn pin(&mut self, location: Option<Location>, origin: Origin) {
         self.clear_selection();
-        let Some(spot) = spot else { return };
-        self.follow(spot);
-        if !self.glow(spot).is_empty() || origin == Origin::Elsewhere {
-            (self.selection.pinned, self.selection.unrevealed) = (Some(spot), Some(origin));
-            self.settings.selection = Some(self.spell(spot));
+        let Some(location) = location else { return };
+        self.follow(location);
+        if !self.highlight(location).is_empty() || origin == Origin::Elsewhere {
+            (self.selection.pinned, self.selection.unrevealed) = (Some(location), Some(origin));
+            self.settings.selection = Some(self.spell(location));
         }
     }
 
     /// Where in a text the pinned thing, or else the caret, is.
     pub(super) fn selected_position(&self) -> Option<(Pane, u32)> {
-        self.selection.settled().map(|spot| self.position(spot))
+        self.selection.settled().map(|location| self.position(location))
     }
 
-    fn position(&self, spot: Spot) -> (Pane, u32) {
-        match spot {
-            Spot::Text(pane, offset) => (pane, offset),
-            Spot::Element(address, element) => (address.0, self.span_of(address, element).map_or(0, |span| span.start)),
+    fn position(&self, location: Location) -> (Pane, u32) {
+        match location {
+            Location::Text(pane, offset) => (pane, offset),
+            Location::Element(address, element) => (address.0, self.span_of(address, element).map_or(0, |span| span.start)),
         }
     }
 
     /// The picture and the element in it that the selection is, or stands for there.
     fn selected_element(&self) -> Option<(usize, Element)> {
-        let glow = self.glow(self.selection.settled()?);
+        let highlight = self.highlight(self.selection.settled()?);
         let shown = self.shown();
-        glow.elements.iter().find_map(|&(address, element, _)| {
+        highlight.elements.iter().find_map(|&(address, element, _)| {
             let side = shown.iter().position(|shown| shown.address == address)?;
             (!matches!(element, Element::Value(_))).then_some((side, element))
         })

@@ -2,7 +2,7 @@
 //! or `output:LINE:COLUMN`, or what `data-block`, `data-edge` or `data-incoming` holds. A column
 //! counts characters from 1, and may be left out.
 
-use super::Spot;
+use super::Location;
 use crate::cfg::relations::Element;
 use crate::viewer::graphs::{Shown, block_name, block_named};
 use crate::viewer::{PANES, Viewer};
@@ -10,10 +10,10 @@ use crate::viewer::{PANES, Viewer};
 const PANE_NAMES: [&str; 2] = ["test:", "output:"];
 
 impl Viewer {
-    pub(super) fn spell(&self, spot: Spot) -> String {
+    pub(super) fn spell(&self, location: Location) -> String {
         // Of two compared graphs a name means the first; the selection then crosses to the second.
-        self.spell_by_name(spot).filter(|name| self.parse_spot(name).is_some()).unwrap_or_else(|| {
-            let (pane, offset) = self.position(spot);
+        self.spell_by_name(location).filter(|name| self.parse_location(name).is_some()).unwrap_or_else(|| {
+            let (pane, offset) = self.position(location);
             let document = self.document(pane);
             let line = document.source.line_at(offset);
             let before = document.text().get(line.span.start as usize..offset as usize).unwrap_or_default();
@@ -21,8 +21,8 @@ impl Viewer {
         })
     }
 
-    fn spell_by_name(&self, spot: Spot) -> Option<String> {
-        let Spot::Element(address, element) = spot else { return None };
+    fn spell_by_name(&self, location: Location) -> Option<String> {
+        let Location::Element(address, element) = location else { return None };
         let function = self.function(address);
         let name = |block| block_name(function, block);
         match element {
@@ -42,12 +42,12 @@ impl Viewer {
         }
     }
 
-    pub(super) fn parse_spot(&self, spelled: &str) -> Option<Spot> {
-        let by_name = |shown: &Shown| Some(Spot::Element(shown.address, named_element(shown, spelled)?));
+    pub(super) fn parse_location(&self, spelled: &str) -> Option<Location> {
+        let by_name = |shown: &Shown| Some(Location::Element(shown.address, named_element(shown, spelled)?));
         self.parse_position(spelled).or_else(|| self.shown().iter().find_map(|shown| by_name(shown)))
     }
 
-    fn parse_position(&self, spelled: &str) -> Option<Spot> {
+    fn parse_position(&self, spelled: &str) -> Option<Location> {
         let (pane, rest) =
             PANES.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
         let (number, column) = rest.split_once(':').map_or((rest, None), |(line, column)| (line, Some(column)));
@@ -58,7 +58,7 @@ impl Viewer {
             Some(column) => line.char_indices().nth(column.parse::<usize>().ok()?.checked_sub(1)?).map(|(at, _)| at),
             None => line.find(|character: char| !character.is_whitespace()),
         };
-        Some(Spot::Text(pane, span.start + within.unwrap_or(line.len()) as u32))
+        Some(Location::Text(pane, span.start + within.unwrap_or(line.len()) as u32))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Moving the selection through a graph from the keyboard: block, edge, block.
 
-use super::{Origin, Spot};
+use super::{Origin, Location};
 use crate::cfg::relations::{Element, lines_from, lines_into};
 use crate::ir::Function;
 use crate::viewer::Viewer;
@@ -11,7 +11,7 @@ impl Viewer {
     fn enter(&mut self, region: Option<Address>) {
         if let Some(region) = region {
             self.show_function(region);
-            self.pin(Some(Spot::Element(region, Element::Block(0))), Origin::Elsewhere);
+            self.pin(Some(Location::Element(region, Element::Block(0))), Origin::Elsewhere);
         }
     }
 
@@ -50,7 +50,7 @@ impl Viewer {
             self.selection.walked_up = direction == Direction::Up;
         }
         if let Some(element) = next {
-            self.pin(Some(Spot::Element(shown.address, element)), Origin::Elsewhere);
+            self.pin(Some(Location::Element(shown.address, element)), Origin::Elsewhere);
         }
     }
 }

@@ -1,7 +1,7 @@
-//! All that a spot relates to: in the IR, between test and output, and across a comparison.
+//! All that a location relates to: in the IR, between test and output, and across a comparison.
 
-use super::Spot;
-use crate::cfg::relations::{self, Bond, Element, Relative};
+use super::Location;
+use crate::cfg::relations::{self, Relation, Element, Related};
 use crate::ir::{EdgeId, Function, FunctionId};
 use crate::layout::{Part, Rect};
 use crate::text::Span;
@@ -14,44 +14,44 @@ const MOST_FRAMED: usize = 200;
 
 /// In each list the first entry is the one to scroll to.
 #[derive(Default)]
-pub struct Glow {
-    pub texts: Vec<(Pane, Span, Bond)>,
-    pub elements: Vec<(Address, Element, Bond)>,
+pub struct Highlight {
+    pub texts: Vec<(Pane, Span, Relation)>,
+    pub elements: Vec<(Address, Element, Relation)>,
     /// Names that a picture draws as tokens.
-    pub names: Vec<(Pane, Span, Bond)>,
+    pub names: Vec<(Pane, Span, Relation)>,
     /// Ranges of the output that were searched or are guarded, with which of the two.
     pub bands: Vec<(Span, &'static str)>,
     /// Words to show after the line at an offset.
     pub notes: Vec<(Pane, u32, String)>,
-    /// The functions that hold the spot and what it matched.
+    /// The functions that hold the location and what it matched.
     pub homes: Vec<Address>,
     pub caption: String,
 }
 
-impl Glow {
+impl Highlight {
     pub fn is_empty(&self) -> bool {
         self.texts.is_empty() && self.elements.is_empty()
     }
 
-    pub fn name(&mut self, pane: Pane, span: Span, bond: Bond) {
-        self.texts.push((pane, span, bond));
-        self.names.push((pane, span, bond));
+    pub fn name(&mut self, pane: Pane, span: Span, relation: Relation) {
+        self.texts.push((pane, span, relation));
+        self.names.push((pane, span, relation));
     }
 
-    /// The first caption stands: the narrowest thing at a spot is looked at first.
+    /// The first caption stands: the narrowest thing at a location is looked at first.
     pub fn say(&mut self, caption: impl FnOnce() -> String) {
         if self.caption.is_empty() {
             self.caption = caption();
         }
     }
 
-    pub fn parts_in(&self, shown: &Shown) -> Vec<(Part, Bond)> {
+    pub fn parts_in(&self, shown: &Shown) -> Vec<(Part, Relation)> {
         let elements = self.elements.iter().filter(|(address, ..)| *address == shown.address);
-        let mut parts: Vec<_> = elements.filter_map(|&(_, element, bond)| Some((part_of(element)?, bond))).collect();
+        let mut parts: Vec<_> = elements.filter_map(|&(_, element, relation)| Some((part_of(element)?, relation))).collect();
         if let Ok(picture) = &shown.picture {
             let within = shown.function().span;
-            for &(_, span, bond) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1)) {
-                parts.extend(picture.token_parts(span).into_iter().map(|part| (part, bond)));
+            for &(_, span, relation) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1)) {
+                parts.extend(picture.token_parts(span).into_iter().map(|part| (part, relation)));
             }
         }
         parts
@@ -66,7 +66,7 @@ impl Glow {
     /// What to bring into view. An edge may be longer than the screen, so its branch stands for it.
     pub fn anchor_in(&self, shown: &Shown) -> Option<Rect> {
         let (picture, parts) = (shown.picture.as_ref().ok()?, self.parts_in(shown));
-        let focused = parts.iter().filter(|(_, bond)| *bond == Bond::Focus);
+        let focused = parts.iter().filter(|(_, relation)| *relation == Relation::Focus);
         focused
             .chain(&parts)
             .filter(|(part, _)| !matches!(part, Part::Edge(_)))
@@ -108,84 +108,84 @@ impl Viewer {
         shown.chain(functions.filter(|(_, it)| it.span.contains(offset) && !scope.ignores(it)).map(|it| it.0)).collect()
     }
 
-    pub(super) fn glow(&self, spot: Spot) -> Glow {
-        let mut glow = Glow::default();
-        match spot {
-            Spot::Element(address, element) => {
+    pub(super) fn highlight(&self, location: Location) -> Highlight {
+        let mut highlight = Highlight::default();
+        match location {
+            Location::Element(address, element) => {
                 if let Element::Edge(edge) = element {
                     let edges: Vec<EdgeId> = relations::parallel(self.function(address), edge).collect();
-                    glow.say(|| self.edges_caption(address, &edges));
-                    edges.iter().for_each(|&edge| self.glow_element(address, Element::Edge(edge), &mut glow));
+                    highlight.say(|| self.edges_caption(address, &edges));
+                    edges.iter().for_each(|&edge| self.highlight_element(address, Element::Edge(edge), &mut highlight));
                 } else {
-                    self.glow_element(address, element, &mut glow);
+                    self.highlight_element(address, element, &mut highlight);
                 }
                 if let Some(span) = self.span_of(address, element) {
-                    self.glow_matches(address.0, span.start, Bond::Related, &mut glow);
+                    self.highlight_matches(address.0, span.start, Relation::Related, &mut highlight);
                 }
             }
-            Spot::Text(pane, offset) => self.glow_text(pane, offset, &mut glow),
+            Location::Text(pane, offset) => self.highlight_text(pane, offset, &mut highlight),
         }
-        self.cross(&mut glow);
-        glow
+        self.cross(&mut highlight);
+        highlight
     }
 
-    fn glow_text(&self, pane: Pane, offset: u32, glow: &mut Glow) {
+    fn highlight_text(&self, pane: Pane, offset: u32, highlight: &mut Highlight) {
         let module = self.document(pane).module();
         let found = relations::element_at(module, offset, &self.preferred_at(pane, offset));
         let found = found.map(|(function, element)| ((pane, function), element));
-        let is_variable = self.glow_variable(pane, offset, glow);
+        let is_variable = self.highlight_variable(pane, offset, highlight);
         match found {
             // The variable's own definition and uses say all that its value's would, and more exactly.
             Some((address, Element::Value(_) | Element::Instruction(..))) if is_variable && pane == Pane::Test => {
-                glow.homes.push(address);
+                highlight.homes.push(address);
             }
-            Some((address, element)) => self.glow_element(address, element, glow),
-            None => self.glow_rows(pane, self.document(pane).row(offset), Bond::Focus, glow),
+            Some((address, element)) => self.highlight_element(address, element, highlight),
+            None => self.highlight_rows(pane, self.document(pane).row(offset), Relation::Focus, highlight),
         }
         if !is_variable {
             let is_narrower = found.is_some_and(|(_, element)| !matches!(element, Element::Instruction(..)));
-            self.glow_matches(pane, offset, if is_narrower { Bond::Related } else { Bond::Focus }, glow);
+            self.highlight_matches(pane, offset, if is_narrower { Relation::Related } else { Relation::Focus }, highlight);
         }
     }
 
-    fn glow_element(&self, address: Address, element: Element, glow: &mut Glow) {
+    fn highlight_element(&self, address: Address, element: Element, highlight: &mut Highlight) {
         let pane = address.0;
-        glow.homes.push(address);
-        glow.say(|| self.element_caption(address, element));
-        for (relative, bond) in relations::relatives(self.document(pane).module(), address.1, element) {
+        highlight.homes.push(address);
+        highlight.say(|| self.element_caption(address, element));
+        for (relative, relation) in relations::related(self.document(pane).module(), address.1, element) {
             match relative {
-                Relative::Name(span) => glow.name(pane, span, bond),
-                Relative::Element(element) => self.light(address, element, bond, glow),
+                Related::Name(span) => highlight.name(pane, span, relation),
+                Related::Element(element) => self.light(address, element, relation, highlight),
             }
         }
     }
 
-    fn light(&self, address: Address, element: Element, bond: Bond, glow: &mut Glow) {
-        glow.elements.push((address, element, bond));
+    fn light(&self, address: Address, element: Element, relation: Relation, highlight: &mut Highlight) {
+        highlight.elements.push((address, element, relation));
         let span = self.span_of(address, element).filter(|_| !matches!(element, Element::Value(_)));
-        glow.texts.extend(span.map(|span| (address.0, span, bond)));
+        highlight.texts.extend(span.map(|span| (address.0, span, relation)));
     }
 
     /// Lights the label or the instructions that have text in `span`, in the graphs alone.
-    pub(super) fn glow_rows(&self, pane: Pane, span: Span, bond: Bond, glow: &mut Glow) {
+    pub(super) fn highlight_rows(&self, pane: Pane, span: Span, relation: Relation, highlight: &mut Highlight) {
         let functions = self.document(pane).module().functions.iter().enumerate().rev();
         for (id, function) in functions.filter(|(_, function)| function.span.overlaps(span)) {
-            glow.homes.push((pane, id));
+            highlight.homes.push((pane, id));
             for (block, it) in function.blocks.iter().enumerate().filter(|(_, block)| block.span.overlaps(span)) {
                 let label = it.label.filter(|label| label.overlaps(span)).map(|_| Element::Block(block));
                 let rows = it.instructions.iter().enumerate();
                 let rows = rows.filter(|(_, row)| row.continued.iter().chain([&row.span]).any(|it| it.overlaps(span)));
                 let elements = label.into_iter().chain(rows.map(|(row, _)| Element::Instruction(block, row)));
-                glow.elements.extend(elements.map(|element| ((pane, id), element, bond)));
+                highlight.elements.extend(elements.map(|element| ((pane, id), element, relation)));
             }
         }
     }
 
     /// Lights, in each of two compared graphs, the counterparts of what is lit in the other.
-    fn cross(&self, glow: &mut Glow) {
+    fn cross(&self, highlight: &mut Highlight) {
         let Some(comparison) = self.comparison() else { return };
         let addresses: Vec<Address> = self.shown().iter().map(|shown| shown.address).collect();
-        for (address, element, bond) in glow.elements.clone() {
+        for (address, element, relation) in highlight.elements.clone() {
             let Some(side) = addresses.iter().position(|&shown| shown == address) else { continue };
             let (changes, other) = (&comparison.sides[side], addresses[1 - side]);
             let counterpart = || match element {
@@ -209,7 +209,7 @@ impl Viewer {
                 Element::Value(_) => None,
             };
             if let Some(element) = counterpart() {
-                self.light(other, element, bond, glow);
+                self.light(other, element, relation, highlight);
             }
         }
     }

@@ -7,13 +7,13 @@ use crate::text::{Source, Span};
 const LONGEST_TYPE: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Side<'a> {
+pub struct FunctionView<'a> {
     pub source: &'a Source<'a>,
     pub module: &'a Module,
     pub function: FunctionId,
 }
 
-impl<'a> Side<'a> {
+impl<'a> FunctionView<'a> {
     pub fn graph(self) -> &'a Function {
         &self.module.functions[self.function]
     }
