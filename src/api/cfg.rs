@@ -134,17 +134,19 @@ fn within_limits(mut module: ir::Module) -> Result<ir::Module, Error> {
 
 fn graph(source: &Source, function: ir::Function) -> Graph {
     let analysis = Analysis::new(&function);
-    let incoming =
-        |operand: &ir::Incoming| Incoming { block: operand.block, value: source.slice(operand.written).into() };
+    let incoming = |operand: &ir::Incoming| Incoming {
+        block: operand.block.map(usize::from),
+        value: source.slice(operand.written).into(),
+    };
     let phi = |phi: &ir::Phi| Phi {
         name: source.slice(phi.name).into(),
         incoming: phi.incoming.iter().map(incoming).collect(),
     };
-    let block = |(id, block): (usize, ir::Block)| Block {
+    let block = |(id, block): (ir::BlockId, ir::Block)| Block {
         name: block.name,
         line: source.line_at(block.span.start).number,
-        successors: block.successors.into_iter().map(|edge| function.edges[edge].to).collect(),
-        idom: analysis.idom(id),
+        successors: block.successors.into_iter().map(|edge| function.edges[edge].to.index()).collect(),
+        idom: analysis.idom(id).map(usize::from),
         loop_depth: analysis.loop_depth(id),
         phis: block.phis.iter().map(phi).collect(),
     };
@@ -158,6 +160,6 @@ fn graph(source: &Source, function: ir::Function) -> Graph {
         origin,
         prefix,
         line,
-        blocks: function.blocks.into_iter().enumerate().map(block).collect(),
+        blocks: function.blocks.into_iter_enumerated().map(block).collect(),
     }
 }

@@ -54,7 +54,7 @@ fn choose(module: &Module, choice: &GraphChoice) -> Result<FunctionId, Error> {
     }
     let origin = choice.prefix.clone().map(|prefix| Origin::Checks { prefix });
     let fitting = || {
-        module.functions.iter().enumerate().filter(|(_, function)| {
+        module.functions.iter_enumerated().filter(|(_, function)| {
             choice.function.iter().all(|name| *name == function.name) && origin.iter().all(|it| *it == function.origin)
         })
     };

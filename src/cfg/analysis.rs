@@ -1,5 +1,7 @@
 //! The facts about one graph that depend on its edges alone. Every question takes constant time.
 
+use index_vec::IndexVec;
+
 use super::dominators::immediate_dominators;
 use super::loops::{irreducible_cycles, natural_loops};
 use super::{Adjacency, Loop, LoopId, Walk};
@@ -7,26 +9,26 @@ use crate::ir::{BlockId, Edge, Function};
 
 #[derive(Clone, Debug)]
 pub struct Analysis {
-    predecessors: Adjacency,
-    dominator_tree: Walk,
-    loops: Vec<Loop>,
-    loop_tree: Walk,
-    innermost: Vec<Option<LoopId>>,
-    cycle: Vec<Option<BlockId>>,
+    predecessors: Adjacency<BlockId>,
+    dominator_tree: Walk<BlockId>,
+    loops: IndexVec<LoopId, Loop>,
+    loop_tree: Walk<LoopId>,
+    innermost: IndexVec<BlockId, Option<LoopId>>,
+    cycle: IndexVec<BlockId, Option<BlockId>>,
 }
 
 impl Analysis {
     pub fn new(function: &Function) -> Analysis {
         let count = function.blocks.len();
         let successors = Adjacency::new(count, function.edges.iter().map(|edge| (edge.from, edge.to)));
-        let reversed = (0..count).flat_map(|from| successors.of(from).iter().map(move |&to| (to, from)));
+        let reversed = function.blocks.indices().flat_map(|from| successors.of(from).iter().map(move |&to| (to, from)));
         let predecessors = Adjacency::new(count, reversed);
-        let walk = Walk::new(&successors, &[0]);
-        let dominator_tree = Walk::of_forest(&immediate_dominators(&predecessors, &walk), &[0]);
+        let walk = Walk::new(&successors, &[BlockId::ENTRY]);
+        let dominator_tree = Walk::of_forest(&immediate_dominators(&predecessors, &walk).raw, &[BlockId::ENTRY]);
         let cycle = irreducible_cycles(&predecessors, &walk, &dominator_tree);
         let (loops, innermost) = natural_loops(&predecessors, &dominator_tree);
         let parents: Vec<_> = loops.iter().map(|each| each.parent).collect();
-        let outermost: Vec<_> = (0..loops.len()).filter(|&id| parents[id].is_none()).collect();
+        let outermost: Vec<_> = loops.indices().filter(|&id| loops[id].parent.is_none()).collect();
         let loop_tree = Walk::of_forest(&parents, &outermost);
         let mut analysis = Analysis { predecessors, dominator_tree, loops, loop_tree, innermost, cycle };
         analysis.find_exits();
@@ -34,7 +36,7 @@ impl Analysis {
     }
 
     fn find_exits(&mut self) {
-        for to in 0..self.predecessors.nodes() {
+        for to in self.innermost.indices() {
             for &from in self.predecessors.of(to) {
                 if let Some(left) = self.loop_left(from, to)
                     && self.loops[left].exits.last() != Some(&to)
@@ -52,7 +54,7 @@ impl Analysis {
 
     /// `None` for the entry and for unreachable blocks.
     pub fn idom(&self, block: BlockId) -> Option<BlockId> {
-        self.dominator_tree.parent[block]
+        self.dominator_tree.parent(block)
     }
 
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
@@ -65,7 +67,7 @@ impl Analysis {
     }
 
     /// Each comes before its parent.
-    pub fn loops(&self) -> &[Loop] {
+    pub fn loops(&self) -> &IndexVec<LoopId, Loop> {
         &self.loops
     }
 
@@ -100,8 +102,8 @@ mod tests {
     use crate::cfg::random::{Random, function_of};
 
     /// The blocks that `start` reaches in one step or more, along the edges that are allowed.
-    fn reached_from(function: &Function, start: BlockId, allowed: impl Fn(&Edge) -> bool) -> Vec<bool> {
-        let mut reached = vec![false; function.blocks.len()];
+    fn reached_from(function: &Function, start: BlockId, allowed: impl Fn(&Edge) -> bool) -> IndexVec<BlockId, bool> {
+        let mut reached = index_vec::index_vec![false; function.blocks.len()];
         while let Some(edge) =
             function.edges.iter().find(|e| (e.from == start || reached[e.from]) && !reached[e.to] && allowed(e))
         {
@@ -111,8 +113,8 @@ mod tests {
     }
 
     fn dominates_slowly(function: &Function, dominator: BlockId, block: BlockId) -> bool {
-        let reachable = block == 0 || reached_from(function, 0, |_| true)[block];
-        let avoidable = block == 0 || reached_from(function, 0, |edge| edge.from != dominator)[block];
+        let reachable = block == 0 || reached_from(function, BlockId::ENTRY, |_| true)[block];
+        let avoidable = block == 0 || reached_from(function, BlockId::ENTRY, |edge| edge.from != dominator)[block];
         reachable && (dominator == block || !avoidable)
     }
 
@@ -121,8 +123,8 @@ mod tests {
         for seed in 0..300 {
             let function = Random::new(seed).function(14);
             let analysis = Analysis::new(&function);
-            for a in 0..function.blocks.len() {
-                for b in 0..function.blocks.len() {
+            for a in function.blocks.indices() {
+                for b in function.blocks.indices() {
                     assert_eq!(analysis.dominates(a, b), dominates_slowly(&function, a, b), "seed {seed}: {a}, {b}");
                 }
             }
@@ -135,14 +137,14 @@ mod tests {
             let function = Random::new(seed).function(14);
             let analysis = Analysis::new(&function);
             let back_edges: Vec<_> = function.edges.iter().filter(|edge| analysis.is_back_edge(edge)).collect();
-            for block in 0..function.blocks.len() {
+            for block in function.blocks.indices() {
                 let holds = |header: BlockId| {
                     let reached = reached_from(&function, block, |edge| edge.from != header);
                     let leads_to = |latch: BlockId| latch != header && (latch == block || reached[latch]);
                     let closes = |edge: &&Edge| block == header || leads_to(edge.from);
                     analysis.is_reachable(block) && back_edges.iter().filter(|edge| edge.to == header).any(closes)
                 };
-                let depth = (0..function.blocks.len()).filter(|&header| holds(header)).count();
+                let depth = function.blocks.indices().filter(|&header| holds(header)).count();
                 assert_eq!(analysis.loop_depth(block) as usize, depth, "seed {seed}: {block}");
                 let cyclic = reached_from(&function, block, |edge| !analysis.is_back_edge(edge))[block];
                 let irreducible = cyclic && analysis.is_reachable(block);
@@ -154,10 +156,8 @@ mod tests {
     #[test]
     fn a_loop_knows_its_latches_and_exits() {
         let analysis = Analysis::new(&function_of(6, &[(0, 1), (1, 2), (1, 5), (2, 1), (2, 3), (3, 1), (3, 4)]));
-        assert_eq!(
-            analysis.loops(),
-            [Loop { header: 1, parent: None, depth: 1, latches: vec![2, 3], exits: vec![4, 5] }]
-        );
+        let [Loop { header, parent: None, depth: 1, latches, exits }] = &analysis.loops().raw[..] else { panic!() };
+        assert!(*header == 1 && *latches == [2, 3] && *exits == [4, 5], "{:?}", analysis.loops());
     }
 
     #[test]
@@ -165,13 +165,13 @@ mod tests {
         let last = 100_000;
         let edges: Vec<_> = (0..last).flat_map(|block| [(block, block + 1), (block, last)]).collect();
         let analysis = Analysis::new(&function_of(last + 1, &edges));
-        assert_eq!((analysis.idom(last - 1), analysis.idom(last)), (Some(last - 2), Some(0)));
+        assert_eq!([last - 1, last].map(|block| analysis.idom(block.into()).unwrap()), [last - 2, 0]);
     }
 
     #[test]
     fn loops_nest_two_thousand_deep() {
         let forward = (0..4000).map(|block| (block, block + 1));
         let edges: Vec<_> = forward.chain((1..=2000).map(|header| (4001 - header, header))).collect();
-        assert_eq!(Analysis::new(&function_of(4001, &edges)).loop_depth(2000), 2000);
+        assert_eq!(Analysis::new(&function_of(4001, &edges)).loop_depth(2000.into()), 2000);
     }
 }

@@ -4,16 +4,21 @@
 //! is a common shape in generated code. Unreachable blocks have no dominator, and their edges do
 //! not count. Inside this module a block is known by its preorder number.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Adjacency, Walk};
 use crate::ir::BlockId;
 
-pub fn immediate_dominators(predecessors: &Adjacency, walk: &Walk) -> Vec<Option<BlockId>> {
+pub fn immediate_dominators(
+    predecessors: &Adjacency<BlockId>,
+    walk: &Walk<BlockId>,
+) -> IndexVec<BlockId, Option<BlockId>> {
     let count = walk.preorder.len();
     let mut forest = Forest::new(count);
     let mut waiting = vec![Vec::new(); count];
     let mut dominator = vec![0; count];
     for (number, &block) in walk.preorder.iter().enumerate().rev() {
-        let Some(parent) = walk.parent[block].map(|parent| walk.number(parent)) else { continue };
+        let Some(parent) = walk.parent(block).map(|parent| walk.number(parent)) else { continue };
         for &predecessor in predecessors.of(block).iter().filter(|&&block| walk.reached(block)) {
             let least = forest.least_on_path(walk.number(predecessor));
             forest.semidominator[number] = forest.semidominator[number].min(forest.semidominator[least]);
@@ -25,7 +30,7 @@ pub fn immediate_dominators(predecessors: &Adjacency, walk: &Walk) -> Vec<Option
             dominator[waiter] = if forest.semidominator[least] < parent { least } else { parent };
         }
     }
-    let mut result = vec![None; predecessors.nodes()];
+    let mut result = index_vec![None; predecessors.nodes()];
     for number in 1..count {
         if dominator[number] != forest.semidominator[number] {
             dominator[number] = dominator[dominator[number]];

@@ -3,11 +3,14 @@
 //! Loops are found innermost first, by walking back from their latches. A finished loop then stands
 //! as its header alone (Tarjan's union-find), so a deep nest costs no more than a shallow one.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Adjacency, Walk};
 use crate::ir::BlockId;
 
-/// An index into [`super::Analysis::loops`].
-pub type LoopId = usize;
+index_vec::define_index_type! { pub struct LoopId = u32; }
+
+type ForBlocks<T> = IndexVec<BlockId, Option<T>>;
 
 /// All the back edges to one header make one loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +27,13 @@ pub struct Loop {
 }
 
 /// The loops, each before its parent and with no exits yet, and each block's innermost loop.
-pub fn natural_loops(predecessors: &Adjacency, dominator_tree: &Walk) -> (Vec<Loop>, Vec<Option<LoopId>>) {
-    let mut loops: Vec<Loop> = Vec::new();
-    let mut innermost: Vec<Option<LoopId>> = vec![None; predecessors.nodes()];
-    let mut merged_into: Vec<BlockId> = (0..predecessors.nodes()).collect();
+pub fn natural_loops(
+    predecessors: &Adjacency<BlockId>,
+    dominator_tree: &Walk<BlockId>,
+) -> (IndexVec<LoopId, Loop>, ForBlocks<LoopId>) {
+    let mut loops: IndexVec<LoopId, Loop> = IndexVec::new();
+    let mut innermost: ForBlocks<LoopId> = index_vec![None; predecessors.nodes()];
+    let mut merged_into: IndexVec<BlockId, BlockId> = innermost.indices().collect();
     for &header in &dominator_tree.postorder {
         let mut latches = predecessors.of(header).to_vec();
         latches.retain(|&latch| dominator_tree.is_ancestor(header, latch));
@@ -35,7 +41,7 @@ pub fn natural_loops(predecessors: &Adjacency, dominator_tree: &Walk) -> (Vec<Lo
         if latches.is_empty() {
             continue;
         }
-        let id = Some(loops.len());
+        let id = Some(loops.next_idx());
         innermost[header] = id;
         let mut work = latches.clone();
         while let Some(block) = work.pop() {
@@ -52,13 +58,13 @@ pub fn natural_loops(predecessors: &Adjacency, dominator_tree: &Walk) -> (Vec<Lo
         }
         loops.push(Loop { header, parent: None, depth: 1, latches, exits: Vec::new() });
     }
-    for id in (0..loops.len()).rev() {
+    for id in loops.indices().rev() {
         loops[id].depth += loops[id].parent.map_or(0, |parent| loops[parent].depth);
     }
     (loops, innermost)
 }
 
-fn representative(merged_into: &mut [BlockId], mut block: BlockId) -> BlockId {
+fn representative(merged_into: &mut IndexVec<BlockId, BlockId>, mut block: BlockId) -> BlockId {
     while merged_into[block] != block {
         merged_into[block] = merged_into[merged_into[block]];
         block = merged_into[block];
@@ -68,9 +74,13 @@ fn representative(merged_into: &mut [BlockId], mut block: BlockId) -> BlockId {
 
 /// For each block on a cycle that has no back edge, the first block of its strongly connected
 /// component. This is the second half of Kosaraju's algorithm; `walk` is the first.
-pub fn irreducible_cycles(predecessors: &Adjacency, walk: &Walk, dominator_tree: &Walk) -> Vec<Option<BlockId>> {
-    let mut cycle = vec![None; predecessors.nodes()];
-    let mut seen = vec![false; predecessors.nodes()];
+pub fn irreducible_cycles(
+    predecessors: &Adjacency<BlockId>,
+    walk: &Walk<BlockId>,
+    dominator_tree: &Walk<BlockId>,
+) -> ForBlocks<BlockId> {
+    let mut cycle = index_vec![None; predecessors.nodes()];
+    let mut seen = index_vec![false; predecessors.nodes()];
     let mut work = Vec::new();
     for &first in walk.postorder.iter().rev() {
         if !std::mem::replace(&mut seen[first], true) {

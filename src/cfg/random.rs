@@ -1,13 +1,17 @@
 //! Graphs for tests: given by their edges, or random from a seed.
 
+use index_vec::IndexVec;
+
 use crate::ir::{Block, BlockId, Edge, Evidence, Function, Language, Origin};
 use crate::text::Span;
 
 /// A function with empty blocks named `b0`, `b1` and so on.
-pub fn function_of(blocks: usize, edges: &[(BlockId, BlockId)]) -> Function {
-    let mut blocks: Vec<_> = (0..blocks).map(|id| Block { name: format!("b{id}"), ..Block::default() }).collect();
-    let mut edge = |(id, &(from, to)): (usize, &(BlockId, BlockId))| {
-        blocks[from].successors.push(id);
+pub fn function_of(blocks: usize, edges: &[(usize, usize)]) -> Function {
+    let mut blocks: IndexVec<BlockId, _> =
+        (0..blocks).map(|id| Block { name: format!("b{id}"), ..Block::default() }).collect();
+    let mut edge = |(id, &(from, to)): (usize, &(usize, usize))| {
+        let (from, to) = (BlockId::new(from), BlockId::new(to));
+        blocks[from].successors.push(id.into());
         Edge { from, to, label: String::new(), evidence: Evidence::Stated, branch: None, target: None }
     };
     let edges = edges.iter().enumerate().map(&mut edge).collect();

@@ -37,13 +37,13 @@ pub enum Related {
 /// `preferred` are tried first.
 pub fn element_at(module: &Module, offset: u32, preferred: &[FunctionId]) -> Option<(FunctionId, Element)> {
     // A nested region comes after the operation that holds it, and is the narrower.
-    let mut functions = preferred.iter().copied().chain((0..module.functions.len()).rev());
+    let mut functions = preferred.iter().copied().chain(module.functions.indices().rev());
     let found = functions.find_map(|id| Some((id, structure_at(&module.functions[id], offset)?)));
     if found.is_some_and(|(_, element)| !matches!(element, Element::Instruction(..))) {
         return found;
     }
     let holds = |id: &FunctionId| module.functions[*id].span.contains(offset);
-    let function = found.map(|(id, _)| id).or_else(|| (0..module.functions.len()).rev().find(holds))?;
+    let function = found.map(|(id, _)| id).or_else(|| module.functions.indices().rev().find(holds))?;
     let case = || match found? {
         (_, Element::Instruction(block, row)) => case_at(&module.functions[function], block, row, offset),
         _ => None,
@@ -71,12 +71,12 @@ fn case_at(function: &Function, block: BlockId, row: usize, offset: u32) -> Opti
 }
 
 pub fn value_at(module: &Module, offset: u32) -> Option<ValueId> {
-    module.values.iter().position(|value| value.definition.iter().chain(&value.uses).any(|span| span.contains(offset)))
+    module.values.position(|value| value.definition.iter().chain(&value.uses).any(|span| span.contains(offset)))
 }
 
 fn structure_at(function: &Function, offset: u32) -> Option<Element> {
     let here = |span: &Span| span.contains(offset);
-    let blocks = || function.blocks.iter().enumerate();
+    let blocks = || function.blocks.iter_enumerated();
     let incoming = || {
         incomings(function)
             .find(|&(block, phi, operand)| here(&function.blocks[block].phis[phi].incoming[operand].span))
@@ -89,13 +89,13 @@ fn structure_at(function: &Function, offset: u32) -> Option<Element> {
         })
     };
     (incoming().map(|(block, phi, operand)| Element::Incoming(block, phi, operand)))
-        .or_else(|| function.edges.iter().position(|edge| edge.target.iter().any(here)).map(Element::Edge))
+        .or_else(|| function.edges.position(|edge| edge.target.iter().any(here)).map(Element::Edge))
         .or_else(|| label().map(|(id, _)| Element::Block(id)))
         .or_else(instruction)
 }
 
 fn incomings(function: &Function) -> impl Iterator<Item = (BlockId, usize, usize)> {
-    function.blocks.iter().enumerate().flat_map(|(id, block)| {
+    function.blocks.iter_enumerated().flat_map(|(id, block)| {
         let phis = block.phis.iter().enumerate();
         phis.flat_map(move |(index, phi)| (0..phi.incoming.len()).map(move |operand| (id, index, operand)))
     })
@@ -121,7 +121,7 @@ pub fn parallel(function: &Function, edge: EdgeId) -> impl Iterator<Item = EdgeI
 
 /// Of edges that leave one block, the first to each target.
 pub fn lines_from(function: &Function, edges: impl Iterator<Item = EdgeId>) -> Vec<EdgeId> {
-    let mut seen = vec![false; function.blocks.len()];
+    let mut seen = index_vec::index_vec![false; function.blocks.len()];
     edges.filter(|&edge| !std::mem::replace(&mut seen[function.edges[edge].to], true)).collect()
 }
 
@@ -162,7 +162,7 @@ impl Collector<'_> {
 
     fn of_block(&mut self, block: BlockId) {
         self.names(self.function.blocks[block].mentions.iter().copied(), Relation::Related);
-        for (id, edge) in self.function.edges.iter().enumerate().filter(|(_, edge)| edge.to == block) {
+        for (id, edge) in self.function.edges.iter_enumerated().filter(|(_, edge)| edge.to == block) {
             self.element(Element::Edge(id), Relation::Related);
             self.element(Element::Block(edge.from), Relation::Related);
         }

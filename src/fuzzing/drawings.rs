@@ -9,10 +9,10 @@ pub fn drawings(data: &[u8]) {
     let source = Source::new(String::from_utf8_lossy(data));
     let module = ir::read(&source);
     let side = |function| FunctionView { source: &source, module: &module, function };
-    for id in 0..module.functions.len().min(8) {
+    for id in module.functions.indices().take(8) {
         let sides = [side(id), side((id + 1) % module.functions.len())];
         let comparison = compare(sides[0], sides[1], &[]);
-        for (own, changes) in comparison.sides[0].blocks.iter().enumerate() {
+        for (own, changes) in comparison.sides[0].blocks.iter_enumerated() {
             assert!(changes.other.is_none_or(|other| comparison.sides[1].blocks[other].other == Some(own)));
         }
         for (side, changes) in sides.into_iter().zip(&comparison.sides) {

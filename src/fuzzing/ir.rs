@@ -11,8 +11,8 @@ pub fn ir(data: &[u8]) {
         let values = module.values.iter().flat_map(|value| value.definition.iter().chain(&value.uses));
         let problems = module.problems.iter().map(|problem| &problem.span);
         values.chain(&module.symbols).chain(problems).for_each(|&span| assert_within(&text, span));
-        assert!(module.functions.is_sorted_by_key(|function| function.span.start));
-        for (id, function) in module.functions.iter().enumerate() {
+        assert!(module.functions.raw.is_sorted_by_key(|function| function.span.start));
+        for (id, function) in module.functions.iter_enumerated() {
             check_function(&text, &module, function);
             if let Some(parent) = function.parent {
                 assert!(parent.function < id, "{text}");
@@ -32,7 +32,7 @@ fn check_function(text: &str, module: &Module, function: &Function) {
         assert!(edge.branch.is_none_or(|branch| branch < function.blocks[edge.from].instructions.len()), "{text}");
         edge.target.into_iter().for_each(|span| assert_within(text, span));
     }
-    for (id, block) in function.blocks.iter().enumerate() {
+    for (id, block) in function.blocks.iter_enumerated() {
         let rows = block.instructions.iter().flat_map(|it| it.continued.iter().chain([&it.span]));
         rows.chain(&block.mentions).chain(&block.label).chain([&block.span]).for_each(|&it| assert_within(text, it));
         assert!(block.successors.iter().all(|&edge| function.edges[edge].from == id));

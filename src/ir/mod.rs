@@ -53,8 +53,7 @@ fn read_into(source: &Source, mut output: Output, sink: Sink) -> Module {
 
 /// The first graph with several blocks, else the first.
 pub fn first_shown(module: &Module) -> Option<FunctionId> {
-    let functions = &module.functions;
-    functions.iter().position(|function| function.blocks.len() > 1).or((!functions.is_empty()).then_some(0))
+    module.functions.position(|function| function.blocks.len() > 1).or(module.functions.indices().next())
 }
 
 fn read_passage(passage: &Passage, output: &mut Output, sink: Sink) {
@@ -72,21 +71,13 @@ fn read_passage(passage: &Passage, output: &mut Output, sink: Sink) {
 /// The module that `read` gives, with the functions that it passes on, in the text's order.
 pub fn gather(read: impl FnOnce(Sink) -> Module) -> Module {
     let mut functions = Vec::new();
-    let mut module = read(&mut |function| functions.push(function));
-    if module.refusal.is_none() {
-        module.functions = functions;
+    let mut module = read(&mut |function| functions.push((functions.len(), function)));
+    functions.sort_by_key(|(_, function)| function.span.start);
+    let mut places = index_vec::index_vec![FunctionId::new(0); functions.len()];
+    functions.iter().enumerate().for_each(|(place, &(id, _))| places[FunctionId::new(id)] = place.into());
+    for (_, mut function) in functions.into_iter().filter(|_| module.refusal.is_none()) {
+        function.parent.iter_mut().for_each(|parent| parent.function = places[parent.function]);
+        module.functions.push(function);
     }
-    if module.functions.is_sorted_by_key(|function| function.span.start) {
-        return module;
-    }
-    let mut order: Vec<_> = module.functions.iter().zip(0..).map(|(function, id)| (function.span.start, id)).collect();
-    order.sort_unstable();
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &(_, id)): (_, &(u32, u32))| places[id as usize] = place);
-    for parent in module.functions.iter_mut().flat_map(|function| &mut function.parent) {
-        parent.function = places[parent.function];
-    }
-    let mut functions: Vec<_> = module.functions.into_iter().map(Some).collect();
-    module.functions = order.iter().filter_map(|&(_, id)| functions[id as usize].take()).collect();
     module
 }

@@ -1,24 +1,26 @@
 //! The one model that every reader builds. It knows no dialect: MLIR block arguments and MIR
 //! `PHI`s are phis, and an MLIR region is a function. It holds spans of the source, not copies.
 
+use index_vec::{IndexVec, define_index_type};
+
 use crate::text::{Problem, Span};
 
-/// An index into [`Module::functions`].
-pub type FunctionId = usize;
-/// An index into [`Function::blocks`].
-pub type BlockId = usize;
-/// An index into [`Function::edges`].
-pub type EdgeId = usize;
-/// An index into [`Module::values`].
-pub type ValueId = usize;
+define_index_type! { pub struct FunctionId = u32; DISPLAY_FORMAT = "{}"; }
+define_index_type! { pub struct BlockId = u32; DISPLAY_FORMAT = "{}"; DEFAULT = BlockId::ENTRY; }
+define_index_type! { pub struct EdgeId = u32; DISPLAY_FORMAT = "{}"; }
+define_index_type! { pub struct ValueId = u32; }
+
+impl BlockId {
+    pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
+}
 
 /// Everything that was understood in one text.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// In the order in which they open in the text.
-    pub functions: Vec<Function>,
+    pub functions: IndexVec<FunctionId, Function>,
     /// Arguments and results. They live here because an MLIR region uses those of its ancestors.
-    pub values: Vec<Value>,
+    pub values: IndexVec<ValueId, Value>,
     /// The names of functions, globals, types and other symbols, where they are defined.
     pub symbols: Vec<Span>,
     pub problems: Vec<Problem>,
@@ -62,8 +64,8 @@ pub struct Function {
     /// The operation that holds this region.
     pub parent: Option<Parent>,
     /// In the text's order, the entry first. Never empty.
-    pub blocks: Vec<Block>,
-    pub edges: Vec<Edge>,
+    pub blocks: IndexVec<BlockId, Block>,
+    pub edges: IndexVec<EdgeId, Edge>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::part::Part;
 use super::typeset::{HANGING_INDENT, LINE_HEIGHT, Row};
 use crate::cfg::FunctionView;
 use crate::ir::colour::Colour;
-use crate::ir::{Block, BlockId, FunctionId, Incoming, Phi};
+use crate::ir::{Block, BlockId, EdgeId, FunctionId, Incoming, Phi};
 use crate::text::Span;
 
 pub const TITLE_HEIGHT: i32 = 24;
@@ -217,7 +217,8 @@ impl<'a> Writer<'a> {
         let token = (!written.is_empty()).then(|| Span::of(written, source.text()));
         row.words(&shortened(if name.is_empty() { "?" } else { &name }, 24), Some(Colour::Label), token);
         // Of several edges from one block, only the label tells which selects this operand.
-        let is_shared = |&edge: &usize| self.graph.wire_of[edge].is_some_and(|it| self.graph.wires[it].edges.len() > 1);
+        let is_shared =
+            |&edge: &EdgeId| self.graph.wire_of[edge].is_some_and(|it| self.graph.wires[it].edges.len() > 1);
         let label = incoming.edge.filter(is_shared).map_or("", |edge| &self.view.graph().edges[edge].label);
         if !label.is_empty() {
             row.words(&format!(" ({})", shortened(label, 12)), Some(Colour::Comment), None);
@@ -230,8 +231,9 @@ impl<'a> Writer<'a> {
         self.rows += usize::from(setting.lines > 0);
         card.size = (card.size.0.max(setting.right), card.size.1 + setting.lines * LINE_HEIGHT);
         let tokens = (0..).zip(setting.tokens);
-        card.boxes
-            .extend(tokens.map(|(place, (span, area))| PartBox::new(Part::Token(self.id, self.rows, place), area, span)));
+        card.boxes.extend(
+            tokens.map(|(place, (span, area))| PartBox::new(Part::Token(self.id, self.rows, place), area, span)),
+        );
         for (part, area) in setting.chips {
             let span = match part {
                 Part::Incoming(_, phi, operand) => self.block.phis[phi].incoming[operand].span,

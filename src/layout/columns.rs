@@ -3,6 +3,8 @@
 //! A node and the successor that carries on from it share a column, so the main path is a straight
 //! line. Columns never cross. They are packed to the left, then drawn towards what they are wired to.
 
+use index_vec::IndexVec;
+
 use super::geometry::{CELL, cells};
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::{Layers, outermost_left};
@@ -19,7 +21,7 @@ const DOMINATOR_PULL: i32 = 10;
 const WALL_PULL: i32 = 6;
 
 /// The x of each slot's middle, by [`Slot::index`], and the width that they take from 0.
-pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (Vec<i32>, i32) {
+pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &IndexVec<NodeId, i32>) -> (Vec<i32>, i32) {
     let column_of = align(graph, layers, order);
     let column = |slot: Slot| column_of[slot.index(graph)];
     let reach = |slot| match slot {
@@ -32,8 +34,8 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (
         ties.push((column(left), column(right), Tie::Apart(reach(left) + gap(left, right) + reach(right))));
     }
     let mut pull = |a, b, weight| ties.push((column(a), column(b), Tie::Pull(weight)));
-    let mut placed: Vec<_> = (0..graph.nodes.len()).map(Slot::Node).collect();
-    for (id, wire) in graph.wires.iter().enumerate() {
+    let mut placed: Vec<_> = graph.nodes.indices().map(Slot::Node).collect();
+    for (id, wire) in graph.wires.iter_enumerated() {
         let (from, to, lane) = (Slot::Node(wire.from), Slot::Node(wire.to), Slot::Lane(order.lane_of[id]));
         if wire.upward {
             pull(Slot::Return(wire.to), to, WIRE_PULL);
@@ -46,13 +48,13 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &[i32]) -> (
             }
         }
     }
-    for (id, node) in graph.nodes.iter().enumerate() {
+    for (id, node) in graph.nodes.iter_enumerated() {
         if let Some(dominator) = node.dominator.filter(|&dominator| layers.of[dominator] + 1 < layers.of[id]) {
             pull(Slot::Node(dominator), Slot::Node(id), DOMINATOR_PULL);
         }
-        pull(Slot::Node(0), Slot::Node(id), ENTRY_PULL);
+        pull(Slot::Node(NodeId::new(0)), Slot::Node(id), ENTRY_PULL);
     }
-    (0..graph.frames.len()).for_each(|frame| pull(Slot::LeftWall(frame), Slot::RightWall(frame), WALL_PULL));
+    graph.frames.indices().for_each(|frame| pull(Slot::LeftWall(frame), Slot::RightWall(frame), WALL_PULL));
 
     let position = settle(column_of.iter().max().map_or(0, |last| last + 1), ties);
     placed.extend(order.neighbours.iter().flat_map(|&(left, right)| [left, right]));
@@ -79,7 +81,7 @@ fn align(graph: &Graph, layers: &Layers, order: &Order) -> Vec<usize> {
         *column.get_or_insert(count - 1)
     };
     for &node in order.rows.iter().flatten() {
-        let column = ensure(&mut column_of[node]);
+        let column = ensure(&mut column_of[node.index()]);
         if let Some(slot) = heir(graph, layers, order, node) {
             let inherited = &mut column_of[slot.index(graph)];
             *inherited = Some(inherited.map_or(column, |other| other.min(column)));
@@ -104,6 +106,6 @@ fn heir(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<S
     if let Some(&middle) = next.get(next.len().saturating_sub(1) / 2) {
         return Some(Slot::Node(middle));
     }
-    let only = graph.downward(node).next().filter(|_| graph.nodes[node].wires.len() == 1)?;
+    let only = graph.downward(node).next().filter(|_| graph.leaving(node).count() == 1)?;
     (order.lane_of[only] == only && !layers.is_short(&graph.wires[only])).then_some(Slot::Lane(only))
 }

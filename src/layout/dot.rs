@@ -17,7 +17,7 @@ pub fn dot(view: FunctionView, analysis: &Analysis) -> String {
     out.push_str(
         "  node [shape=box, fontname=\"Courier\", fontsize=10];\n  edge [fontname=\"Courier\", fontsize=10];\n",
     );
-    for (id, (block, roles)) in function.blocks.iter().zip(Roles::all(view, analysis)).enumerate() {
+    for ((id, block), roles) in function.blocks.iter_enumerated().zip(Roles::all(view, analysis)) {
         put!(&mut out, "  b{id} [label=\"{}:", quoted(&title(block)));
         if !roles.names().is_empty() {
             put!(&mut out, "  ({})", roles.names().join(", "));

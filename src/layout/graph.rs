@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
+use index_vec::{IndexVec, define_index_type, index_vec};
+
 use super::markup::shortened;
 use crate::cfg::{Adjacency, Analysis, Walk};
 use crate::ir::{BlockId, EdgeId, Function};
 
-pub type NodeId = usize;
-pub type WireId = usize;
-pub type FrameId = usize;
+define_index_type! { pub struct NodeId = u32; DEFAULT = NodeId::new(0); }
+define_index_type! { pub struct WireId = u32; DEFAULT = WireId::new(0); }
+define_index_type! { pub struct FrameId = u32; }
 
 /// The most characters in a wire's label.
 const LABEL_LENGTH: usize = 16;
@@ -64,21 +66,19 @@ pub struct Frame {
 #[derive(Debug, Default)]
 pub struct Graph {
     /// In the text's order.
-    pub nodes: Vec<Node>,
-    pub wires: Vec<Wire>,
+    pub nodes: IndexVec<NodeId, Node>,
+    pub wires: IndexVec<WireId, Wire>,
     /// Each before its parent.
-    pub frames: Vec<Frame>,
-    /// For each block.
-    pub node_of: Vec<Option<NodeId>>,
-    /// For each edge.
-    pub wire_of: Vec<Option<WireId>>,
+    pub frames: IndexVec<FrameId, Frame>,
+    pub node_of: IndexVec<BlockId, Option<NodeId>>,
+    pub wire_of: IndexVec<EdgeId, Option<WireId>>,
     /// For each edge, the collapsed loop that holds both its ends.
-    pub swallowed_by: Vec<Option<NodeId>>,
+    pub swallowed_by: IndexVec<EdgeId, Option<NodeId>>,
 }
 
 impl Graph {
     pub fn new(function: &Function, analysis: &Analysis, focus: &Focus) -> Graph {
-        let mut graph = Graph { node_of: vec![None; function.blocks.len()], ..Graph::default() };
+        let mut graph = Graph { node_of: index_vec![None; function.blocks.len()], ..Graph::default() };
         match focus.around.filter(|&block| block < function.blocks.len()) {
             Some(block) => graph.add_neighbourhood(function, analysis, block),
             None => graph.add_all(analysis, &focus.folded),
@@ -88,8 +88,12 @@ impl Graph {
         graph
     }
 
+    pub fn leaving(&self, node: NodeId) -> impl Iterator<Item = WireId> {
+        (self.nodes[node].wires.start.index()..self.nodes[node].wires.end.index()).map(WireId::new)
+    }
+
     pub fn downward(&self, node: NodeId) -> impl Iterator<Item = WireId> {
-        self.nodes[node].wires.clone().filter(|&wire| !self.wires[wire].upward)
+        self.leaving(node).filter(|&wire| !self.wires[wire].upward)
     }
 
     /// The frame that this node is the header of.
@@ -102,24 +106,23 @@ impl Graph {
     }
 
     fn add_node(&mut self, block: BlockId) {
-        self.node_of[block] = Some(self.nodes.len());
-        self.nodes.push(Node { block, ..Node::default() });
+        self.node_of[block] = Some(self.nodes.push(Node { block, ..Node::default() }));
     }
 
     fn add_neighbourhood(&mut self, function: &Function, analysis: &Analysis, centre: BlockId) {
-        let mut near = vec![false; function.blocks.len()];
+        let mut near = index_vec![false; function.blocks.len()];
         let successors = function.blocks[centre].successors.iter().map(|&edge| &function.edges[edge].to);
         successors.chain(analysis.predecessors(centre)).chain([&centre]).for_each(|&block| near[block] = true);
-        (0..near.len()).filter(|&block| near[block]).for_each(|block| self.add_node(block));
+        near.indices().filter(|&block| near[block]).for_each(|block| self.add_node(block));
     }
 
     fn add_all(&mut self, analysis: &Analysis, folded: &[BlockId]) {
-        let (loops, blocks) = (analysis.loops(), 0..self.node_of.len());
-        let mut is_folded = vec![false; blocks.len()];
-        folded.iter().filter(|block| blocks.contains(block)).for_each(|&block| is_folded[block] = true);
+        let (loops, blocks) = (analysis.loops(), self.node_of.indices());
+        let mut is_folded = index_vec![false; blocks.len()];
+        folded.iter().filter(|block| **block < blocks.len()).for_each(|&block| is_folded[block] = true);
         // For each loop, the header of the outermost collapsed loop that holds it.
-        let mut fold_of = vec![None; loops.len()];
-        for (id, each) in loops.iter().enumerate().rev() {
+        let mut fold_of = index_vec![None; loops.len()];
+        for (id, each) in loops.iter_enumerated().rev() {
             let own = is_folded[each.header].then_some(each.header);
             fold_of[id] = each.parent.and_then(|parent| fold_of[parent]).or(own);
         }
@@ -132,9 +135,9 @@ impl Graph {
             }
         }
 
-        let open = || (0..loops.len()).filter(|&id| fold_of[id].is_none());
-        let mut frame_of = vec![None; loops.len()];
-        open().enumerate().for_each(|(frame, id)| frame_of[id] = Some(frame));
+        let open = || loops.indices().filter(|&id| fold_of[id].is_none());
+        let mut frame_of = index_vec![None; loops.len()];
+        open().enumerate().for_each(|(frame, id)| frame_of[id] = Some(FrameId::new(frame)));
         for each in open().map(|id| &loops[id]) {
             let parent = each.parent.and_then(|parent| frame_of[parent]);
             self.frames.extend(self.node_of[each.header].map(|header| Frame { header, parent, depth: each.depth }));
@@ -149,8 +152,8 @@ impl Graph {
 
     fn add_wires(&mut self, function: &Function) {
         let mut shown = Vec::new();
-        self.swallowed_by = vec![None; function.edges.len()];
-        for (id, edge) in function.edges.iter().enumerate() {
+        self.swallowed_by = index_vec![None; function.edges.len()];
+        for (id, edge) in function.edges.iter_enumerated() {
             match (self.node_of[edge.from], self.node_of[edge.to]) {
                 (Some(from), Some(to)) if from == to && self.nodes[from].folded_blocks > 0 => {
                     self.swallowed_by[id] = Some(from)
@@ -161,20 +164,19 @@ impl Graph {
             }
         }
         let leaving = Adjacency::new(self.nodes.len(), shown.into_iter());
-        let mut latest_to: Vec<Option<WireId>> = vec![None; self.nodes.len()];
-        self.wire_of = vec![None; function.edges.len()];
-        for from in 0..self.nodes.len() {
-            let first = self.wires.len();
+        let mut latest_to: IndexVec<NodeId, Option<WireId>> = index_vec![None; self.nodes.len()];
+        self.wire_of = index_vec![None; function.edges.len()];
+        for from in self.nodes.indices() {
+            let first = self.wires.next_idx();
             for &edge in leaving.of(from) {
                 let Some(to) = self.node_of[function.edges[edge].to] else { continue };
-                let wire = latest_to[to].filter(|&wire| wire >= first).unwrap_or_else(|| {
-                    self.wires.push(Wire { from, to, ..Wire::default() });
-                    self.wires.len() - 1
-                });
+                let wire = latest_to[to]
+                    .filter(|&wire| wire >= first)
+                    .unwrap_or_else(|| self.wires.push(Wire { from, to, ..Wire::default() }));
                 self.wires[wire].edges.push(edge);
                 (latest_to[to], self.wire_of[edge]) = (Some(wire), Some(wire));
             }
-            self.nodes[from].wires = first..self.wires.len();
+            self.nodes[from].wires = first..self.wires.next_idx();
         }
         self.wires.iter_mut().for_each(|wire| wire.label = joint_label(function, &wire.edges));
     }
@@ -185,7 +187,7 @@ impl Graph {
         let forward = self.wires.iter().filter(|wire| !is_back(wire)).map(|wire| (wire.from, wire.to));
         // These come last, so that they lead the walk only to latches whose path is not shown.
         let turned = self.wires.iter().filter(is_back).map(|wire| (wire.to, wire.from));
-        let all: Vec<_> = (0..self.nodes.len()).collect();
+        let all: Vec<_> = self.nodes.indices().collect();
         let walk = Walk::new(&Adjacency::new(all.len(), forward.chain(turned)), &all);
         for wire in &mut self.wires {
             let goes_back = is_back(&&*wire) && !walk.is_ancestor(wire.from, wire.to);

@@ -1,6 +1,8 @@
 //! Gives each node a layer, by longest path. A downward wire always goes to a later layer, and one
 //! that leaves a loop goes below the whole loop.
 
+use index_vec::IndexVec;
+
 use super::graph::{FrameId, Graph, NodeId, Wire};
 use super::too_large;
 use crate::cfg::{Adjacency, Walk};
@@ -9,14 +11,13 @@ const MAX_LOOP_DEPTH: u32 = 4_000;
 
 #[derive(Debug)]
 pub struct Layers {
-    /// For each node.
-    pub of: Vec<usize>,
+    pub of: IndexVec<NodeId, usize>,
     /// For each frame, the layer of its lowest node.
-    pub frame_end: Vec<usize>,
+    pub frame_end: IndexVec<FrameId, usize>,
     /// For each node, the number of layers that must lie below it.
-    pub height: Vec<i32>,
+    pub height: IndexVec<NodeId, i32>,
     /// The nodes of each layer, in the text's order.
-    pub members: Adjacency,
+    pub members: Adjacency<usize, NodeId>,
 }
 
 impl Layers {
@@ -48,8 +49,8 @@ impl Layers {
         let count = stack_components(&arcs, &all, &mut of);
         let frame_end = of.split_off(nodes);
         height.truncate(nodes);
-        let members = Adjacency::new(count, of.iter().copied().zip(0..nodes));
-        Ok(Layers { of, frame_end, height, members })
+        let members = Adjacency::new(count, of.iter().copied().zip(graph.nodes.indices()));
+        Ok(Layers { of: of.into(), frame_end: frame_end.into(), height: height.into(), members })
     }
 
     pub fn count(&self) -> usize {
@@ -64,17 +65,17 @@ impl Layers {
 
 /// What must lie above what. The end of each frame is numbered after the nodes.
 fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
-    let end = |frame: FrameId| graph.nodes.len() + frame;
+    let end = |frame: FrameId| graph.nodes.len() + frame.index();
     let mut arcs = Vec::new();
     for wire in graph.wires.iter().filter(|wire| wire.from != wire.to) {
         if wire.upward {
-            arcs.push((wire.to, wire.from));
+            arcs.push((wire.to.index(), wire.from.index()));
         } else {
-            arcs.push((outermost_left(graph, wire.from, wire.to).map_or(wire.from, end), wire.to));
+            arcs.push((outermost_left(graph, wire.from, wire.to).map_or(wire.from.index(), end), wire.to.index()));
         }
     }
     arcs.extend(graph.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, end(node.frame?)))));
-    arcs.extend(graph.frames.iter().enumerate().filter_map(|(id, frame)| Some((end(id), end(frame.parent?)))));
+    arcs.extend(graph.frames.iter_enumerated().filter_map(|(id, frame)| Some((end(id), end(frame.parent?)))));
     arcs
 }
 
@@ -92,7 +93,7 @@ fn stack_components(arcs: &[(usize, usize)], all: &[usize], layer: &mut [usize])
     let walk = Walk::new(&Adjacency::new(all.len(), both_ways), all);
     let (mut start, mut count) = (0, 0);
     for &node in &walk.preorder {
-        if walk.parent[node].is_none() {
+        if walk.parent(node).is_none() {
             start = count;
         }
         layer[node] += start;

@@ -1,6 +1,9 @@
 //! What is marked on a picture without moving anything: changes, search hits and failures.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::card::PartBox;
+use super::graph::NodeId;
 use super::markup::{COLUMN, fitted_text};
 use super::part::Part;
 use super::picture::Picture;
@@ -25,11 +28,37 @@ pub struct Mark {
     pub has_failed: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum MarkKind {
+    Change(Change),
+    Failure,
+    Hit,
+}
+
+impl MarkKind {
+    /// In painting order.
+    pub const ALL: [Self; 5] = [
+        Self::Change(Change::Changed),
+        Self::Change(Change::Added),
+        Self::Change(Change::Removed),
+        Self::Failure,
+        Self::Hit,
+    ];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            MarkKind::Change(change) => change.word(),
+            MarkKind::Failure => "failed",
+            MarkKind::Hit => "found",
+        }
+    }
+}
+
 impl Picture {
     /// A collapsed loop has the marks of all its blocks.
-    pub(super) fn node_marks(&self, marks: Marks) -> Vec<Mark> {
-        let mut joint: Vec<Option<Mark>> = vec![None; self.cards.len()];
-        for (block, node) in self.graph.node_of.iter().enumerate() {
+    pub(super) fn node_marks(&self, marks: Marks) -> IndexVec<NodeId, Mark> {
+        let mut joint: IndexVec<NodeId, Option<Mark>> = index_vec![None; self.cards.len()];
+        for (block, node) in self.graph.node_of.iter_enumerated() {
             let Some(node) = *node else { continue };
             let touches = |marked: &[Span]| self.texts[block].iter().any(|&span| overlaps_any(marked, span));
             let change = marks.changes.and_then(|changes| changes.blocks[block].change);
@@ -84,9 +113,15 @@ impl Mark {
         }
     }
 
+    pub fn kinds(self) -> impl Iterator<Item = MarkKind> {
+        let change = self.change.map(MarkKind::Change);
+        [change, self.is_hit.then_some(MarkKind::Hit), self.has_failed.then_some(MarkKind::Failure)]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn words<'a>(self) -> impl Iterator<Item = &'a str> {
-        let change = self.change.map(Change::word);
-        [change, self.is_hit.then_some("found"), self.has_failed.then_some("failed")].into_iter().flatten()
+        self.kinds().map(|kind| kind.word())
     }
 
     /// Each with a blank before it.

@@ -51,7 +51,7 @@ fn too_large(what: &str) -> String {
     format!("this graph is too large to draw: it has {what}")
 }
 
-/// Sorts ids by a key, then by themselves. Every pass sorts through here, to keep the download small.
-fn sort_ids(ids: &mut [usize], key: &dyn Fn(usize) -> (i32, i32)) {
+/// Sorts ids by a key, then by themselves.
+fn sort_ids<Id: Copy + Ord>(ids: &mut [Id], key: &dyn Fn(Id) -> (i32, i32)) {
     ids.sort_unstable_by_key(|&id| (key(id), id));
 }

@@ -7,6 +7,8 @@
 //! The one free choice is the order of a node's wires. The way on goes left and longer wires go right,
 //! unless a wire can join another, or a look ahead shows that the mirror image crosses less.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::Layers;
 use super::slot::Slot;
@@ -26,9 +28,9 @@ pub struct Order {
     /// The nodes of each layer, from the left.
     pub rows: Vec<Vec<NodeId>>,
     /// For each wire, the wire whose lane it takes: itself, unless it joins another.
-    pub lane_of: Vec<WireId>,
+    pub lane_of: IndexVec<WireId, WireId>,
     /// For each wire, whether it reaches its target without crossing anything.
-    pub direct: Vec<bool>,
+    pub direct: IndexVec<WireId, bool>,
 }
 
 impl Order {
@@ -71,28 +73,29 @@ struct Sweep<'a> {
     layers: &'a Layers,
     order: Order,
     /// For each node, the lowest layer from which a wire runs up to it.
-    return_end: Vec<Option<usize>>,
-    mirrored: Vec<bool>,
+    return_end: IndexVec<NodeId, Option<usize>>,
+    mirrored: IndexVec<NodeId, bool>,
     /// What passes between two rows, from the left. `None` is a wire that has moved aside.
     strands: Vec<Option<Slot>>,
     /// For each node of the coming row, its places in `strands`.
-    arrivals: Vec<Vec<(usize, WireId)>>,
+    arrivals: IndexVec<NodeId, Vec<(usize, WireId)>>,
     /// Counts places over all rows, so that sightings never need clearing. It reads the row's start.
     clock: usize,
     next_clock: usize,
-    seen: Vec<Sightings>,
+    seen: IndexVec<NodeId, Sightings>,
 }
 
 impl<'a> Sweep<'a> {
     fn new(graph: &'a Graph, layers: &'a Layers) -> Sweep<'a> {
         let (nodes, wires) = (graph.nodes.len(), graph.wires.len());
-        let mut return_end = vec![None; nodes];
+        let mut return_end = index_vec![None; nodes];
         for wire in graph.wires.iter().filter(|wire| wire.upward) {
             return_end[wire.to] = return_end[wire.to].max(Some(layers.of[wire.from]));
         }
-        let order = Order { lane_of: (0..wires).collect(), direct: vec![false; wires], ..Order::default() };
+        let order =
+            Order { lane_of: graph.wires.indices().collect(), direct: index_vec![false; wires], ..Order::default() };
         let (mirrored, arrivals, seen) =
-            (vec![false; nodes], vec![Vec::new(); nodes], vec![Sightings::default(); nodes]);
+            (index_vec![false; nodes], index_vec![Vec::new(); nodes], index_vec![Sightings::default(); nodes]);
         Sweep {
             graph,
             layers,

@@ -3,10 +3,10 @@
 //! What can be pointed at is a shape under the text, which itself takes no pointer. The markup has no
 //! ids and no `style` attributes, so it suits a strict content policy and several pictures on a page.
 
-use super::card::{GUTTER, RIGHT_PADDING, PartBox, TITLE_HEIGHT, title};
+use super::card::{GUTTER, PartBox, RIGHT_PADDING, TITLE_HEIGHT, title};
 use super::geometry::Rect;
 use super::graph::{FrameId, NodeId};
-use super::marks::{Mark, Marks};
+use super::marks::{Mark, MarkKind, Marks};
 use super::markup::{Escaped, SMALL_COLUMN, attribute_name, columns, fitted_text, put, shortened};
 use super::part::Part;
 use super::picture::Picture;
@@ -60,9 +60,9 @@ impl Picture {
         };
         path("loops", &mut self.placement.frames.iter());
         path("blocks", &mut self.placement.nodes.iter());
-        for word in ["changed", "added", "removed", "failed", "found"] {
-            let marked = self.placement.nodes.iter().zip(&marks).filter(|(_, mark)| mark.words().any(|it| it == word));
-            path(word, &mut marked.map(|(rect, _)| rect));
+        for kind in MarkKind::ALL {
+            let marked = self.placement.nodes.iter().zip(&marks).filter(|(_, mark)| mark.kinds().any(|it| it == kind));
+            path(kind.word(), &mut marked.map(|(rect, _)| rect));
         }
         out
     }
@@ -78,13 +78,13 @@ impl Painter<'_> {
             write(&mut out);
             emit(&out);
         };
-        for frame in (0..graph.frames.len()).rev().filter(|&frame| in_view(placement.frames[frame])) {
+        for frame in graph.frames.indices().rev().filter(|&frame| in_view(placement.frames[frame])) {
             item(&|out| self.frame(out, frame));
         }
-        for (wire, _) in placement.routes.iter().enumerate().filter(|(_, route)| route.stretches().any(in_view)) {
+        for (wire, _) in placement.routes.iter_enumerated().filter(|(_, route)| route.stretches().any(in_view)) {
             graph.wires[wire].edges.iter().for_each(|&edge| item(&|out| self.edge(out, wire, edge)));
         }
-        for (node, mark) in self.picture.node_marks(self.marks).into_iter().enumerate() {
+        for (node, mark) in self.picture.node_marks(self.marks).into_iter_enumerated() {
             if in_view(placement.nodes[node]) {
                 item(&|out| self.node(out, node, mark));
             }
@@ -178,7 +178,8 @@ impl Painter<'_> {
             Part::Incoming(..) => ("g-operand", shape.area),
             _ => ("g-button", shape.area),
         };
-        let is_plain = matches!(shape.part, Part::Row(..) | Part::Token(..)) && mark == Mark::default() && !shape.is_cut;
+        let is_plain =
+            matches!(shape.part, Part::Row(..) | Part::Token(..)) && mark == Mark::default() && !shape.is_cut;
         if self.detail == Detail::Print && is_plain {
             return;
         }

@@ -40,15 +40,16 @@ impl FromStr for Part {
 
     fn from_str(text: &str) -> Result<Part, ()> {
         let (kind, numbers) = text.split_at_checked(1).ok_or(())?;
-        let numbers: Vec<usize> = numbers.split('.').map(str::parse).collect::<Result<_, _>>().map_err(drop)?;
+        let number = |digits: &str| digits.parse::<u32>().map(|number| number as usize);
+        let numbers: Vec<usize> = numbers.split('.').map(number).collect::<Result<_, _>>().map_err(drop)?;
         Ok(match (kind, numbers.as_slice()) {
-            ("b", &[block]) => Part::Block(block),
-            ("e", &[edge]) => Part::Edge(edge),
-            ("r", &[block, instruction]) => Part::Row(block, instruction),
-            ("i", &[block, phi, operand]) => Part::Incoming(block, phi, operand),
-            ("t", &[block, row, place]) => Part::Token(block, row, place as u32),
-            ("f", &[header]) => Part::Fold(header),
-            ("g", &[function]) => Part::Region(function),
+            ("b", &[block]) => Part::Block(block.into()),
+            ("e", &[edge]) => Part::Edge(edge.into()),
+            ("r", &[block, instruction]) => Part::Row(block.into(), instruction),
+            ("i", &[block, phi, operand]) => Part::Incoming(block.into(), phi, operand),
+            ("t", &[block, row, place]) => Part::Token(block.into(), row, place as u32),
+            ("f", &[header]) => Part::Fold(header.into()),
+            ("g", &[function]) => Part::Region(function.into()),
             _ => return Err(()),
         })
     }
@@ -56,14 +57,15 @@ impl FromStr for Part {
 
 #[cfg(test)]
 mod tests {
-    use super::Part::{self, *};
+    use super::Part;
 
     #[test]
     fn a_part_is_read_back_from_its_attribute() {
-        for part in [Block(1), Edge(20), Row(1, 2), Incoming(1, 2, 3), Token(4, 0, 6), Fold(7), Region(8)] {
-            assert_eq!(part.to_string().parse(), Ok(part));
+        assert_eq!("i1.2.3".parse(), Ok(Part::Incoming(1.into(), 2, 3)));
+        for text in ["b1", "e20", "r1.2", "i1.2.3", "t4.0.6", "f7", "g8"] {
+            assert_eq!(text.parse::<Part>().unwrap().to_string(), text);
         }
-        for text in ["", "b", "é1", "r1", "b1.2", "x1"] {
+        for text in ["", "b", "é1", "r1", "b1.2", "x1", "b4294967296"] {
             assert_eq!(text.parse::<Part>(), Err(()));
         }
     }

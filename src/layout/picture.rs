@@ -2,18 +2,20 @@
 
 use std::cell::OnceCell;
 
-use super::card::{Card, Regions, PartBox};
+use index_vec::{IndexVec, index_vec};
+
+use super::card::{Card, PartBox, Regions};
 use super::geometry::Rect;
-use super::graph::{Focus, Graph, Node};
+use super::graph::{Focus, Graph, Node, NodeId};
 use super::layers::Layers;
 use super::marks::text_of;
 use super::order::Order;
 use super::part::Part;
 use super::roles::Roles;
 use super::routes::{Placement, route};
-use super::{sort_ids, too_large};
+use super::too_large;
 use crate::cfg::{Analysis, FunctionView};
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, EdgeId, Function};
 use crate::text::Span;
 
 const MAX_BLOCKS: usize = 150_000;
@@ -27,14 +29,11 @@ const MAX_TEXT_BYTES: usize = 128 << 20;
 pub struct Picture {
     pub(super) graph: Graph,
     pub(super) placement: Placement,
-    /// For each node.
-    pub(super) cards: Vec<Card>,
-    /// For each block.
-    pub(super) roles: Vec<Roles>,
+    pub(super) cards: IndexVec<NodeId, Card>,
+    pub(super) roles: IndexVec<BlockId, Roles>,
     /// For each block, the text that a mark must touch.
-    pub(super) texts: Vec<Vec<Span>>,
-    /// For each edge.
-    pub(super) is_back_edge: Vec<bool>,
+    pub(super) texts: IndexVec<BlockId, Vec<Span>>,
+    pub(super) is_back_edge: IndexVec<EdgeId, bool>,
     /// In the text's order.
     tokens: OnceCell<Vec<(Span, Part)>>,
 }
@@ -49,7 +48,7 @@ impl Picture {
         let order = Order::new(&graph, &layers)?;
         let roles = Roles::all(view, analysis);
         let cards = cards(view, &graph, &roles)?;
-        let sizes: Vec<_> = cards.iter().map(|card| card.size).collect();
+        let sizes = cards.iter().map(|card| card.size).collect();
         let placement = route(&graph, &layers, &order, &sizes)?;
         let is_back_edge = function.edges.iter().map(|edge| analysis.is_back_edge(edge)).collect();
         let texts = function.blocks.iter().map(text_of).collect();
@@ -78,7 +77,7 @@ impl Picture {
                 None => self.graph.swallowed_by[edge].map(|node| self.placement.nodes[node]),
             },
             Part::Region(_) => {
-                let node = self.cards.iter().position(|card| card.boxes.iter().any(|shape| shape.part == part))?;
+                let node = self.cards.position(|card| card.boxes.iter().any(|shape| shape.part == part))?;
                 self.bounds_in(self.graph.nodes[node].block, &|shape| shape.part == part)
             }
         }
@@ -99,10 +98,10 @@ impl Picture {
     pub fn token_parts(&self, span: Span) -> Vec<Part> {
         let tokens = self.tokens.get_or_init(|| {
             let boxes = self.cards.iter().flat_map(|card| &card.boxes);
-            let tokens: Vec<_> = boxes.filter(|shape| matches!(shape.part, Part::Token(..))).collect();
-            let mut ids: Vec<_> = (0..tokens.len()).collect();
-            sort_ids(&mut ids, &|id| (tokens[id].span.start as i32, 0));
-            ids.into_iter().map(|id| (tokens[id].span, tokens[id].part)).collect()
+            let mut tokens: Vec<_> =
+                boxes.filter(|it| matches!(it.part, Part::Token(..))).map(|it| (it.span, it.part)).collect();
+            tokens.sort_by_key(|(span, _)| span.start);
+            tokens
         });
         let from_here = &tokens[tokens.partition_point(|token| token.0.end <= span.start)..];
         from_here.iter().take_while(|token| token.0.overlaps(span)).map(|token| token.1).collect()
@@ -129,9 +128,13 @@ fn check_size(function: &Function, graph: &Graph) -> Result<(), String> {
     }
 }
 
-fn cards(view: FunctionView, graph: &Graph, roles: &[Roles]) -> Result<Vec<Card>, String> {
-    let mut regions = vec![Regions::new(); roles.len()];
-    for (id, function) in view.module.functions.iter().enumerate() {
+fn cards(
+    view: FunctionView,
+    graph: &Graph,
+    roles: &IndexVec<BlockId, Roles>,
+) -> Result<IndexVec<NodeId, Card>, String> {
+    let mut regions = index_vec![Regions::new(); roles.len()];
+    for (id, function) in view.module.functions.iter_enumerated() {
         if let Some(parent) = function.parent.filter(|parent| parent.function == view.function) {
             regions[parent.block].push((parent.instruction, id));
         }

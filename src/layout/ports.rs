@@ -3,6 +3,8 @@
 //! A port slides along its side towards the other end of its wire, so that many wires need no corner.
 //! Ports are on the grid, and in the order of those other ends.
 
+use index_vec::IndexVec;
+
 use super::geometry::{CELL, Rect, cells};
 use super::graph::{Graph, NodeId, WireId};
 use super::layers::Layers;
@@ -31,17 +33,17 @@ pub struct Ports {
 
 impl Ports {
     /// Those of each node's lower side.
-    pub fn leaving(graph: &Graph) -> Vec<Ports> {
+    pub fn leaving(graph: &Graph) -> IndexVec<NodeId, Ports> {
         let of = |node: NodeId| {
-            let (shared, own) = graph.nodes[node].wires.clone().partition(|&wire| graph.is_fanned(wire));
+            let (shared, own) = graph.leaving(node).partition(|&wire| graph.is_fanned(wire));
             Ports::new(shared, own, &|wire| &graph.wires[wire].label, 0)
         };
-        (0..graph.nodes.len()).map(of).collect()
+        graph.nodes.indices().map(of).collect()
     }
 
     /// Those of each node's upper side. A lane arrives as the wire that opened it.
-    pub fn arriving(graph: &Graph, layers: &Layers, order: &Order) -> Vec<Ports> {
-        let wires = graph.wires.iter().enumerate().filter(|&(id, wire)| !wire.upward && order.lane_of[id] == id);
+    pub fn arriving(graph: &Graph, layers: &Layers, order: &Order) -> IndexVec<NodeId, Ports> {
+        let wires = graph.wires.iter_enumerated().filter(|&(id, wire)| !wire.upward && order.lane_of[id] == id);
         let arrivals = Adjacency::new(graph.nodes.len(), wires.map(|(id, wire)| (wire.to, id)));
         let is_labelled = |wire: WireId| graph.is_fanned(wire) && layers.is_short(&graph.wires[wire]);
         let of = |node: NodeId| {
@@ -50,7 +52,7 @@ impl Ports {
             let indent = graph.headed_by(node).map_or(0, |_| CAPTION_CELLS);
             Ports::new(shared, own, &|wire| if is_labelled(wire) { &graph.wires[wire].label } else { "" }, indent)
         };
-        (0..graph.nodes.len()).map(of).collect()
+        graph.nodes.indices().map(of).collect()
     }
 
     fn new<'a>(shared: Vec<WireId>, own: Vec<WireId>, label: &dyn Fn(WireId) -> &'a str, indent: i32) -> Ports {

@@ -1,5 +1,7 @@
 //! Names the part that each block plays in the graph's loops, and says which are unreachable.
 
+use index_vec::IndexVec;
+
 use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{BlockId, Evidence, Origin};
 
@@ -14,8 +16,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    /// For each block.
-    pub fn all(view: FunctionView, analysis: &Analysis) -> Vec<Roles> {
+    pub fn all(view: FunctionView, analysis: &Analysis) -> IndexVec<BlockId, Roles> {
         let function = view.graph();
         // A listing or a set of directives may just leave out the way to a block.
         let is_whole = function.origin == Origin::Code && !view.source.is_listing();
@@ -25,7 +26,7 @@ impl Roles {
             inferred: function.blocks[block].evidence == Evidence::Inferred,
             ..Roles::default()
         };
-        let mut roles: Vec<_> = (0..function.blocks.len()).map(of).collect();
+        let mut roles: IndexVec<BlockId, _> = function.blocks.indices().map(of).collect();
         for each in analysis.loops() {
             roles[each.header].header = true;
             each.latches.iter().for_each(|&latch| roles[latch].latch = true);

@@ -5,10 +5,12 @@
 //! of downward wires, the labels of fanned wires, and the starts of loops. Wires share a track's stretch
 //! only if they are of one net, which has one source or one target.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::card::TITLE_HEIGHT;
 use super::columns;
 use super::geometry::{CELL, Point, Rect};
-use super::graph::{Graph, NodeId, WireId};
+use super::graph::{FrameId, Graph, NodeId, WireId};
 use super::layers::Layers;
 use super::order::Order;
 use super::ports::Ports;
@@ -49,11 +51,11 @@ impl Route {
 /// Where everything in a [`Graph`] is.
 #[derive(Debug, Default)]
 pub struct Placement {
-    pub nodes: Vec<Rect>,
+    pub nodes: IndexVec<NodeId, Rect>,
     /// For each node, how much on its left and on its right is nearer to it than to a neighbour.
-    pub room: Vec<(i32, i32)>,
-    pub frames: Vec<Rect>,
-    pub routes: Vec<Route>,
+    pub room: IndexVec<NodeId, (i32, i32)>,
+    pub frames: IndexVec<FrameId, Rect>,
+    pub routes: IndexVec<WireId, Route>,
     pub size: (i32, i32),
 }
 
@@ -61,35 +63,41 @@ struct Router<'a> {
     graph: &'a Graph,
     layers: &'a Layers,
     order: &'a Order,
-    leaving: Vec<Ports>,
-    arriving: Vec<Ports>,
+    leaving: IndexVec<NodeId, Ports>,
+    arriving: IndexVec<NodeId, Ports>,
     /// By [`Slot::index`].
     x: Vec<i32>,
     tracks: Tracks,
     /// For each lane, the corners from its foot to its target.
-    tails: Vec<Vec<Point>>,
+    tails: IndexVec<WireId, Vec<Point>>,
     /// The frames that end in each layer, innermost first.
-    ending: Adjacency,
+    ending: Adjacency<usize, FrameId>,
     placement: Placement,
 }
 
 /// `sizes` are the least that the nodes need.
-pub fn route(graph: &Graph, layers: &Layers, order: &Order, sizes: &[(i32, i32)]) -> Result<Placement, String> {
+pub fn route(
+    graph: &Graph,
+    layers: &Layers,
+    order: &Order,
+    sizes: &IndexVec<NodeId, (i32, i32)>,
+) -> Result<Placement, String> {
     let (leaving, arriving) = (Ports::leaving(graph), Ports::arriving(graph, layers, order));
     let least = |node: NodeId| sizes[node].0.max(leaving[node].width()).max(arriving[node].width());
-    let widths: Vec<_> = (0..sizes.len()).map(|node| (least(node) + 2 * CELL - 1) / (2 * CELL) * 2 * CELL).collect();
+    let widths: IndexVec<NodeId, _> =
+        sizes.indices().map(|node| (least(node) + 2 * CELL - 1) / (2 * CELL) * 2 * CELL).collect();
     let (x, width) = columns::place(graph, layers, order, &widths);
-    let node = |id: NodeId| Rect { x: x[id] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
+    let node = |id: NodeId| Rect { x: x[id.index()] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
     let frame = |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
     let placement = Placement {
-        nodes: (0..sizes.len()).map(node).collect(),
-        room: vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
-        frames: (0..graph.frames.len()).map(frame).collect(),
-        routes: vec![Route::default(); graph.wires.len()],
+        nodes: sizes.indices().map(node).collect(),
+        room: index_vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
+        frames: graph.frames.indices().map(frame).collect(),
+        routes: index_vec![Route::default(); graph.wires.len()],
         size: (width, 0),
     };
-    let ending = Adjacency::new(layers.count(), layers.frame_end.iter().copied().zip(0..));
-    let (tracks, tails) = (Tracks::new(width), vec![Vec::new(); graph.wires.len()]);
+    let ending = Adjacency::new(layers.count(), layers.frame_end.iter().copied().zip(graph.frames.indices()));
+    let (tracks, tails) = (Tracks::new(width), index_vec![Vec::new(); graph.wires.len()]);
     let mut router = Router { graph, layers, order, leaving, arriving, x, tracks, tails, ending, placement };
 
     let mut y = MARGIN;
@@ -196,7 +204,7 @@ impl Router<'_> {
             let is_alone = |wire: WireId| {
                 self.arriving[node].is_single() && !(rect.x + CELL + 1..rect.right() - CELL).contains(&from(wire))
             };
-            let wanted = |wire| if is_alone(wire) { self.x[node] } else { from(wire) };
+            let wanted = |wire| if is_alone(wire) { self.x_of(Slot::Node(node)) } else { from(wire) };
             for (port, to) in self.arriving[node].place(rect, &wanted) {
                 for &wire in &port.wires {
                     let net =
@@ -236,7 +244,7 @@ impl Router<'_> {
     }
 
     fn finish(mut self) -> Placement {
-        for (id, wire) in self.graph.wires.iter().enumerate() {
+        for (id, wire) in self.graph.wires.iter_enumerated() {
             let (target, lane) = (self.placement.nodes[wire.to], self.x_of(Slot::Return(wire.to)));
             let points = &mut self.placement.routes[id].points;
             if wire.upward {

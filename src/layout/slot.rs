@@ -15,18 +15,18 @@ pub enum Slot {
 
 impl Slot {
     pub fn count(graph: &Graph) -> usize {
-        Slot::LeftWall(graph.frames.len()).index(graph)
+        Slot::LeftWall(graph.frames.next_idx()).index(graph)
     }
 
     /// Numbers the slots from 0. A node keeps its id.
     pub fn index(self, graph: &Graph) -> usize {
         let (nodes, wires) = (graph.nodes.len(), graph.wires.len());
         match self {
-            Slot::Node(node) => node,
-            Slot::Return(node) => nodes + node,
-            Slot::Lane(wire) => 2 * nodes + wire,
-            Slot::LeftWall(frame) => 2 * nodes + wires + 2 * frame,
-            Slot::RightWall(frame) => 2 * nodes + wires + 2 * frame + 1,
+            Slot::Node(node) => node.index(),
+            Slot::Return(node) => nodes + node.index(),
+            Slot::Lane(wire) => 2 * nodes + wire.index(),
+            Slot::LeftWall(frame) => 2 * nodes + wires + 2 * frame.index(),
+            Slot::RightWall(frame) => 2 * nodes + wires + 2 * frame.index() + 1,
         }
     }
 }

@@ -41,17 +41,19 @@ fn whole(picture: &Picture) -> Rect {
 
 fn check_blocks(picture: &Picture) -> Result<(), String> {
     let (graph, placement) = (&picture.graph, &picture.placement);
-    for (node, &rect) in placement.nodes.iter().enumerate() {
-        ensure(covers(whole(picture), rect), || format!("node {node} is outside the picture"))?;
+    for (node, &rect) in placement.nodes.iter_enumerated() {
+        ensure(covers(whole(picture), rect), || format!("node {node:?} is outside the picture"))?;
         let is_alone = placement.nodes[..node].iter().all(|other| !other.overlaps(rect.grown(4)));
-        ensure(is_alone, || format!("node {node} overlaps another"))?;
+        ensure(is_alone, || format!("node {node:?} overlaps another"))?;
         let inside = Rect { x: 0, y: 0, ..rect };
         let holds_text = picture.cards[node].boxes.iter().all(|shape| covers(inside, shape.area));
-        ensure(holds_text, || format!("node {node} is smaller than its text"))?;
+        ensure(holds_text, || format!("node {node:?} is smaller than its text"))?;
         let around: Vec<_> = std::iter::successors(graph.nodes[node].frame, |&it| graph.frames[it].parent).collect();
-        for (frame, &shade) in placement.frames.iter().enumerate() {
+        for (frame, &shade) in placement.frames.iter_enumerated() {
             let is_right = if around.contains(&frame) { covers(shade, rect) } else { !shade.overlaps(rect) };
-            ensure(is_right && covers(whole(picture), shade), || format!("frame {frame} is wrong for node {node}"))?;
+            ensure(is_right && covers(whole(picture), shade), || {
+                format!("frame {frame:?} is wrong for node {node:?}")
+            })?;
         }
     }
     Ok(())
@@ -109,8 +111,8 @@ fn check_pairs_of_wires(picture: &Picture) -> Result<(), String> {
 }
 
 fn with_view<T>(function: Function, run: impl FnOnce(FunctionView) -> T) -> T {
-    let module = Module { functions: vec![function], ..Module::default() };
-    run(FunctionView { source: &Source::new(""), module: &module, function: 0 })
+    let module = Module { functions: vec![function].into(), ..Module::default() };
+    run(FunctionView { source: &Source::new(""), module: &module, function: 0.into() })
 }
 
 /// Names and labels of many lengths give blocks and ports of many widths.
@@ -126,8 +128,9 @@ fn random_graphs_are_drawn_soundly() {
         let mut random = Random::new(seed);
         let function = dressed(random.function(if seed % 10 == 0 { 70 } else { 16 }), &mut random);
         let blocks = function.blocks.len();
-        let folded = Focus { folded: (0..blocks).filter(|_| random.below(3) == 0).collect(), around: None };
-        let around = Focus { folded: Vec::new(), around: Some(random.below(blocks)) };
+        let folded =
+            Focus { folded: function.blocks.indices().filter(|_| random.below(3) == 0).collect(), around: None };
+        let around = Focus { folded: Vec::new(), around: Some(random.below(blocks).into()) };
         with_view(function, |view| {
             for focus in [Focus::default(), folded, around] {
                 assert_eq!(check(view, &focus), Ok(()), "seed {seed}, {focus:?}");
@@ -141,7 +144,7 @@ fn the_sizes_of_blocks_never_reorder_a_picture() {
     let arrangement = |view: FunctionView| {
         let picture = Picture::new(view, &Analysis::new(view.graph()), &Focus::default()).unwrap();
         let nodes = picture.placement.nodes;
-        let mut in_reading_order: Vec<_> = (0..nodes.len()).collect();
+        let mut in_reading_order: Vec<_> = nodes.indices().collect();
         in_reading_order.sort_by_key(|&node| (nodes[node].y, nodes[node].x));
         in_reading_order
     };
@@ -162,7 +165,10 @@ fn early_exits_to_two_blocks_take_a_side_each() {
     });
     let stretches: Vec<_> = picture.placement.routes.iter().flat_map(|route| route.stretches()).collect();
     assert!(stretches.iter().all(|a| stretches.iter().all(|b| !a.overlaps(*b))), "two edges cross");
-    assert!(picture.placement.nodes[..7].iter().all(|node| node.x == picture.placement.nodes[0].x), "the path bends");
+    assert!(
+        picture.placement.nodes.raw[..7].iter().all(|node| node.x == picture.placement.nodes[0].x),
+        "the path bends"
+    );
 }
 
 /// `tests/corpus/layout` runs this.
@@ -174,7 +180,7 @@ fn every_graph_of_the_corpus_is_drawn_soundly() {
         let path = entry.unwrap().path();
         let source = Source::new(std::fs::read_to_string(&path).unwrap());
         let module = ir::read(&source);
-        for function in 0..module.functions.len() {
+        for function in module.functions.indices() {
             let view = FunctionView { source: &source, module: &module, function };
             let fault = check(view, &Focus::default()).err();
             faults.extend(fault.map(|fault| format!("{}: {}: {fault}", path.display(), view.graph().name)));

@@ -25,7 +25,7 @@ dead:
 fn with_picture<T>(text: &str, focus: Focus, run: impl FnOnce(&Picture, FunctionView) -> T) -> T {
     let source = Source::new(text);
     let module = ir::read(&source);
-    let view = FunctionView { source: &source, module: &module, function: 0 };
+    let view = FunctionView { source: &source, module: &module, function: 0.into() };
     run(&Picture::new(view, &Analysis::new(view.graph()), &focus).unwrap(), view)
 }
 
@@ -62,14 +62,14 @@ fn blocks_edges_and_operands_say_what_they_are() {
 
 #[test]
 fn a_collapsed_loop_stands_for_all_that_it_holds() {
-    let focus = Focus { folded: vec![1], around: None };
+    let focus = Focus { folded: vec![1.into()], around: None };
     assert_eq!(
         values_of("data-edge", &items(NEST, focus.clone())),
         ["entry -> outer", "latch -> done", "dead -> done"]
     );
     with_picture(NEST, focus, |picture, view| {
-        for part in [Part::Block(2), Part::Row(2, 1), Part::Edge(2)] {
-            assert_eq!(picture.bounds(part), picture.bounds(Part::Block(1)));
+        for part in [Part::Block(2.into()), Part::Row(2.into(), 1), Part::Edge(2.into())] {
+            assert_eq!(picture.bounds(part), picture.bounds(Part::Block(1.into())));
         }
         let marks = Marks { hits: &[span_of(NEST, "add")], ..Marks::default() };
         assert!(picture.items(view, marks, None, false).concat().contains("Block outer, found, loop"));
@@ -78,7 +78,7 @@ fn a_collapsed_loop_stands_for_all_that_it_holds() {
 
 #[test]
 fn a_neighbourhood_counts_the_edges_that_it_leaves_out() {
-    let items = items(NEST, Focus { folded: Vec::new(), around: Some(4) });
+    let items = items(NEST, Focus { folded: Vec::new(), around: Some(4.into()) });
     assert_eq!(values_of("data-block", &items), ["latch", "done", "dead"]);
     assert!(items.concat().contains("+2 edges"));
 }
@@ -97,7 +97,7 @@ fn a_name_leads_to_its_token_and_back() {
         let name = Span::new(NEST.find("%next =").unwrap(), NEST.find(" = add").unwrap());
         let [token] = picture.token_parts(name)[..] else { panic!("not one token") };
         assert_eq!(picture.token_span(token), Some(name));
-        assert!(picture.bounds(token).unwrap().overlaps(picture.bounds(Part::Row(2, 1)).unwrap()));
+        assert!(picture.bounds(token).unwrap().overlaps(picture.bounds(Part::Row(2.into(), 1)).unwrap()));
     });
 }
 
@@ -118,7 +118,7 @@ fn a_long_block_keeps_its_phis_and_its_terminator() {
     assert_eq!(values_of("data-incoming", &items).len(), 40);
     assert!(items.concat().contains("… 89 more instructions") && items.concat().contains(">ret<"));
     with_picture(&text, Focus::default(), |picture, _| {
-        assert_eq!(picture.bounds(Part::Row(1, 90)), picture.bounds(Part::Row(1, 40)));
+        assert_eq!(picture.bounds(Part::Row(1.into(), 90)), picture.bounds(Part::Row(1.into(), 40)));
     });
 }
 
@@ -126,7 +126,7 @@ fn a_long_block_keeps_its_phis_and_its_terminator() {
 fn wide_characters_and_long_words_stay_in_their_box() {
     let text = format!("define void @f() {{\n\tcall\tvoid @\"{}\"()\n\tret void\n}}", "漢😀x".repeat(200));
     let widths = values_of("textLength", &items(&text, Focus::default()));
-    let block = with_picture(&text, Focus::default(), |picture, _| picture.bounds(Part::Block(0)).unwrap());
+    let block = with_picture(&text, Focus::default(), |picture, _| picture.bounds(Part::Block(0.into())).unwrap());
     assert_eq!(widths.len(), 5, "a title, three lines of the call, and the return");
     assert!(block.width < 500 && widths.iter().all(|width| width.parse::<i32>().unwrap() < block.width));
 }
@@ -135,7 +135,7 @@ fn wide_characters_and_long_words_stay_in_their_box() {
 fn an_operation_with_a_region_has_a_button() {
     let text = "func.func @f(%c: i1) {\n  scf.if %c {\n    test.a\n  } else {\n    test.b\n  }\n  return\n}";
     with_picture(text, Focus::default(), |picture, _| {
-        let row = picture.bounds(Part::Row(0, 0)).unwrap();
-        assert!([1, 2].iter().all(|&region| picture.bounds(Part::Region(region)).unwrap().overlaps(row)));
+        let row = picture.bounds(Part::Row(0.into(), 0)).unwrap();
+        assert!([1, 2].iter().all(|&region| picture.bounds(Part::Region(region.into())).unwrap().overlaps(row)));
     });
 }

@@ -61,9 +61,9 @@ impl Tracks {
     pub fn assign(&mut self, links: &[Link]) -> Result<Vec<i32>, String> {
         let mut ids: Vec<_> = (0..links.len()).filter(|&id| links[id].from != links[id].to).collect();
         sort_ids(&mut ids, &|id| match links[id].net {
-            Net::From(node) => (0, node as i32),
-            Net::To(node) => (1, node as i32),
-            Net::Lane(wire) => (2, wire as i32),
+            Net::From(node) => (0, node.raw() as i32),
+            Net::To(node) => (1, node.raw() as i32),
+            Net::Lane(wire) => (2, wire.raw() as i32),
         });
         let nets: Vec<_> = ids.chunk_by(|&a, &b| links[a].net == links[b].net).collect();
         let extents: Vec<_> = nets.iter().map(|net| Extent::of(net.iter().map(|&id| &links[id]))).collect();

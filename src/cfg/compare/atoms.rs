@@ -1,10 +1,12 @@
 //! One side's instructions as lists of words, names and holes.
 
+use index_vec::IndexVec;
+
 use super::matches::Matches;
 use super::pairing::key;
 use crate::cfg::FunctionView;
 use crate::filecheck::{Kind, Outline, PieceKind, pieces};
-use crate::ir::{Block, Instruction, Language, Origin};
+use crate::ir::{Block, BlockId, Instruction, Language, Origin};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +46,7 @@ impl<'a> Line<'a> {
 pub struct Version<'a> {
     pub view: FunctionView<'a>,
     /// For each block, for each instruction.
-    pub lines: Vec<Vec<Line<'a>>>,
+    pub lines: IndexVec<BlockId, Vec<Line<'a>>>,
     /// Whether what it leaves out may well be there.
     pub is_sketch: bool,
 }
@@ -52,7 +54,7 @@ pub struct Version<'a> {
 impl<'a> Version<'a> {
     /// `own` is 0 for the side before and 1 for the one after.
     pub fn new(view: FunctionView<'a>, own: usize, matches: &Matches) -> Version<'a> {
-        let mut version = Version { view, lines: Vec::new(), is_sketch: false };
+        let mut version = Version { view, lines: IndexVec::new(), is_sketch: false };
         version.lines = view.graph().blocks.iter().map(|block| version.read_block(block, own, matches)).collect();
         version
     }

@@ -1,5 +1,7 @@
 //! Pairs blocks, on the best evidence first: the matcher's results, names, contents, then edges.
 
+use index_vec::IndexVec;
+
 use super::atoms::{Atom, Version};
 use super::matches::Matches;
 use super::pairing::{Pairing, key};
@@ -8,7 +10,7 @@ use crate::cfg::Adjacency;
 use crate::ir::{Block, BlockId, Function};
 use crate::text::Span;
 
-pub fn pair(versions: &[Version; 2], matches: &Matches) -> Pairing {
+pub fn pair(versions: &[Version; 2], matches: &Matches) -> Pairing<BlockId> {
     let functions = versions.each_ref().map(|version| version.view.graph());
     let block = |own: usize, id: BlockId| &functions[own].blocks[id];
     let same_language = functions[0].language == functions[1].language;
@@ -21,7 +23,7 @@ pub fn pair(versions: &[Version; 2], matches: &Matches) -> Pairing {
         // A lone branch is too common to tell a block by.
         pairing.pair_unique(&|own, id| (versions[own].lines[id].len() > 1).then(|| shape(&versions[own], id)));
     }
-    pairing.pair([0, 0]);
+    pairing.pair([BlockId::ENTRY; 2]);
     // Two blocks that were given different names are different blocks, unless they do the same.
     let may_pair = |pair: [BlockId; 2]| {
         let operations = |own: usize| versions[own].lines[pair[own]].iter().map(|line| line.operation);
@@ -34,7 +36,12 @@ pub fn pair(versions: &[Version; 2], matches: &Matches) -> Pairing {
 }
 
 /// A block without a counterpart is no change if the other side may have left it out, or if it all matched.
-pub fn counterparts(versions: &[Version; 2], pairing: &Pairing, matches: &Matches, own: usize) -> Vec<Counterpart> {
+pub fn counterparts(
+    versions: &[Version; 2],
+    pairing: &Pairing<BlockId>,
+    matches: &Matches,
+    own: usize,
+) -> IndexVec<BlockId, Counterpart<BlockId>> {
     let counterpart = |(id, block): (BlockId, &Block)| {
         let lines = &versions[own].lines[id];
         let has_matched =
@@ -43,12 +50,12 @@ pub fn counterparts(versions: &[Version; 2], pairing: &Pairing, matches: &Matche
         let other = pairing.other(own, id);
         Counterpart { other, change: (other.is_none() && !is_excused).then_some(Change::ONLY_IN[own]) }
     };
-    versions[own].view.graph().blocks.iter().enumerate().map(counterpart).collect()
+    versions[own].view.graph().blocks.iter_enumerated().map(counterpart).collect()
 }
 
 /// A block goes with the one in which its label matched, or failing that one of its instructions.
-fn pair_matched(functions: [&Function; 2], matches: &Matches, pairing: &mut Pairing) {
-    let after = functions[1].blocks.iter().enumerate();
+fn pair_matched(functions: [&Function; 2], matches: &Matches, pairing: &mut Pairing<BlockId>) {
+    let after = functions[1].blocks.iter_enumerated();
     let after: Vec<_> = after.filter(|(_, it)| it.label.is_some() || !it.instructions.is_empty()).collect();
     let holder = |span: Span| {
         let found = matches.of(span)?.found;
@@ -56,7 +63,7 @@ fn pair_matched(functions: [&Function; 2], matches: &Matches, pairing: &mut Pair
         block.span.overlaps(found).then_some(*id)
     };
     for by_label in [true, false] {
-        for (id, block) in functions[0].blocks.iter().enumerate() {
+        for (id, block) in functions[0].blocks.iter_enumerated() {
             let lines = block.instructions.iter().map(|instruction| instruction.span);
             let found = if by_label { block.label.and_then(holder) } else { lines.filter_map(holder).next() };
             if let Some(other) = found {
@@ -67,14 +74,14 @@ fn pair_matched(functions: [&Function; 2], matches: &Matches, pairing: &mut Pair
 }
 
 /// Blocks that define a value of the same name pair, unless both have names of their own.
-fn pair_by_results(versions: &[Version; 2], pairing: &mut Pairing) {
+fn pair_by_results(versions: &[Version; 2], pairing: &mut Pairing<BlockId>) {
     let results = versions.each_ref().map(|version| {
-        let blocks = version.lines.iter().enumerate();
+        let blocks = version.lines.iter_enumerated();
         blocks
             .flat_map(|(id, lines)| lines.iter().filter_map(move |line| Some((id, line.result_name?))))
             .collect::<Vec<_>>()
     });
-    let mut namesakes = Pairing::new([results[0].len(), results[1].len()]);
+    let mut namesakes = <Pairing>::new([results[0].len(), results[1].len()]);
     namesakes.pair_unique(&|own, result| Some(results[own][result].1));
     for blocks in namesakes.pairs().map(|pair| [0, 1].map(|own| results[own][pair[own]].0)) {
         if !are_both_named(versions, blocks) {
@@ -114,7 +121,7 @@ fn shape(version: &Version, block: BlockId) -> u64 {
 }
 
 /// Spreads from each pair to its successors in the same position, and to neighbours that are the only ones free.
-fn pair_neighbours(functions: [&Function; 2], may_pair: &dyn Fn([BlockId; 2]) -> bool, pairing: &mut Pairing) {
+fn pair_neighbours(functions: [&Function; 2], may_pair: &dyn Fn([BlockId; 2]) -> bool, pairing: &mut Pairing<BlockId>) {
     let successors =
         functions.map(|it| Adjacency::new(it.blocks.len(), it.edges.iter().map(|edge| (edge.from, edge.to))));
     let predecessors =

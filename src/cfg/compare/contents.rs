@@ -41,12 +41,12 @@ impl Reading for Values<'_> {
 
 struct Judge<'a> {
     versions: &'a [Version<'a>; 2],
-    blocks: &'a Pairing,
+    blocks: &'a Pairing<BlockId>,
     matches: &'a Matches<'a>,
     readings: [&'a dyn Reading; 2],
 }
 
-pub fn compare(versions: &[Version; 2], blocks: &Pairing, matches: &Matches, sides: &mut [Changes; 2]) {
+pub fn compare(versions: &[Version; 2], blocks: &Pairing<BlockId>, matches: &Matches, sides: &mut [Changes; 2]) {
     let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, matches))).collect();
     let results = pair_results(versions, &aligned);
     let keeps_names = versions[0].view.graph().language != Language::Mlir;
@@ -109,7 +109,7 @@ impl Judge<'_> {
     /// Phis pair as their instructions do, and block arguments by position.
     fn phis(&self, blocks: [BlockId; 2], instructions: &Pairing, sides: &mut [Changes; 2]) {
         let phis = [0, 1].map(|own| &self.versions[own].view.graph().blocks[blocks[own]].phis);
-        let mut pairing = Pairing::new(phis.map(Vec::len));
+        let mut pairing = <Pairing>::new(phis.map(Vec::len));
         pairing.pair_in_order(&|own, phi| match phis[own][phi].instruction {
             Some(at) => instructions.id_before(own, at).map(|at| key(&at)),
             None => Some(u64::MAX),
@@ -136,7 +136,7 @@ impl Judge<'_> {
     /// Operands pair as the blocks that they come from do. Returns whether any differs.
     fn operands(&self, blocks: [BlockId; 2], phis: [usize; 2], sides: &mut [Changes; 2]) -> bool {
         let operands = [0, 1].map(|own| &self.versions[own].view.graph().blocks[blocks[own]].phis[phis[own]].incoming);
-        let mut pairing = Pairing::new(operands.map(Vec::len));
+        let mut pairing = <Pairing>::new(operands.map(Vec::len));
         pairing.pair_in_order(&|own, id| Some(key(&self.blocks.id_before(own, operands[own][id].block?)?)));
         // A directive may not say which block an operand comes from.
         for id in

@@ -1,5 +1,7 @@
 //! Pairs and judges edges.
 
+use index_vec::IndexVec;
+
 use super::atoms::Version;
 use super::pairing::{Pairing, key};
 use super::{Change, Counterpart};
@@ -8,11 +10,13 @@ use crate::ir::{BlockId, EdgeId, Function};
 /// A way through blocks that the other side lacks is followed for at most this many edges.
 const LONGEST_DETOUR: usize = 64;
 
-/// Each side's edges, and for each whether it makes its source block differ.
-pub fn compare(versions: &[Version; 2], blocks: &Pairing) -> [Vec<(Counterpart, bool)>; 2] {
+/// A side's edges, and for each whether it makes its source block differ.
+pub type Judged = IndexVec<EdgeId, (Counterpart<EdgeId>, bool)>;
+
+pub fn compare(versions: &[Version; 2], blocks: &Pairing<BlockId>) -> [Judged; 2] {
     let functions = versions.each_ref().map(|version| version.view.graph());
     let same_language = functions[0].language == functions[1].language;
-    let mut pairing = Pairing::new(functions.map(|function| function.edges.len()));
+    let mut pairing = Pairing::<EdgeId>::new(functions.map(|function| function.edges.len()));
     for with_label in [same_language, false] {
         pairing.pair_in_order(&|own, id| {
             let edge = &functions[own].edges[id];
@@ -29,14 +33,14 @@ pub fn compare(versions: &[Version; 2], blocks: &Pairing) -> [Vec<(Counterpart, 
         }
         let is_open = edge.branch.is_none_or(|at| versions[own].lines[edge.from][at].is_confirmed);
         if versions[1 - own].is_sketch || versions[own].is_sketch && is_open {
-            return (Counterpart::default(), false);
+            return (Counterpart { other, change: None }, false);
         }
         // Code generation merges and splits blocks freely, so only where an edge leads in the end counts.
         let is_kept = !same_language && leads_the_same_way(functions, blocks, own, id);
         let is_lone = !is_kept || blocks.other(own, edge.to).is_none();
         (Counterpart { other, change: is_lone.then_some(Change::ONLY_IN[own]) }, !is_kept)
     };
-    [0, 1].map(|own| (0..functions[own].edges.len()).map(|id| judge(own, id)).collect())
+    [0, 1].map(|own| functions[own].edges.indices().map(|id| judge(own, id)).collect())
 }
 
 fn stated_label<'a>(version: &Version<'a>, edge: EdgeId) -> Option<&'a str> {
@@ -46,7 +50,7 @@ fn stated_label<'a>(version: &Version<'a>, edge: EdgeId) -> Option<&'a str> {
 }
 
 /// Whether each paired block that the edge leads to is also led to by its source's counterpart.
-fn leads_the_same_way(functions: [&Function; 2], blocks: &Pairing, own: usize, edge: EdgeId) -> bool {
+fn leads_the_same_way(functions: [&Function; 2], blocks: &Pairing<BlockId>, own: usize, edge: EdgeId) -> bool {
     let Some(other) = blocks.other(own, functions[own].edges[edge].from) else { return false };
     let ends = |side: usize, first: &[EdgeId]| {
         let (function, mut ends) = (functions[side], Vec::<BlockId>::new());

@@ -15,8 +15,10 @@ mod pairing;
 #[cfg(test)]
 mod tests;
 
+use index_vec::IndexVec;
+
 use super::FunctionView;
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, EdgeId, Function};
 use atoms::Version;
 pub use matches::DirectiveMatch;
 use matches::Matches;
@@ -31,18 +33,18 @@ pub struct Comparison {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    pub blocks: Vec<Counterpart>,
-    pub edges: Vec<Counterpart>,
+    pub blocks: IndexVec<BlockId, Counterpart<BlockId>>,
+    pub edges: IndexVec<EdgeId, Counterpart<EdgeId>>,
     /// For each block, for each instruction.
-    pub instructions: Vec<Vec<Counterpart>>,
+    pub instructions: IndexVec<BlockId, Vec<Counterpart<usize>>>,
     /// The phi operands that differ, as (block, phi, operand), ascending.
     pub incoming: Vec<((BlockId, usize, usize), Change)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counterpart {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counterpart<Id> {
     /// The id on the other side; for an instruction, its index in the paired block.
-    pub other: Option<usize>,
+    pub other: Option<Id>,
     pub change: Option<Change>,
 }
 
@@ -81,7 +83,11 @@ pub fn compare(before: FunctionView, after: FunctionView, matches: &[DirectiveMa
     let mut sides = [0, 1].map(|own| Changes {
         blocks: blocks::counterparts(&versions, &blocks, &matches, own),
         edges: edges[own].iter().map(|edge| edge.0).collect(),
-        instructions: versions[own].lines.iter().map(|lines| vec![Counterpart::default(); lines.len()]).collect(),
+        instructions: versions[own]
+            .lines
+            .iter()
+            .map(|lines| vec![Counterpart { other: None, change: None }; lines.len()])
+            .collect(),
         incoming: Vec::new(),
     });
     if before.graph().language == after.graph().language {
@@ -95,8 +101,8 @@ pub fn compare(before: FunctionView, after: FunctionView, matches: &[DirectiveMa
 }
 
 /// A branch has changed if one of its edges has, and a block if anything in it has.
-fn mark_holders(function: &Function, own: usize, edges: &[(Counterpart, bool)], sides: &mut [Changes; 2]) {
-    for (id, block) in function.blocks.iter().enumerate() {
+fn mark_holders(function: &Function, own: usize, edges: &edges::Judged, sides: &mut [Changes; 2]) {
+    for (id, block) in function.blocks.iter_enumerated() {
         let Some(other) = sides[own].blocks[id].other else { continue };
         let mut differs = sides[own].instructions[id].iter().any(|it| it.change.is_some());
         differs |= sides[own].incoming.binary_search_by_key(&id, |((block, ..), _)| *block).is_ok();

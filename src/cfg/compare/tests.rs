@@ -9,12 +9,13 @@ fn differences(before: &str, after: &str, with_matcher: bool) -> Vec<String> {
     let modules = sources.each_ref().map(ir::read);
     let sides = [0, 1].map(|own| {
         let functions = &modules[own].functions;
-        let function = functions.iter().position(|it| it.origin != Origin::Code).unwrap_or(0);
+        let function = functions.position(|it| it.origin != Origin::Code).unwrap_or(0.into());
         FunctionView { source: &sources[own], module: &modules[own], function }
     });
     let outcome = filecheck::check(before.as_bytes(), after.as_bytes(), &Options::default());
-    let matched =
-        |it: &filecheck::Checked| Some(DirectiveMatch { pattern: it.pattern, found: *it.matches.first()?, holds: true });
+    let matched = |it: &filecheck::Checked| {
+        Some(DirectiveMatch { pattern: it.pattern, found: *it.matches.first()?, holds: true })
+    };
     let matches: Vec<_> = outcome.directives.iter().filter(|_| with_matcher).filter_map(matched).collect();
     let comparison = compare(sides[0], sides[1], &matches);
 
@@ -22,7 +23,7 @@ fn differences(before: &str, after: &str, with_matcher: bool) -> Vec<String> {
     for (side, changes) in sides.iter().zip(&comparison.sides) {
         let (function, text) = (side.graph(), |span| side.source.slice(span).to_owned());
         let mut note = |change: Option<Change>, what| lines.extend(change.map(|it| format!("{} {what}", it.word())));
-        for (id, block) in function.blocks.iter().enumerate() {
+        for (id, block) in function.blocks.iter_enumerated() {
             note(changes.blocks[id].change.filter(|&it| it != Change::Changed), format!("{}:", block.name));
             block
                 .instructions

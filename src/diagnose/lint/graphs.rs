@@ -32,7 +32,7 @@ pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
                 findings.push(Finding::warning("unknown-target", target, message));
             }
         }
-        if !has_problem(function.span) && !(0..function.blocks.len()).any(is_missing) {
+        if !has_problem(function.span) && !function.blocks.indices().any(is_missing) {
             Judge { source: test.source, function }.check(findings);
         }
     }
@@ -45,11 +45,11 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn check(&self, findings: &mut Vec<Finding>) {
-        let mut predecessors = vec![Vec::new(); self.function.blocks.len()];
+        let mut predecessors = index_vec::index_vec![Vec::new(); self.function.blocks.len()];
         for edge in &self.function.edges {
             predecessors[edge.to].push(edge.from);
         }
-        for (id, predecessors) in predecessors.iter_mut().enumerate() {
+        for (id, predecessors) in predecessors.iter_mut_enumerated() {
             let (edges, mut known) = (predecessors.len(), FxHashSet::default());
             predecessors.retain(|&from| known.insert(from));
             findings.extend(self.check_comment(id, predecessors, &known));
@@ -63,7 +63,7 @@ impl Judge<'_> {
         let names = comment.names.first()?.0.join(comment.names.last()?.0);
         // An entry with no label is named only in comments.
         let resolved = |&(name, block): &(Span, Option<BlockId>)| {
-            block.or_else(|| (self.source.slice(name) == self.reference(0)).then_some(0))
+            block.or_else(|| (self.source.slice(name) == self.reference(BlockId::ENTRY)).then_some(BlockId::ENTRY))
         };
         let listed: Option<FxHashSet<BlockId>> = comment.names.iter().map(resolved).collect();
         if listed.as_ref() == Some(known) {

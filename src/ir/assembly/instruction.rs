@@ -37,7 +37,7 @@ impl Reader<'_> {
         }
         self.split_unmarked_block(flow == Flow::Jump || named.is_some() && flow == Flow::Onward);
         let instruction = self.builder.instruction(tokens).block.instructions.len() - 1;
-        let id = self.builder.block_count() - 1;
+        let id = self.builder.block_id().unwrap_or_default();
         let function = &mut self.function;
         table.into_iter().for_each(|table| function.tables.name_table(table, id));
         if flow == Flow::IndirectJump {

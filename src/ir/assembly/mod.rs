@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
             Label::Block => self.start_block(name.span),
             _ if name.kind == Kind::Variable && self.builder.depth() > 0 => self.start_block(name.span),
             Label::JumpTable => {
-                let block = self.latest_block().filter(|_| !self.function.is_over);
+                let block = self.builder.block_id().filter(|_| !self.function.is_over);
                 self.function.tables.start_table(text, block);
             }
             Label::FunctionEnd => self.function.is_over = true,
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
                 self.start_block(name.span)
             }
             Label::Temporary | Label::Local | Label::Symbol => {
-                self.latest_block().into_iter().for_each(|block| self.function.tables.add_label(text, block));
+                self.builder.block_id().into_iter().for_each(|block| self.function.tables.add_label(text, block));
             }
         }
     }
@@ -154,10 +154,6 @@ impl<'a> Reader<'a> {
                 .strip_suffix('@')
                 .is_some_and(|it| it.ends_with([' ', '\t']));
         is_marked.then(|| comment.trim_matches('"'))
-    }
-
-    fn latest_block(&mut self) -> Option<BlockId> {
-        self.builder.block_count().checked_sub(1)
     }
 
     fn open(&mut self, label: Span, stated: Option<&str>) {
@@ -185,7 +181,7 @@ impl<'a> Reader<'a> {
             self.close();
         }
         // PowerPC's global entry point comes before `%bb.0`, and is a part of that block.
-        let is_first = self.builder.block_count() == 1 && self.builder.passage.slice(label) == "%bb.0";
+        let is_first = self.builder.block_id() == Some(BlockId::ENTRY) && self.builder.passage.slice(label) == "%bb.0";
         let name = self.builder.passage.name(label);
         if let Some(entry) = self.builder.block().filter(|entry| is_first && entry.key.is_none()) {
             entry.block.label = Some(label);
@@ -194,7 +190,7 @@ impl<'a> Reader<'a> {
         self.builder.label(label).falls_through = Some(Evidence::Stated);
         (self.function.has_branched, self.function.has_left) = (false, false);
         if std::mem::take(&mut self.function.next_is_taken) {
-            self.latest_block().into_iter().for_each(|block| self.function.tables.take_address(block));
+            self.builder.block_id().into_iter().for_each(|block| self.function.tables.take_address(block));
         }
     }
 

@@ -4,7 +4,7 @@ use super::unit::{Output, Unit, shared_name};
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Limit, Reference, Role, Target};
 use crate::ir::input::{Passage, Token};
-use crate::ir::{Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment, Sink};
+use crate::ir::{BlockId, Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment, Sink};
 use crate::text::Span;
 
 pub struct Builder<'a> {
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
         let parent = self.open.last().and_then(|&function| {
             let blocks = &self.unit.drafts[function].blocks;
             let instruction = blocks.last()?.block.instructions.len().checked_sub(1)?;
-            Some(Parent { function, block: blocks.len() - 1, instruction })
+            Some(Parent { function: function.into(), block: blocks.last_idx(), instruction })
         });
         let number = self.unit.drafts.len();
         self.open.push(number);
@@ -45,7 +45,7 @@ impl<'a> Builder<'a> {
             span,
             parent,
             has_header: true,
-            blocks: Vec::new(),
+            blocks: Default::default(),
         });
         self.occurs(Role::Open, span);
         self.after_gap = false;
@@ -106,8 +106,8 @@ impl<'a> Builder<'a> {
         self.unit.drafts[*self.open.last()?].blocks.last_mut()
     }
 
-    pub fn block_count(&self) -> usize {
-        self.open.last().map_or(0, |&number| self.unit.drafts[number].blocks.len())
+    pub fn block_id(&self) -> Option<BlockId> {
+        self.unit.drafts[*self.open.last()?].blocks.indices().next_back()
     }
 
     /// Starts a block with no label.
@@ -120,7 +120,7 @@ impl<'a> Builder<'a> {
             last.falls_through = last.falls_through.filter(|_| !is_listing).map(|_| Evidence::Inferred);
         }
         self.count(Limit::Blocks, 1);
-        let blocks = &mut self.function(span).blocks;
+        let blocks = &mut self.function(span).blocks.raw;
         // Most regions have one block, and a block is large.
         blocks.reserve_exact(usize::from(blocks.is_empty()));
         blocks.push_mut(DraftBlock::new(span, evidence))

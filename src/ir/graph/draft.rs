@@ -1,5 +1,7 @@
 //! A function as it was read, before its names are looked up.
 
+use index_vec::IndexVec;
+
 use crate::ir::input::Name;
 use crate::ir::{Block, BlockId, Evidence, Language, Parent};
 use crate::text::Span;
@@ -13,7 +15,7 @@ pub struct Draft<'a> {
     pub parent: Option<Parent>,
     /// False for blocks that come without the line that opens their function.
     pub has_header: bool,
-    pub blocks: Vec<DraftBlock<'a>>,
+    pub blocks: IndexVec<BlockId, DraftBlock<'a>>,
 }
 
 #[derive(Default)]

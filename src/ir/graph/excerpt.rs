@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Role, pieces};
 use crate::ir::input::{Name, Passage};
-use crate::ir::{Evidence, Language};
+use crate::ir::{BlockId, Evidence, Language};
 
 /// Cuts `draft` into functions and, in a listing, gives each piece of a block its place.
 pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
@@ -22,10 +22,10 @@ pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Pas
         let enters_next = |last: &mut DraftBlock| {
             last.key.is_none() && last.targets.iter().any(|it| Some(passage.name(it.to.span)) == next.blocks[0].key)
         };
-        if let Some(mut branch) = draft.blocks.pop_if(enters_next) {
+        if let Some(mut branch) = draft.blocks.raw.pop_if(enters_next) {
             branch.onward().for_each(|reference| reference.evidence = Evidence::Stated);
             next.span = next.span.join(branch.block.span);
-            next.blocks.insert(0, branch);
+            next.blocks.insert(BlockId::ENTRY, branch);
             trim(draft);
         }
     }
@@ -39,7 +39,7 @@ fn trim(draft: &mut Draft) {
 /// A function ends where a label comes again or, in a listing, a value is defined again, MLIR's
 /// numbering starts again or llc's labels bear another function's number.
 fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
-    let (blocks, language) = (std::mem::take(&mut draft.blocks), draft.language);
+    let (blocks, language) = (std::mem::take(&mut draft.blocks.raw), draft.language);
     let has_unique_values = passage.is_listing && language == Language::Llvm;
     let may_restart = passage.is_listing && language == Language::Mlir && !pieces::Tally::of(&blocks, passage).fits();
     let mut definitions = occurrences.iter().filter(|it| has_unique_values && it.role == Role::Definition).peekable();
@@ -63,7 +63,14 @@ fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'
             || names.iter().any(|name| defined.get(name) == Some(&count))
         {
             trim(&mut drafts[count - 1]);
-            drafts.push(Draft { name: None, language, span, parent: None, has_header: false, blocks: Vec::new() });
+            drafts.push(Draft {
+                name: None,
+                language,
+                span,
+                parent: None,
+                has_header: false,
+                blocks: Default::default(),
+            });
             tally = pieces::Tally::default();
         }
         if may_restart {

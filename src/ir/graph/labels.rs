@@ -5,6 +5,7 @@
 //! names that are left with the blocks that nothing names. A name that is still left becomes a block
 //! that is only named.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::{Draft, DraftBlock, Limit, Output, Reference};
@@ -12,17 +13,17 @@ use crate::ir::input::{Name, Passage};
 use crate::ir::{BlockId, Evidence, Language};
 
 /// Stands in the table for a name that several blocks have.
-const AMBIGUOUS: BlockId = BlockId::MAX;
+const AMBIGUOUS: BlockId = BlockId::from_raw_unchecked(u32::MAX);
 
 type Table<'a> = FxHashMap<Name<'a>, BlockId>;
 
 /// Fills in the references, and returns the new index of each block that the draft had.
-pub fn resolve<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, output: &mut Output) -> Vec<BlockId> {
+pub fn resolve<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, output: &mut Output) -> IndexVec<BlockId, BlockId> {
     // Assembly may jump into another function.
     let is_whole = passage.is_whole() && draft.has_header && draft.language != Language::Assembly;
     let mut table = Table::default();
     table.reserve(draft.blocks.len());
-    for (id, block) in draft.blocks.iter().enumerate() {
+    for (id, block) in draft.blocks.iter_enumerated() {
         let Some(key) = block.key.clone().filter(|key| is_whole || !key.is_anonymous()) else { continue };
         let first = *table.entry(key.clone()).or_insert(id);
         if first != id && is_whole {
@@ -71,14 +72,14 @@ fn look_up<'a>(
 
 fn by_similar_name(draft: &mut Draft, passage: &Passage) {
     let mut table = Table::default();
-    for (id, key) in draft.blocks.iter().enumerate().filter_map(|(id, block)| Some((id, block.key.as_ref()?))) {
+    for (id, key) in draft.blocks.iter_enumerated().filter_map(|(id, block)| Some((id, block.key.as_ref()?))) {
         if !key.is_anonymous() {
             table.entry(Name::plain(key.loose())).and_modify(|block| *block = AMBIGUOUS).or_insert(id);
         }
     }
     // MLIR and llc number blocks in order, so `^bb2` may be the third, whose label is `^bb{{.*}}`.
     let is_numbered = matches!(draft.language, Language::Mlir | Language::Mir);
-    for (id, block) in draft.blocks.iter().enumerate().filter(|_| is_numbered) {
+    for (id, block) in draft.blocks.iter_enumerated().filter(|_| is_numbered) {
         if block.key.as_ref().is_some_and(Name::is_anonymous) {
             let separator = if draft.language == Language::Mir { "_" } else { "" };
             table.entry(Name::plain(format!("BB{separator}{id}"))).or_insert(id);
@@ -89,16 +90,16 @@ fn by_similar_name(draft: &mut Draft, passage: &Passage) {
 
 /// Where just as many targets are unknown as blocks are unreached, they go together in order.
 fn by_pairing(draft: &mut Draft, passage: &Passage) {
-    let mut is_reached = vec![false; draft.blocks.len() + 1];
-    is_reached[0] = true;
-    let mut unknown: Vec<(u32, u32)> = Vec::new();
+    let mut is_reached = index_vec![false; draft.blocks.len() + 1];
+    is_reached[BlockId::ENTRY] = true;
+    let mut unknown: Vec<(u32, Name)> = Vec::new();
     let mut table = Table::default();
     // Each anonymous target is another name.
     let name = |reference: &Reference| match passage.name(reference.span) {
         name if name.is_anonymous() => Name { variable: Some(reference.span.start), ..name },
         name => name,
     };
-    for (id, block) in draft.blocks.iter_mut().enumerate() {
+    for (id, block) in draft.blocks.iter_mut_enumerated() {
         is_reached[id + 1] |= block.falls_through.is_some() && block.key.is_none();
         for reference in block.onward() {
             match reference.block {
@@ -107,42 +108,40 @@ fn by_pairing(draft: &mut Draft, passage: &Passage) {
                 None => {
                     let name = name(reference);
                     let slot = name.loose().strip_prefix("TMP").and_then(|digits| digits.parse().ok());
-                    table.insert(name, unknown.len());
-                    unknown.push((slot.unwrap_or(u32::MAX), unknown.len() as u32));
+                    table.insert(name.clone(), AMBIGUOUS);
+                    unknown.push((slot.unwrap_or(u32::MAX), name));
                 }
             }
         }
     }
-    let unreached: Vec<_> = (0..draft.blocks.len()).filter(|&id| !is_reached[id]).collect();
+    let unreached: Vec<_> = draft.blocks.indices().filter(|&id| !is_reached[id]).collect();
     let is_exact = |key: &Name| key.variable.is_none() && !key.is_vague();
     let both_exact =
         table.keys().any(is_exact) && unreached.iter().any(|&id| draft.blocks[id].key.iter().any(is_exact));
-    let is_sparse = unreached.iter().any(|&id| draft.blocks[id].has_gap) || draft.blocks[0].has_gap;
+    let is_sparse = unreached.iter().any(|&id| draft.blocks[id].has_gap) || draft.blocks[BlockId::ENTRY].has_gap;
     if unknown.len() != unreached.len() || both_exact || is_sparse && !table.keys().all(|it| it.text.ends_with("}}")) {
         return;
     }
     if unknown.iter().all(|&(slot, _)| slot != u32::MAX) {
-        unknown.sort_unstable();
+        unknown.sort_by_key(|&(slot, _)| slot);
     }
-    let mut blocks = vec![0; unknown.len()];
-    unknown.iter().zip(unreached).for_each(|(&(_, index), block)| blocks[index as usize] = block);
-    table.values_mut().for_each(|index| *index = blocks[*index]);
+    table.extend(unknown.into_iter().map(|(_, name)| name).zip(unreached));
     look_up(draft, &table, Evidence::Inferred, &name);
 }
 
 /// Where a block names one unknown predecessor, and one block that it does not name branches to
 /// it, they are the same. That is how an entry without a label gets its phi operands.
 fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
-    let mut entering = vec![Vec::new(); draft.blocks.len()];
-    for (id, block) in draft.blocks.iter_mut().enumerate() {
+    let mut entering = index_vec![Vec::new(); draft.blocks.len()];
+    for (id, block) in draft.blocks.iter_mut_enumerated() {
         block.onward().filter_map(|to| to.block).for_each(|to| entering[to].push(id));
     }
     let mut table = Table::default();
-    let mut named_by = vec![BlockId::MAX; draft.blocks.len()];
-    for (id, block) in draft.blocks.iter().enumerate() {
-        block.sources.iter().filter_map(|source| source.block).for_each(|from| named_by[from] = id);
+    let mut named_by = index_vec![None; draft.blocks.len()];
+    for (id, block) in draft.blocks.iter_enumerated() {
+        block.sources.iter().filter_map(|source| source.block).for_each(|from| named_by[from] = Some(id));
         let mut unknown = block.sources.iter().filter(|it| it.block.is_none()).map(|it| passage.name(it.span));
-        let mut unnamed = entering[id].iter().filter(|&&from| named_by[from] != id);
+        let mut unnamed = entering[id].iter().filter(|&&from| named_by[from] != Some(id));
         if let (Some(name), Some(&from)) = (unknown.next(), unnamed.next())
             && unknown.all(|other| other == name)
             && unnamed.all(|&other| other == from)
@@ -154,7 +153,7 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
     }
 
     if is_unlabelled_entry(draft) && !passage.is_listing {
-        table.entry(Name::plain("entry")).or_insert(0);
+        table.entry(Name::plain("entry")).or_insert(BlockId::ENTRY);
     }
     look_up(draft, &table, Evidence::Inferred, &|reference| passage.name(reference.span));
     for (name, block) in table.into_iter().filter(|(name, _)| name.variable.is_none() && name.text != "entry") {
@@ -168,9 +167,9 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
 /// Adds the blocks that are only named. Returns, for each, the block that it should come before:
 /// a predecessor before the block that names it, and a target at the end.
 fn add_missing<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, is_whole: bool, output: &mut Output) -> Vec<BlockId> {
-    let count = draft.blocks.len();
+    let count = draft.blocks.next_idx();
     let (mut table, mut missing, mut anchors) = (Table::default(), Vec::new(), Vec::new());
-    for (id, block) in draft.blocks.iter_mut().enumerate() {
+    for (id, block) in draft.blocks.iter_mut_enumerated() {
         let sources = block.sources.len();
         let onward = block.onward().count();
         for (index, reference) in block.references().enumerate().take(sources + onward) {
@@ -194,42 +193,42 @@ fn add_missing<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, is_whole: bool,
             }));
         }
     }
-    draft.blocks.append(&mut missing);
+    draft.blocks.extend(missing);
     anchors
 }
 
 /// Moves the blocks that are only named to their `anchors`, and the entry to the front.
-fn put_in_order(draft: &mut Draft, anchors: Vec<BlockId>, is_whole: bool) -> Vec<BlockId> {
-    let count = draft.blocks.len();
-    let shown = count - anchors.len();
-    let mut places: Vec<BlockId> = (0..count).collect();
+fn put_in_order(draft: &mut Draft, anchors: Vec<BlockId>, is_whole: bool) -> IndexVec<BlockId, BlockId> {
+    let shown = draft.blocks.len() - anchors.len();
+    let mut places: IndexVec<BlockId, BlockId> = draft.blocks.indices().collect();
     if is_whole || anchors.is_empty() {
         return places;
     }
-    let entry = entry(draft, shown);
-    let rank = |id: BlockId| if id < shown { 2 * id + 2 } else { 2 * anchors[id - shown] + 1 };
-    let mut order: Vec<_> = (0..count).map(|id| (if id == entry { 0 } else { rank(id) as u32 }, id as u32)).collect();
-    order.sort_unstable();
-    order.iter().enumerate().for_each(|(place, &(_, id))| places[id as usize] = place);
+    let (entry, mut order) = (entry(draft, shown), places.clone());
+    let rank = |id: BlockId| if id < shown { (id, true) } else { (anchors[id.index() - shown], false) };
+    order.sort_by_key(|&id| (id != entry, rank(id)));
+    order.iter_enumerated().for_each(|(place, &id)| places[id] = place);
     for reference in draft.blocks.iter_mut().flat_map(DraftBlock::references) {
         reference.block = reference.block.map(|block| places[block]);
     }
-    draft.blocks = order.iter().map(|&(_, id)| std::mem::take(&mut draft.blocks[id as usize])).collect();
+    draft.blocks = order.iter().map(|&id| std::mem::take(&mut draft.blocks[id])).collect();
     places
 }
 
 fn is_unlabelled_entry(draft: &Draft) -> bool {
-    draft.has_header && draft.blocks[0].block.label.is_none() && draft.blocks[0].sources.is_empty()
+    draft.has_header
+        && draft.blocks[BlockId::ENTRY].block.label.is_none()
+        && draft.blocks[BlockId::ENTRY].sources.is_empty()
 }
 
 /// The first block, unless it has predecessors: then a block that is only named, and has none.
 fn entry(draft: &mut Draft, shown: usize) -> BlockId {
-    let mut is_entered: Vec<bool> = draft.blocks.iter().map(|block| !block.sources.is_empty()).collect();
+    let mut is_entered: IndexVec<BlockId, bool> = draft.blocks.iter().map(|block| !block.sources.is_empty()).collect();
     draft.blocks.iter_mut().flat_map(DraftBlock::onward).filter_map(|to| to.block).for_each(|to| is_entered[to] = true);
     let usual = if draft.language == Language::Mlir { "^bb0" } else { "entry" };
-    let mut candidates = (0..draft.blocks.len()).filter(|&id| !is_entered[id]);
+    let mut candidates = draft.blocks.indices().filter(|&id| !is_entered[id]);
     let is_unlabelled = is_unlabelled_entry(draft);
     let named =
         candidates.clone().find(|&id| !is_unlabelled && draft.blocks[id].block.name.eq_ignore_ascii_case(usual));
-    named.or_else(|| candidates.find(|&id| id == 0 || id >= shown)).unwrap_or(0)
+    named.or_else(|| candidates.find(|&id| id == 0 || id >= shown)).unwrap_or(BlockId::ENTRY)
 }

@@ -1,5 +1,6 @@
 //! Makes the edges of a draft whose names have been looked up, and ties each phi operand to one.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::values::Scopes;
@@ -10,7 +11,8 @@ use crate::text::Span;
 
 /// Without `scopes`, the blocks get no mentions and the phis no values.
 pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) -> Function {
-    let mut blocks: Vec<Block> = draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
+    let mut blocks: IndexVec<BlockId, Block> =
+        draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
     for reference in draft.blocks.iter_mut().filter(|_| scopes.is_some()).flat_map(DraftBlock::references) {
         let block = reference.block.map(|block| &mut blocks[block]).filter(|it| it.label != Some(reference.span));
         block.into_iter().for_each(|block| block.mentions.push(reference.span));
@@ -20,12 +22,12 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) ->
     // has no loose end, as in generated tests that never use `-NEXT`.
     let is_doubtful = blocks.iter().any(|block| block.evidence == Evidence::Inferred);
     let mut linker = Linker {
-        edges: Vec::with_capacity(draft.blocks.iter().map(|block| block.targets.len()).sum()),
-        latest: vec![None; blocks.len()],
+        edges: IndexVec::with_capacity(draft.blocks.iter().map(|block| block.targets.len()).sum()),
+        latest: index_vec![None; blocks.len()],
         blocks: &mut blocks,
     };
-    for (id, block) in draft.blocks.iter_mut().enumerate() {
-        let first = linker.edges.len();
+    for (id, block) in draft.blocks.iter_mut_enumerated() {
+        let first = linker.edges.next_idx();
         if is_machine_code {
             linker.distinct_edges(id, block);
         } else {
@@ -50,16 +52,15 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) ->
 }
 
 struct Linker<'a> {
-    blocks: &'a mut [Block],
-    edges: Vec<Edge>,
+    blocks: &'a mut IndexVec<BlockId, Block>,
+    edges: IndexVec<EdgeId, Edge>,
     /// For each block, the latest edge to it.
-    latest: Vec<Option<EdgeId>>,
+    latest: IndexVec<BlockId, Option<EdgeId>>,
 }
 
 impl Linker<'_> {
     fn add(&mut self, from: BlockId, to: BlockId, evidence: Evidence) -> EdgeId {
-        let id = self.edges.len();
-        self.edges.push(Edge { from, to, label: String::new(), evidence, branch: None, target: None });
+        let id = self.edges.push(Edge { from, to, label: String::new(), evidence, branch: None, target: None });
         self.blocks[from].successors.push(id);
         self.latest[to] = Some(id);
         id
@@ -111,7 +112,7 @@ impl Linker<'_> {
         }
         // A block that is only named has no place in the text.
         let is_shown = |block: &Block| block.label.is_some() || !block.instructions.is_empty();
-        let next = || (from + 1..self.blocks.len()).find(|&id| is_shown(&self.blocks[id]));
+        let next = || (from.index() + 1..self.blocks.len()).map(BlockId::new).find(|&id| is_shown(&self.blocks[id]));
         if let (None, Some(evidence)) = (&block.listed, block.falls_through)
             && let Some(next) = next()
             && self.existing(from, next).is_none()
@@ -127,13 +128,13 @@ impl Linker<'_> {
     }
 
     /// The edges that phis and comments state, where the text does not show the branch.
-    fn edges_from_sources(&mut self, drafts: &[DraftBlock]) {
+    fn edges_from_sources(&mut self, drafts: &IndexVec<BlockId, DraftBlock>) {
         let mut known: FxHashSet<_> = self.edges.iter().map(|edge| (edge.from, edge.to)).collect();
         let is_open = |block: &DraftBlock| {
             block.has_gap || block.targets.is_empty() || block.targets.iter().any(|target| target.to.block.is_none())
         };
-        let is_open: Vec<bool> = drafts.iter().map(is_open).collect();
-        for (to, block) in drafts.iter().enumerate() {
+        let is_open: IndexVec<BlockId, bool> = drafts.iter().map(is_open).collect();
+        for (to, block) in drafts.iter_enumerated() {
             for source in &block.sources {
                 if let Some(from) = source.block.filter(|&from| is_open[from] && known.insert((from, to))) {
                     self.add(from, to, source.evidence);
@@ -143,21 +144,20 @@ impl Linker<'_> {
     }
 
     /// Gives comments' names and phis' operands their blocks. Repeated operands take repeated edges in turn.
-    fn tie_sources(&mut self, drafts: &[DraftBlock]) {
+    fn tie_sources(&mut self, drafts: &IndexVec<BlockId, DraftBlock>) {
         if drafts.iter().all(|block| block.sources.is_empty()) {
             return;
         }
-        let mut entering: Vec<_> =
-            self.edges.iter().enumerate().map(|(id, edge)| (edge.to as u32, id as u32)).collect();
+        let mut entering: Vec<_> = self.edges.iter_enumerated().map(|(id, edge)| (edge.to, id)).collect();
         entering.sort_unstable();
         let mut entering = entering.into_iter().peekable();
         // For each edge, the next between the same blocks; for each block, its first edge to this one.
-        let mut repeat = vec![None; self.edges.len()];
-        self.latest.fill(None);
-        let mut taken: Vec<(Span, Option<EdgeId>)> = vec![Default::default(); drafts.len()];
-        for (to, draft) in drafts.iter().enumerate() {
-            while let Some((_, id)) = entering.next_if(|&(block, _)| block as usize == to) {
-                let (id, from) = (id as EdgeId, self.edges[id as EdgeId].from);
+        let mut repeat = index_vec![None; self.edges.len()];
+        self.latest.raw.fill(None);
+        let mut taken: IndexVec<BlockId, (Span, Option<EdgeId>)> = index_vec![Default::default(); drafts.len()];
+        for (to, draft) in drafts.iter_enumerated() {
+            while let Some((_, id)) = entering.next_if(|&(block, _)| block == to) {
+                let from = self.edges[id].from;
                 match self.latest[from].filter(|&first| self.edges[first].to == to) {
                     Some(_) => taken[from].1.into_iter().for_each(|previous| repeat[previous] = Some(id)),
                     None => self.latest[from] = Some(id),

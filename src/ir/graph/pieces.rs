@@ -15,10 +15,10 @@ use crate::text::Span;
 const MAX_CANDIDATES: usize = 64;
 
 pub fn place<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
-    let pieces = std::mem::take(&mut draft.blocks);
+    let pieces = std::mem::take(&mut draft.blocks.raw);
     let is_counted = draft.language == Language::Mlir && Tally::of(&pieces, passage).fits();
     let mut facts = Facts::of(&pieces, passage);
-    let blocks = &mut draft.blocks;
+    let blocks = &mut draft.blocks.raw;
     // The block of the last label while it has no terminator. The blocks after it have no branches.
     let mut open: Option<usize> = None;
     let mut ended = 0;

@@ -1,5 +1,7 @@
 //! Finishes an outermost function, with the regions inside it, and passes it on.
 
+use index_vec::IndexVec;
+
 use super::values::{Occurrence, Scopes};
 use super::{Draft, Limit, excerpt, labels, link};
 use crate::ir::input::{Extent, Passage};
@@ -21,7 +23,7 @@ struct Placed {
     function: FunctionId,
     name: String,
     /// Where each of the draft's blocks went.
-    places: Vec<BlockId>,
+    places: IndexVec<BlockId, BlockId>,
 }
 
 /// The module so far, but for its functions.
@@ -85,7 +87,7 @@ impl Output {
             return;
         }
         let scopes = Scopes::resolve(occurrences, passage, &mut self.module.values);
-        let mut placed: Vec<Option<Placed>> = Vec::new();
+        let mut placed: IndexVec<FunctionId, Option<Placed>> = IndexVec::new();
         for mut draft in drafts {
             if !is_graph(&draft, passage) {
                 placed.push(None);
@@ -98,7 +100,11 @@ impl Output {
             });
             let places = labels::resolve(&mut draft, passage, self);
             let function = link::function(draft, passage, (!self.graphs_only).then_some(&scopes));
-            placed.push(Some(Placed { function: self.extents.len(), name: shared_name(&function.name), places }));
+            placed.push(Some(Placed {
+                function: self.extents.len().into(),
+                name: shared_name(&function.name),
+                places,
+            }));
             self.extents.push(Extent::of(&function));
             sink(function);
         }

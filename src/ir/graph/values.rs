@@ -4,6 +4,7 @@
 //! it closes, so the work is linear however deep regions nest. A use may come before its definition,
 //! as in a phi: it makes a value without one, which a definition in the same region then completes.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::ir::input::{Name, Passage};
@@ -33,12 +34,12 @@ pub struct Occurrence {
 /// The value of each name in a unit.
 pub struct Scopes {
     /// Where each starts, ascending.
-    found: Vec<(u32, u32)>,
+    found: Vec<(u32, ValueId)>,
 }
 
 impl Scopes {
     /// Adds the unit's values to `values`.
-    pub fn resolve(occurrences: &[Occurrence], passage: &Passage, values: &mut Vec<Value>) -> Scopes {
+    pub fn resolve(occurrences: &[Occurrence], passage: &Passage, values: &mut IndexVec<ValueId, Value>) -> Scopes {
         let mut visible: FxHashMap<Name, ValueId> = FxHashMap::default();
         visible.reserve(occurrences.len().min(1 << 12) / 2);
         let mut shadowed: Vec<(Span, Option<ValueId>)> = Vec::new();
@@ -48,7 +49,7 @@ impl Scopes {
         let mut possible = Vec::new();
         for &Occurrence { role, span } in occurrences {
             if role == Role::Open {
-                scopes.push((shadowed.len(), values.len()));
+                scopes.push((shadowed.len(), values.next_idx()));
                 continue;
             }
             if role == Role::Close {
@@ -70,12 +71,11 @@ impl Scopes {
                 possible.push(span);
                 continue;
             }
-            let first_in_scope = scopes.last().map_or(0, |&(_, first)| first);
+            let first_in_scope = scopes.last().map_or(ValueId::new(0), |&(_, first)| first);
             let reused = known.filter(|&value| !defines || !is_defined && value >= first_in_scope);
             let value = reused.unwrap_or_else(|| {
-                values.push(Value { definition: None, uses: Vec::new() });
-                visible.insert(name, values.len() - 1);
-                values.len() - 1
+                visible.insert(name, values.next_idx());
+                values.push(Value { definition: None, uses: Vec::new() })
             });
             if defines {
                 values[value].definition = Some(span);
@@ -83,13 +83,13 @@ impl Scopes {
             } else {
                 values[value].uses.push(span);
             }
-            found.push((span.start, value as u32));
+            found.push((span.start, value));
         }
         for span in possible {
             let name = passage.name(span);
             if let Some(&value) = visible.get(&name).filter(|_| !name.is_vague()) {
                 values[value].uses.push(span);
-                found.push((span.start, value as u32));
+                found.push((span.start, value));
             }
         }
         found.sort_unstable();
@@ -99,6 +99,6 @@ impl Scopes {
     /// The value that `written` names, flags such as `killed` aside.
     pub fn value_in(&self, written: Span) -> Option<ValueId> {
         let &(start, value) = self.found.get(self.found.partition_point(|&(start, _)| start < written.start))?;
-        written.contains(start).then_some(value as ValueId)
+        written.contains(start).then_some(value)
     }
 }

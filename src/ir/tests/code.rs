@@ -54,7 +54,7 @@ fn unnamed_blocks_count_unnamed_results() {
 fn repeated_phi_operands_take_repeated_edges() {
     let module = read(&Source::new(LLVM));
     let edges: Vec<_> = module.functions[0].blocks[1].phis[0].incoming.iter().map(|it| it.edge).collect();
-    assert_eq!(edges, [Some(1), Some(2), Some(3)]);
+    assert_eq!(edges, [Some(1.into()), Some(2.into()), Some(3.into())]);
     assert_eq!(phis(LLVM), ["%n=1@1 1@1 %m(12)@x y"]);
 }
 
@@ -88,7 +88,10 @@ fn a_loop_pass_dumps_blocks_without_their_function() {
 #[test]
 fn mlir_regions_are_graphs_of_their_own() {
     assert_eq!(graphs(MLIR), ["@f ^bb0>^done:T,^pick:F ^pick>^done:default,^pick:1 ^done", "@f ^bb0"]);
-    assert_eq!(read(&Source::new(MLIR)).functions[1].parent, Some(Parent { function: 0, block: 0, instruction: 0 }));
+    assert_eq!(
+        read(&Source::new(MLIR)).functions[1].parent,
+        Some(Parent { function: 0.into(), block: 0.into(), instruction: 0 })
+    );
     assert_eq!(phis(MLIR), ["%i=%r#1(2)@^bb0 %n(1)@^pick"]);
 }
 

@@ -39,7 +39,7 @@ fn describe(function: &Function) -> String {
         Origin::Code => String::new(),
         Origin::Checks { prefix } => format!("{prefix} "),
     };
-    let blocks: Vec<_> = function.blocks.iter().enumerate().map(block).collect();
+    let blocks: Vec<_> = function.blocks.iter_enumerated().map(block).collect();
     format!("{prefix}@{} {}", function.name, blocks.join(" "))
 }
 

@@ -1,5 +1,6 @@
 //! Every graph of the test and its output, under a name that survives edits.
 
+use index_vec::index_vec;
 use rustc_hash::FxHashMap;
 
 use super::numbering::{self, EMBEDDED};
@@ -56,13 +57,13 @@ impl Catalog {
     fn add(&mut self, pane: Pane, module: &Module, keys: &mut dyn Iterator<Item = GraphKey>, scope: &Scope) {
         let base = self.entries.len();
         // For each function, the body that it is nested in; and for each body, its regions so far.
-        let (mut body_of, mut regions) = (Vec::new(), vec![0; module.functions.len()]);
-        for (id, function) in module.functions.iter().enumerate() {
+        let (mut body_of, mut regions) = (index_vec![], index_vec![0; module.functions.len()]);
+        for (id, function) in module.functions.iter_enumerated() {
             let outer = numbering::outer(module, id);
             body_of.push(outer.map_or(id, |outer| body_of[outer]));
             let key = if outer.is_some() {
                 regions[body_of[id]] += 1;
-                GraphKey { region: regions[body_of[id]], ..self.entries[base + body_of[id]].key.clone() }
+                GraphKey { region: regions[body_of[id]], ..self.entries[base + body_of[id].index()].key.clone() }
             } else {
                 keys.next().expect("each body has a key")
             };

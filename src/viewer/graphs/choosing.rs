@@ -98,7 +98,7 @@ impl Viewer {
         let functions = &test.module().functions;
         let in_part = |(pane, id): Address| pane == Pane::Test && scope.part_holds(&functions[id]);
         if !catalog.versions(&old).iter().any(|entry| in_part(entry.address)) {
-            let held = (0..functions.len()).filter(|&id| in_part((Pane::Test, id)));
+            let held = functions.indices().filter(|&id| in_part((Pane::Test, id)));
             let first = held.min_by_key(|&id| functions[id].blocks.len() == 1);
             first.into_iter().for_each(|id| self.show_function((Pane::Test, id)));
             self.choose_version(old.version);

@@ -65,8 +65,8 @@ pub fn block_name(function: &Function, block: BlockId) -> String {
 }
 
 pub fn block_named(function: &Function, name: &str) -> Option<BlockId> {
-    let by_place = || name.strip_prefix('#')?.parse().ok().filter(|&block| block < function.blocks.len());
-    function.blocks.iter().position(|block| !name.is_empty() && block.name == name).or_else(by_place)
+    let by_place = || function.blocks.indices().nth(name.strip_prefix('#')?.parse().ok()?);
+    function.blocks.position(|block| !name.is_empty() && block.name == name).or_else(by_place)
 }
 
 impl Viewer {
@@ -132,7 +132,11 @@ impl Viewer {
     fn directive_matches(&self, span: Span) -> Vec<cfg::DirectiveMatch> {
         let Some(results) = self.results() else { return Vec::new() };
         let landing = |index, pattern| {
-            Some(cfg::DirectiveMatch { pattern, found: results.landing(index)?, holds: results.mismatch(index).is_none() })
+            Some(cfg::DirectiveMatch {
+                pattern,
+                found: results.landing(index)?,
+                holds: results.mismatch(index).is_none(),
+            })
         };
         results.directives_in(span).filter_map(|(index, it)| landing(index, it.pattern)).collect()
     }

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Function, Language, Module, Origin};
+use crate::ir::{Function, FunctionId, Language, Module, Origin};
 use crate::viewer::matching::Scope;
 use crate::work::{GraphKey, Pane, Version};
 
@@ -13,7 +13,7 @@ use crate::work::{GraphKey, Pane, Version};
 pub const EMBEDDED: u32 = 1 << 24;
 
 /// The function that a region is nested in, unless that is a module or another symbol.
-pub fn outer(module: &Module, id: usize) -> Option<usize> {
+pub fn outer(module: &Module, id: FunctionId) -> Option<FunctionId> {
     let function = &module.functions[id];
     let outer = function.parent?.function;
     (outer < id && module.functions[outer].name == function.name).then_some(outer)
@@ -33,7 +33,7 @@ pub fn keys(test: &Module, output: &Module, scope: &Scope) -> Vec<GraphKey> {
     let mut namesakes: Vec<Vec<usize>> = Vec::new();
     let mut places: FxHashMap<&str, usize> = FxHashMap::default();
     for (pane, module) in [(Pane::Test, test), (Pane::Output, output)] {
-        for (_, function) in module.functions.iter().enumerate().filter(|&(id, _)| outer(module, id).is_none()) {
+        for (_, function) in module.functions.iter_enumerated().filter(|&(id, _)| outer(module, id).is_none()) {
             let version = match (pane, &function.origin) {
                 (Pane::Output, _) => Version::Actual,
                 (Pane::Test, Origin::Code) => Version::Input,

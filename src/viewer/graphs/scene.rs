@@ -16,7 +16,7 @@ const WHOLE_ROWS: usize = 600;
 const FIRST_REACH: i32 = 1000;
 
 fn start(shown: &Shown, picture: &Picture) -> Rect {
-    picture.bounds(Part::Block(shown.focus.around.unwrap_or(0))).unwrap_or_default()
+    picture.bounds(Part::Block(shown.focus.around.unwrap_or_default())).unwrap_or_default()
 }
 
 impl Viewer {

@@ -74,7 +74,7 @@ impl Speaker<'_> {
             }
             facts.extend(analysis.idom(block).map(|idom| format!("immediate dominator {}", self.name(idom))));
             let dominated =
-                (0..self.function.blocks.len()).filter(|&other| other != block && analysis.dominates(block, other));
+                self.function.blocks.indices().filter(|&other| other != block && analysis.dominates(block, other));
             let reach = || format!("dominates {}", counted(dominated.count(), "other block"));
             facts.push(if analysis.is_reachable(block) { reach() } else { "unreachable".to_owned() });
         }

@@ -88,7 +88,9 @@ impl Viewer {
             if defines {
                 let name = self.test().source.slice(mention.name);
                 highlight.notes.push((Pane::Test, mention.piece.start, format!("{name} = {}", quoted(&binding.value))));
-                highlight.notes.extend(binding.input.map(|input| (Pane::Output, input.start, format!("{name} captured"))));
+                highlight
+                    .notes
+                    .extend(binding.input.map(|input| (Pane::Output, input.start, format!("{name} captured"))));
             }
         }
         highlight.say(|| self.variable_caption(variable, focus, results.as_deref()));
@@ -120,7 +122,9 @@ impl Viewer {
             }
         };
         match (results, directives.pop()) {
-            (Some(results), Some(directive)) => self.highlight_directive(&results, directive, pane, relation, highlight),
+            (Some(results), Some(directive)) => {
+                self.highlight_directive(&results, directive, pane, relation, highlight)
+            }
             _ if pane == Pane::Test && relation == Relation::Focus => {
                 highlight.texts.extend(self.outline_at(offset).map(|it| (pane, it.head.join(it.pattern), relation)));
             }
@@ -131,7 +135,14 @@ impl Viewer {
         }
     }
 
-    fn highlight_directive(&self, results: &Results, index: usize, from: Pane, relation: Relation, highlight: &mut Highlight) {
+    fn highlight_directive(
+        &self,
+        results: &Results,
+        index: usize,
+        from: Pane,
+        relation: Relation,
+        highlight: &mut Highlight,
+    ) {
         let directive = &results.outcome.directives[index];
         let landing = results.landing(index).filter(|landing| !directive.matches.contains(landing));
         let mut spans = vec![(Pane::Test, whole(directive))];
@@ -147,17 +158,20 @@ impl Viewer {
             return;
         }
         if let Some(missing) = results.mismatch(index).filter(|mismatch| mismatch.found.is_none()) {
-            highlight.texts.push((Pane::Output, Span { start: missing.near.start, end: missing.near.start }, Relation::Related));
+            highlight.texts.push((
+                Pane::Output,
+                Span { start: missing.near.start, end: missing.near.start },
+                Relation::Related,
+            ));
             highlight.notes.push((Pane::Output, missing.near.start, "expected about here".into()));
         }
-        highlight.bands.extend(
-            directive.searched.map(|span| (span, if directive.kind == Kind::Not { "guarded" } else { "searched" })),
-        );
+        highlight.bands.extend(directive.searched.map(|span| (span, directive.kind)));
         if directive.kind == Kind::Dag {
             number_group(&results.outcome.directives, index, highlight);
         }
         let caption = self.directive_caption(results, index);
-        highlight.caption = if highlight.caption.is_empty() { caption } else { format!("{caption}. {}", highlight.caption) };
+        highlight.caption =
+            if highlight.caption.is_empty() { caption } else { format!("{caption}. {}", highlight.caption) };
     }
 
     fn directive_caption(&self, results: &Results, index: usize) -> String {

@@ -2,7 +2,7 @@
 
 use super::Location;
 use super::highlight::Highlight;
-use crate::cfg::relations::{Relation, Element};
+use crate::cfg::relations::{Element, Relation};
 use crate::viewer::Viewer;
 use crate::viewer::graphs::Address;
 
@@ -51,7 +51,11 @@ impl Viewer {
         while let Some(parent) = self.function(inner).parent {
             inner.1 = parent.function;
             if shown.iter().any(|shown| shown.address == inner) {
-                highlight.elements.push((inner, Element::Instruction(parent.block, parent.instruction), Relation::Related));
+                highlight.elements.push((
+                    inner,
+                    Element::Instruction(parent.block, parent.instruction),
+                    Relation::Related,
+                ));
             }
         }
     }

@@ -1,7 +1,8 @@
 //! All that a location relates to: in the IR, between test and output, and across a comparison.
 
 use super::Location;
-use crate::cfg::relations::{self, Relation, Element, Related};
+use crate::cfg::relations::{self, Element, Related, Relation};
+use crate::filecheck::Kind;
 use crate::ir::{EdgeId, Function, FunctionId};
 use crate::layout::{Part, Rect};
 use crate::text::Span;
@@ -19,8 +20,8 @@ pub struct Highlight {
     pub elements: Vec<(Address, Element, Relation)>,
     /// Names that a picture draws as tokens.
     pub names: Vec<(Pane, Span, Relation)>,
-    /// Ranges of the output that were searched or are guarded, with which of the two.
-    pub bands: Vec<(Span, &'static str)>,
+    /// Ranges of the output that were searched, each with the kind of the directive that did so.
+    pub bands: Vec<(Span, Kind)>,
     /// Words to show after the line at an offset.
     pub notes: Vec<(Pane, u32, String)>,
     /// The functions that hold the location and what it matched.
@@ -47,10 +48,12 @@ impl Highlight {
 
     pub fn parts_in(&self, shown: &Shown) -> Vec<(Part, Relation)> {
         let elements = self.elements.iter().filter(|(address, ..)| *address == shown.address);
-        let mut parts: Vec<_> = elements.filter_map(|&(_, element, relation)| Some((part_of(element)?, relation))).collect();
+        let mut parts: Vec<_> =
+            elements.filter_map(|&(_, element, relation)| Some((part_of(element)?, relation))).collect();
         if let Ok(picture) = &shown.picture {
             let within = shown.function().span;
-            for &(_, span, relation) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1)) {
+            for &(_, span, relation) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1))
+            {
                 parts.extend(picture.token_parts(span).into_iter().map(|part| (part, relation)));
             }
         }
@@ -104,7 +107,7 @@ impl Viewer {
     fn preferred_at(&self, pane: Pane, offset: u32) -> Vec<FunctionId> {
         let (shown, scope) = (self.shown(), self.scope());
         let shown = shown.iter().filter(|shown| shown.address.0 == pane).map(|shown| shown.address.1);
-        let functions = self.document(pane).module().functions.iter().enumerate().rev();
+        let functions = self.document(pane).module().functions.iter_enumerated().rev();
         shown.chain(functions.filter(|(_, it)| it.span.contains(offset) && !scope.ignores(it)).map(|it| it.0)).collect()
     }
 
@@ -144,7 +147,12 @@ impl Viewer {
         }
         if !is_variable {
             let is_narrower = found.is_some_and(|(_, element)| !matches!(element, Element::Instruction(..)));
-            self.highlight_matches(pane, offset, if is_narrower { Relation::Related } else { Relation::Focus }, highlight);
+            self.highlight_matches(
+                pane,
+                offset,
+                if is_narrower { Relation::Related } else { Relation::Focus },
+                highlight,
+            );
         }
     }
 
@@ -168,10 +176,10 @@ impl Viewer {
 
     /// Lights the label or the instructions that have text in `span`, in the graphs alone.
     pub(super) fn highlight_rows(&self, pane: Pane, span: Span, relation: Relation, highlight: &mut Highlight) {
-        let functions = self.document(pane).module().functions.iter().enumerate().rev();
+        let functions = self.document(pane).module().functions.iter_enumerated().rev();
         for (id, function) in functions.filter(|(_, function)| function.span.overlaps(span)) {
             highlight.homes.push((pane, id));
-            for (block, it) in function.blocks.iter().enumerate().filter(|(_, block)| block.span.overlaps(span)) {
+            for (block, it) in function.blocks.iter_enumerated().filter(|(_, block)| block.span.overlaps(span)) {
                 let label = it.label.filter(|label| label.overlaps(span)).map(|_| Element::Block(block));
                 let rows = it.instructions.iter().enumerate();
                 let rows = rows.filter(|(_, row)| row.continued.iter().chain([&row.span]).any(|it| it.overlaps(span)));

@@ -4,8 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::highlight::Highlight;
-use super::{Origin, Location};
-use crate::cfg::relations::{Relation, Element};
+use super::{Location, Origin};
+use crate::cfg::relations::{Element, Relation};
+use crate::filecheck::Kind;
 use crate::layout::Part;
 use crate::text::Span;
 use crate::viewer::graphs::Shown;
@@ -26,8 +27,11 @@ fn strength(relation: Relation) -> &'static str {
 impl Viewer {
     pub(in crate::viewer) fn lights(&self) -> Lights {
         let selection = &self.selection;
-        let highlight_of = |location: Option<Location>| location.map(|location| self.highlight(location)).unwrap_or_default();
-        let pointed = highlight_of(selection.pointed.map(|(location, _)| location).filter(|&location| Some(location) != selection.pinned));
+        let highlight_of =
+            |location: Option<Location>| location.map(|location| self.highlight(location)).unwrap_or_default();
+        let pointed = highlight_of(
+            selection.pointed.map(|(location, _)| location).filter(|&location| Some(location) != selection.pinned),
+        );
         let mut anchors = Anchors::default();
         let (mut main, mut preview) = match selection.pointed {
             Some((_, origin)) if selection.pinned.is_none() && !pointed.is_empty() => {
@@ -65,7 +69,9 @@ impl Viewer {
             }
         }
         preview.texts.iter().filter(|text| text.0 == pane).for_each(|text| marker.range(text.1, PREVIEW));
-        main.bands.iter().filter(|_| pane == Pane::Output).for_each(|&(span, kind)| marker.lines(span, kind));
+        for &(span, kind) in main.bands.iter().filter(|_| pane == Pane::Output) {
+            marker.lines(span, if kind == Kind::Not { "guarded" } else { "searched" });
+        }
         main.notes.iter().filter(|note| note.0 == pane).for_each(|(_, at, note)| marker.line(*at, "noted", note));
         marker.marks
     }
@@ -125,7 +131,10 @@ fn lit_parts(shown: &Shown, main: &Highlight, preview: &Highlight) -> Vec<(Strin
         let known = relations.entry(part).or_default();
         *known = Some(known.map_or(relation, |known| known.min(relation)));
     }
-    relations.into_iter().map(|(part, relation)| (part.to_string(), relation.map_or(PREVIEW, strength).to_owned())).collect()
+    relations
+        .into_iter()
+        .map(|(part, relation)| (part.to_string(), relation.map_or(PREVIEW, strength).to_owned()))
+        .collect()
 }
 
 fn dominance(shown: &Shown, highlight: &Highlight) -> Vec<(String, String)> {
@@ -136,7 +145,7 @@ fn dominance(shown: &Shown, highlight: &Highlight) -> Vec<(String, String)> {
         _ if shown.analysis.dominates(other, block) => Some("dominator"),
         _ => shown.analysis.dominates(block, other).then_some("dominated"),
     };
-    let blocks = 0..shown.function().blocks.len();
+    let blocks = shown.function().blocks.indices();
     blocks
         .filter_map(|other| Some((relation(other)?, other)))
         .map(|(it, other)| (Part::Block(other).to_string(), it.into()))

@@ -133,7 +133,8 @@ impl Viewer {
         let offset = document.offset(unit);
         // A caret just after a word is still on that word.
         let is_past_word = document.text().as_bytes().get(offset as usize).is_none_or(|byte| b" \n,)".contains(byte));
-        let location = Location::Text(pane, offset.saturating_sub(u32::from(is_past_word)).max(document.row(offset).start));
+        let location =
+            Location::Text(pane, offset.saturating_sub(u32::from(is_past_word)).max(document.row(offset).start));
         self.clear_selection();
         self.selection.caret = Some(location);
         self.follow(location);
@@ -171,7 +172,9 @@ impl Viewer {
     fn position(&self, location: Location) -> (Pane, u32) {
         match location {
             Location::Text(pane, offset) => (pane, offset),
-            Location::Element(address, element) => (address.0, self.span_of(address, element).map_or(0, |span| span.start)),
+            Location::Element(address, element) => {
+                (address.0, self.span_of(address, element).map_or(0, |span| span.start))
+            }
         }
     }
 

@@ -67,10 +67,10 @@ fn named_element(shown: &Shown, spelled: &str) -> Option<Element> {
     let edge = || {
         let (from, to) = spelled.split_once(" -> ")?;
         let ends = (block_named(function, from)?, block_named(function, to)?);
-        function.edges.iter().position(|edge| (edge.from, edge.to) == ends).map(Element::Edge)
+        function.edges.position(|edge| (edge.from, edge.to) == ends).map(Element::Edge)
     };
     let incoming = || {
-        function.blocks.iter().enumerate().find_map(|(block, it)| {
+        function.blocks.iter_enumerated().find_map(|(block, it)| {
             it.phis.iter().enumerate().find_map(|(index, phi)| {
                 let from = spelled.strip_prefix(shown.document.source.slice(phi.name))?.strip_prefix(' ')?;
                 let from = block_named(function, from)?;
