@@ -3,5 +3,5 @@
 mod explain;
 mod lint;
 
-pub use explain::{Explanation, Group, Mismatch, MismatchKind, explain, explain_recorded};
+pub use explain::{Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_recorded};
 pub use lint::{Finding, Fix, lint};

@@ -4,7 +4,7 @@
 //! must then match.
 
 use super::MismatchKind;
-use super::topics::Topic;
+use super::change::Cause;
 use super::walk::Walk;
 use crate::filecheck::engine::{Part, PartKind, Unusable, Value};
 use crate::filecheck::{Kind, Place, Status, quoted};
@@ -13,8 +13,6 @@ use crate::text::Span;
 /// How many other matches of an earlier directive are tried, and how many variables are suspected.
 const MOST_TRIES: usize = 12;
 const MOST_SUSPECTS: usize = 4;
-
-const GREEDY: &str = "A greedy regex took too much";
 
 impl Walk<'_> {
     /// Reports each variable that a directive uses and nothing has defined. It is lost from then on.
@@ -27,7 +25,7 @@ impl Walk<'_> {
             let (span, topic, message) = match unusable {
                 Unusable::Exhausted => return Err(unusable),
                 Unusable::Unwritable(block) => {
-                    (block, "An expression has no value", "this divides by zero, or is negative and has no sign".into())
+                    (block, Cause::NoValue, "this divides by zero, or is negative and has no sign".into())
                 }
                 Unusable::Undefined(span) => {
                     let name = pattern.uses().find(|name| name.span == span);
@@ -39,10 +37,10 @@ impl Walk<'_> {
                     } else {
                         "is not defined before this"
                     };
-                    (span, "A variable is not defined", format!("{} {why}", quoted(&pattern.text[span.range()])))
+                    (span, Cause::UndefinedVariable, format!("{} {why}", quoted(&pattern.text[span.range()])))
                 }
             };
-            let mismatch = self.report(MismatchKind::Misled, index, here, Topic::cause(topic));
+            let mismatch = self.report(MismatchKind::Misled, index, here, topic);
             (mismatch.found, mismatch.found_marks) = (None, Vec::new());
             mismatch.expected_marks.push(span);
             mismatch.causes.push((Place::Test(span), message));
@@ -63,7 +61,7 @@ impl Walk<'_> {
             let rest = Span { start: shorter.end, end: line_end };
             if let Some(found) = self.find(index, rest)? {
                 let cause = self.greed(previous, taken)?;
-                self.report(MismatchKind::Misled, index, found, Topic::cause(GREEDY)).causes.push(cause);
+                self.report(MismatchKind::Misled, index, found, Cause::GreedyRegex).causes.push(cause);
                 self.find(previous, shorter)?;
                 self.accept(previous, shorter)?;
                 return self.find(index, rest);
@@ -93,7 +91,7 @@ impl Walk<'_> {
                 self.reporter.matcher.values.restore(saved);
                 let Some(found) = found else { continue };
                 let (topic, causes) = if other.start == taken.start {
-                    (GREEDY, vec![self.greed(definer, taken)?])
+                    (Cause::GreedyRegex, vec![self.greed(definer, taken)?])
                 } else {
                     let input = self.reporter.matcher.input;
                     let name = quoted(&pattern.text[name.span.range()]);
@@ -101,9 +99,9 @@ impl Walk<'_> {
                         (Place::Input(input.given(taken)), format!("{name} was captured here, at its first match")),
                         (Place::Input(input.given(other)), "this later match has the value that is used".into()),
                     ];
-                    ("A variable was bound on the wrong line", causes)
+                    (Cause::BoundOnWrongLine, causes)
                 };
-                let mismatch = self.report(MismatchKind::Misled, index, found, Topic::cause(topic));
+                let mismatch = self.report(MismatchKind::Misled, index, found, topic);
                 (mismatch.causes, mismatch.expected_marks) = (causes, vec![name.span]);
                 self.lose_definitions(definer);
                 return self.find(index, range);
@@ -120,12 +118,12 @@ impl Walk<'_> {
             .split(|byte| !byte.is_ascii_alphabetic())
             .any(|word| matches!(word, b"call" | b"callq" | b"calll" | b"invoke" | b"bl"));
         let topic = match self.plan.directives[index].kind {
-            Kind::Label if is_call => "A label matched a call",
-            Kind::Label => "A label matched too early",
-            _ => "A directive matched too early",
+            Kind::Label if is_call => Cause::LabelMatchedCall,
+            Kind::Label => Cause::LabelTooEarly,
+            _ => Cause::DirectiveTooEarly,
         };
         let cause = (Place::Input(input.given(first)), "FileCheck takes this earlier match".into());
-        self.report(MismatchKind::Misled, index, meant, Topic::cause(topic)).causes.push(cause);
+        self.report(MismatchKind::Misled, index, meant, topic).causes.push(cause);
     }
 
     /// Adds to the last mismatch where FileCheck did match its directive, further down than it belongs.

@@ -11,6 +11,7 @@
 
 mod blocks;
 mod causes;
+mod change;
 mod choice;
 mod difference;
 mod forecast;
@@ -23,6 +24,7 @@ mod recorded;
 mod report;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod tokens;
 mod topics;
 mod unmatched;
@@ -34,9 +36,9 @@ use serde::Serialize;
 use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16, line_breaks};
 use crate::filecheck::{Options, Outcome, Place, Verdict};
 use crate::text::Span;
+pub use change::{Cause, Change, Fate, Topic};
 use lines::Lines;
 use report::{MOST_CELLS, Reporter};
-use topics::Topic;
 use walk::Walk;
 
 /// An input with more lines is not explained.
@@ -55,6 +57,8 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub title: String,
+    /// What the title says: one change, or several edits that always come together.
+    pub changes: Vec<Change>,
     pub mismatches: Vec<usize>,
 }
 
@@ -93,7 +97,8 @@ pub struct Mismatch {
     pub expected_marks: Vec<Span>,
     pub found_marks: Vec<Span>,
     pub causes: Vec<(Place, String)>,
-    topics: Vec<Topic>,
+    /// What is wrong. There is one at least.
+    pub topics: Vec<Topic>,
 }
 
 /// `outcome` is what `filecheck::check` gave for the same arguments.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::MismatchKind;
 use super::blocks::Block;
 use super::lines::{FARTHEST, Sketch};
-use super::topics::Topic;
+use super::topics;
 use super::walk::Walk;
 use crate::filecheck::Place;
 use crate::filecheck::engine::Unusable;
@@ -114,7 +114,7 @@ impl Walk<'_> {
                 extra.filter(|&line| self.moves.claims[line] != Claim::Matched).map(|line| lines.span(line)).collect();
             for run in left.chunk_by(|line, next| lines.index_at(line.start) + 1 == lines.index_at(next.start)) {
                 let text = self.reporter.matcher.input.bytes();
-                let topic = Topic::extra(run.iter().map(|line| &text[line.range()]));
+                let topic = topics::of_extra(&run.iter().map(|line| &text[line.range()]).collect::<Vec<_>>());
                 self.report(MismatchKind::Extra, index, run[0].join(run[run.len() - 1]), topic);
             }
         }

@@ -4,11 +4,11 @@
 //! FileCheck is known to have searched it, and nothing is called missing: it may be in the gap.
 
 use super::MismatchKind;
+use super::change::{Cause, Change};
 use super::forecast::{MISSING, change_cost};
 use super::report::Reporter;
-use super::topics::Topic;
 use crate::filecheck::engine::{Pattern, Value, is_utf16};
-use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status, quoted};
+use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status};
 use crate::text::Span;
 
 /// How many lines after the start of a search are compared with its pattern.
@@ -29,14 +29,13 @@ pub fn report_failures<'a>(test: &[u8], outcome: &'a Outcome, first: usize, repo
     for diagnostic in outcome.diagnostics.iter().filter(|it| first == 0 && it.place == Place::Flags) {
         if let Some(found) = input_notes(diagnostic).next() {
             let found = reporter.matcher.input.folded(found);
-            let mismatch =
-                reporter.add(MismatchKind::Excluded, None, found, Topic::plain("An `--implicit-check-not` fails"));
+            let mismatch = reporter.add(MismatchKind::Excluded, None, found, Change::ExcludedByFlag(None));
             mismatch.causes.push((Place::Flags, diagnostic.message.clone()));
         }
     }
     if is_utf16(reporter.matcher.input.bytes()) {
         for mismatch in &mut reporter.mismatches[reported..] {
-            mismatch.topics = vec![Topic::cause("The input is UTF-16")];
+            mismatch.topics = vec![Cause::Utf16.into()];
             let advice = "FileCheck matches bytes: save the input as UTF-8. PowerShell's `>` writes UTF-16";
             mismatch.causes = vec![(Place::Flags, advice.into())];
         }
@@ -62,7 +61,7 @@ fn report_directive<'a>(
             MismatchKind::Excluded,
             Some((index, shown)),
             found,
-            Topic::excluded(&quoted(&test[shown.range()])),
+            Change::Excluded(Some(test[shown.range()].into())),
         );
         return;
     }
@@ -81,10 +80,10 @@ fn report_directive<'a>(
     if let Some(line) = line.filter(|line| found.is_none_or(|found| !line.overlaps(found))) {
         reporter.compare(index, shown, &pattern, line);
     } else if let Some(found) = found.filter(|_| checked.kind.line_breaks_before().is_some()) {
-        reporter.add(MismatchKind::Moved, Some((index, shown)), found, Topic::plain("A match is on the wrong line"));
+        reporter.add(MismatchKind::Moved, Some((index, shown)), found, Change::WrongLine);
     } else {
         let near = lines.span(lines.index_at(searched.unwrap_or_default().start));
-        reporter.add(MismatchKind::Missing, Some((index, shown)), near, Topic::plain("A pattern is not found"));
+        reporter.add(MismatchKind::Missing, Some((index, shown)), near, Change::NotFound);
         reporter.blame_invisible(&pattern, pattern.span, Span::default());
     }
     if let (Some(mismatch), Some(diagnostic)) = (reporter.mismatches.last_mut(), diagnostic)

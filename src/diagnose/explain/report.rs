@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::change::{Cause, Change, Fate, Topic};
 use super::difference::{Difference, Pair};
 use super::lines::{Lines, Sketch};
 use super::pointers::is_typed;
 use super::tokens::{Filled, HOLE, LONGEST_COMPARED, opcode};
-use super::topics::{self, Topic};
+use super::topics;
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Directive, Matcher, PartKind, Pattern, Value, find_invisible};
 use crate::filecheck::{Kind, Place, quoted};
@@ -38,7 +39,7 @@ impl<'a> Reporter<'a> {
         kind: MismatchKind,
         subject: Option<(usize, Span)>,
         found: Span,
-        topic: Topic,
+        topic: impl Into<Topic>,
     ) -> &mut Mismatch {
         let (input, around) = (self.matcher.input, self.lines.around(found));
         let is_marked = matches!(kind, MismatchKind::Excluded | MismatchKind::Misled) && !found.is_empty();
@@ -51,7 +52,7 @@ impl<'a> Reporter<'a> {
             expected_marks: Vec::new(),
             found_marks: is_marked.then(|| input.given(found)).into_iter().collect(),
             causes: Vec::new(),
-            topics: vec![topic],
+            topics: vec![topic.into()],
         });
         self.mismatches.last_mut().expect("one was just added")
     }
@@ -60,10 +61,12 @@ impl<'a> Reporter<'a> {
     pub fn missing(&mut self, index: usize, directive: &Directive, line: usize) {
         let filled = Filled::new(&directive.pattern, Some(&mut self.matcher));
         let topic = match directive.kind {
-            Kind::Label => Topic::missing_label(&directive.pattern.text[directive.pattern.span.range()]),
-            Kind::Empty => Topic::plain("An empty line is missing"),
-            Kind::Same => Topic::plain("A line ends too soon"),
-            _ => Topic::missing(opcode(&filled.text)),
+            Kind::Label => {
+                Change::Cause(Cause::MissingLabel(Some(directive.pattern.text[directive.pattern.span.range()].into())))
+            }
+            Kind::Empty => Change::MissingEmptyLine,
+            Kind::Same => Change::ShortLine,
+            _ => Change::Lines(Fate::Missing, opcode(&filled.text).map(Box::from)),
         };
         self.add(MismatchKind::Missing, Some((index, directive.shown())), self.lines.span(line), topic);
         // Colour codes cut up every word, so that no line of a coloured output is like its pattern.
@@ -75,7 +78,8 @@ impl<'a> Reporter<'a> {
         let found = Some(self.matcher.input.given(self.lines.around(found)));
         let mismatch = &mut self.mismatches[mismatch];
         let expected_here = (Place::Input(mismatch.near), "the test expects it about here".into());
-        (mismatch.kind, mismatch.found, mismatch.topics) = (MismatchKind::Moved, found, vec![Topic::moved()]);
+        (mismatch.kind, mismatch.found, mismatch.topics) =
+            (MismatchKind::Moved, found, vec![Change::Lines(Fate::Moved, None).into()]);
         (mismatch.expected_marks, mismatch.found_marks, mismatch.causes) =
             (Vec::new(), Vec::new(), vec![expected_here]);
     }
@@ -137,7 +141,7 @@ impl<'a> Reporter<'a> {
             }
         }
         let found = edits.iter().filter(|edit| !edit.found.is_empty()).map(|edit| in_input(&edit.found));
-        let mismatch = self.add(MismatchKind::Changed, Some((index, shown)), line, Topic::moved());
+        let mismatch = self.add(MismatchKind::Changed, Some((index, shown)), line, Change::Unclear);
         mismatch.found_marks = found.clone().map(|span| input.given(span)).collect();
         (mismatch.expected_marks, mismatch.causes, mismatch.topics) = (expected_marks.clone(), causes, topics);
         // With nothing else amiss, the line's own end is suspect too.
@@ -152,12 +156,13 @@ impl<'a> Reporter<'a> {
     /// Makes an invisible character in either span the cause of the last mismatch, and says if there is one.
     pub fn blame_invisible(&mut self, pattern: &Pattern, in_test: Span, in_input: Span) -> bool {
         let input = self.matcher.input;
-        let found = find_invisible(pattern.text, in_test).map(|(span, name)| (Place::Test(span), "test", name));
+        let found = find_invisible(pattern.text, in_test).map(|(span, name)| (Place::Test(span), name));
         let found = found.or_else(|| {
-            find_invisible(input.bytes(), in_input).map(|(span, name)| (Place::Input(input.given(span)), "input", name))
+            find_invisible(input.bytes(), in_input).map(|(span, name)| (Place::Input(input.given(span)), name))
         });
-        if let (Some((place, text, name)), Some(mismatch)) = (found, self.mismatches.last_mut()) {
-            mismatch.topics = vec![Topic::cause(&format!("The {text} has {name}"))];
+        if let (Some((place, name)), Some(mismatch)) = (found, self.mismatches.last_mut()) {
+            let cause = if let Place::Test(_) = place { Cause::InvisibleInTest } else { Cause::InvisibleInInput };
+            mismatch.topics = vec![cause(name).into()];
             mismatch.causes =
                 vec![(place, format!("this is {name}, which FileCheck matches like any other character"))];
         }
@@ -187,7 +192,7 @@ impl<'a> Reporter<'a> {
             between.filter(|pair| filled.text[pair.expected.clone()] != text[pair.found.clone()]).collect();
         let unblank = |text: &[u8]| -> Vec<u8> { text.iter().copied().filter(|byte| !b" \t".contains(byte)).collect() };
         if !blanks.is_empty() || unblank(&filled.text) == unblank(text) {
-            return (blanks, Topic::cause(topics::WHITE_SPACE));
+            return (blanks, Cause::WhiteSpace.into());
         }
         let mut refused = Vec::new();
         for pair in agreements.iter().filter(|pair| has_hole(pair)) {
@@ -211,9 +216,9 @@ impl<'a> Reporter<'a> {
             }
         }
         let topic = match refused.first() {
-            Some(pair) => Topic::refused(&pattern.text[filled.origin(pair.expected.clone()).range()]),
-            None => Topic::plain("A line is like its pattern, but does not match"),
+            Some(pair) => Change::Regex(Some(pattern.text[filled.origin(pair.expected.clone()).range()].into())),
+            None => Change::Unclear,
         };
-        (refused, topic)
+        (refused, topic.into())
     }
 }

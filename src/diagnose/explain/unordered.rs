@@ -1,11 +1,11 @@
 //! The directives that have no one line of their own: `-DAG`, `-NOT` and the repeats of a `-COUNT`.
 
 use super::MismatchKind;
+use super::change::Change;
 use super::forecast::{MISSING, change_cost};
-use super::topics::Topic;
 use super::walk::Walk;
 use crate::filecheck::engine::{DagGroup, Unusable, Value};
-use crate::filecheck::{Kind, Place, Status, quoted};
+use crate::filecheck::{Kind, Place, Status};
 use crate::text::Span;
 
 /// How many lines a `-DAG` that does not match is compared with, once the allowance is spent.
@@ -85,8 +85,7 @@ impl Walk<'_> {
                 _ => {
                     (self.at.is_stuck, self.at.is_adrift) = (self.at.is_strict, true);
                     let last = self.aligned[index].unwrap_or_default();
-                    let topic = Topic::plain("A `-COUNT` has too few matches");
-                    let mismatch = self.report(MismatchKind::Missing, index, last, topic);
+                    let mismatch = self.report(MismatchKind::Missing, index, last, Change::TooFewMatches);
                     let message = format!("there are {found_so_far} of {count} matches, and this is the last");
                     mismatch.causes.push((Place::Input(mismatch.near), message));
                     break;
@@ -119,8 +118,8 @@ impl Walk<'_> {
                     Ok(None) => {}
                     Ok(Some(found)) => {
                         let subject = index.map(|index| (index, pattern.span));
-                        let flag = if index.is_none() { "`--implicit-check-not` " } else { "" };
-                        let topic = Topic::excluded(&format!("{flag}{}", quoted(&pattern.text[pattern.span.range()])));
+                        let text = Some(pattern.text[pattern.span.range()].into());
+                        let topic = if index.is_some() { Change::Excluded(text) } else { Change::ExcludedByFlag(text) };
                         self.reporter.add(MismatchKind::Excluded, subject, found, topic);
                     }
                     Err(Unusable::Exhausted) => return Err(Unusable::Exhausted),

@@ -4,13 +4,13 @@
 //! given a mismatch. Only if that fails is it walked again, with choices.
 
 use super::blocks::{Block, Label};
+use super::change::{Cause, Topic};
 use super::choice::Choice;
 use super::forecast::{Forecast, Row, WINDOW_LINES};
 use super::lines::Sketch;
 use super::moves::Moves;
 use super::report::Reporter;
 use super::tokens::Filled;
-use super::topics::Topic;
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Budget, Plan, Unusable};
 use crate::filecheck::{Kind, Options, Outcome, Place, Status};
@@ -149,8 +149,7 @@ impl<'a> Walk<'a> {
     fn pinned(&mut self, Label { index, found, is_out_of_order }: Label) {
         (self.aligned[index], self.at.rest.start, self.at.previous) = (Some(found), found.end, Some(index));
         if is_out_of_order {
-            let topic = Topic::cause("Labels are out of order");
-            let mismatch = self.report(MismatchKind::Moved, index, found, topic);
+            let mismatch = self.report(MismatchKind::Moved, index, found, Cause::LabelOrder);
             mismatch.causes.push((Place::Input(mismatch.near), "this comes before the previous label's match".into()));
         }
     }
@@ -203,7 +202,7 @@ impl<'a> Walk<'a> {
     }
 
     /// A mismatch of a directive that matches at `found`.
-    pub fn report(&mut self, kind: MismatchKind, index: usize, found: Span, topic: Topic) -> &mut Mismatch {
+    pub fn report(&mut self, kind: MismatchKind, index: usize, found: Span, topic: impl Into<Topic>) -> &mut Mismatch {
         self.reporter.add(kind, Some((index, self.plan.directives[index].shown())), found, topic)
     }
 
