@@ -16,9 +16,11 @@ mod lit;
 
 mod ir;
 
-mod search;
-
 mod cfg;
+
+mod test_file;
+
+mod search;
 
 mod layout;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Error;
-use super::error::admit;
+use super::error::{admit_test, within_limits};
 use crate::cfg::Analysis;
 use crate::ir;
 use crate::text::Source;
@@ -109,10 +109,12 @@ pub struct ReadingProblem {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn cfg(text: &str) -> Result<CfgReport, Error> {
-    let source = admit(text)?;
+    let test = admit_test("", text)?;
+    let source = &test.source;
     let mut graphs = Vec::new();
-    let mut keep = |function: ir::Function| graphs.push((function.span.start, graph(&source, function)));
-    let module = within_limits(ir::read_graphs(&source, &mut keep))?;
+    let mut keep = |function: ir::Function| graphs.push((function.span.start, graph(source, function)));
+    let module = ir::read_graphs(source, test.directives(), &mut keep);
+    within_limits(&module)?;
     graphs.sort_by_key(|&(start, _)| start);
     let problem = |problem: crate::text::Problem| ReadingProblem {
         line: source.line_at(problem.span.start).number,
@@ -122,14 +124,6 @@ pub fn cfg(text: &str) -> Result<CfgReport, Error> {
         graphs: graphs.into_iter().map(|(_, graph)| graph).collect(),
         problems: module.problems.into_iter().map(problem).collect(),
     })
-}
-
-pub(crate) fn read_within_limits(source: &Source) -> Result<ir::Module, Error> {
-    within_limits(ir::read(source))
-}
-
-fn within_limits(mut module: ir::Module) -> Result<ir::Module, Error> {
-    module.refusal.take().map_or(Ok(module), |refusal| Err(Error::new(refusal)))
 }
 
 fn graph(source: &Source, function: ir::Function) -> Graph {

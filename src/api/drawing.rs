@@ -1,8 +1,7 @@
 //! The `svg` and `dot` requests: one graph as a picture.
 
 use super::Error;
-use super::cfg::read_within_limits;
-use super::error::admit;
+use super::error::{admit_test, within_limits};
 use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{self, FunctionId, Module, Origin};
 use crate::layout::{self, Focus, Marks, Picture};
@@ -42,9 +41,9 @@ fn draw(
     choice: &GraphChoice,
     write: fn(FunctionView, &Analysis) -> Result<String, Error>,
 ) -> Result<String, Error> {
-    let source = admit(text)?;
-    let module = read_within_limits(&source)?;
-    let view = FunctionView { source: &source, module: &module, function: choose(&module, choice)? };
+    let test = admit_test("", text)?;
+    let module = within_limits(test.module())?;
+    let view = FunctionView { source: &test.source, module, function: choose(module, choice)? };
     write(view, &Analysis::new(view.graph()))
 }
 

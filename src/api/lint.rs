@@ -2,11 +2,9 @@
 
 use serde::Serialize;
 
-use super::cfg::read_within_limits;
-use super::error::admit;
+use super::error::{admit_test, within_limits};
 use super::{Error, Span};
 use crate::diagnose;
-use crate::lit::Script;
 
 /// What is suspect in a test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -83,12 +81,13 @@ pub struct Edit {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn lint(text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, Error> {
-    let source = admit(text)?;
-    let mut script = Script::read(&source, "");
-    if let Some(limit) = script.problems.pop_if(|_| script.is_past_limit) {
-        return Err(Error::new(limit.message));
+    let test = admit_test(file, text)?;
+    let (source, script) = (&test.source, test.script());
+    if let Some(limit) = script.problems.last().filter(|_| script.is_past_limit) {
+        return Err(Error::new(&limit.message));
     }
-    let found = diagnose::lint(&source, &read_within_limits(&source)?, Some(prefixes).filter(|it| !it.is_empty()));
+    within_limits(test.module())?;
+    let found = diagnose::lint(&test, Some(prefixes).filter(|it| !it.is_empty()));
     let located = |span: crate::text::Span| Span::on_line(source.line_at(span.start).number, span);
     let edit = |(span, text)| Edit { span: located(span), text };
     let finding = |found: diagnose::Finding| {

@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use super::cfg::read_within_limits;
-use super::error::admit;
+use super::error::{admit_test, within_limits};
 use super::{Error, Span};
-use crate::ir::Module;
 use crate::search::{self as engine, MAX_HITS, Query};
-use crate::text::{Line, Source};
+use crate::test_file::TestFile;
+use crate::text::Line;
 
 /// The lines that a query finds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -52,26 +51,25 @@ pub struct Listing {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn search(query: &str, text: &str) -> Result<SearchReport, Error> {
-    let Found { parsed, source, module, lines } = find(query, text)?;
-    let mut marks = engine::marks(&parsed, &source, module.as_ref(), &lines).into_iter().peekable();
+    let Found { parsed, test, lines } = find(query, text)?;
+    let mut marks = engine::marks(&parsed, &test, &lines).into_iter().peekable();
     let hit = |line: &Line| {
         let on_line = std::iter::from_fn(|| marks.next_if(|mark| mark.start < line.span.end));
         let matches = on_line.map(|mark| Span::on_line(line.number, mark)).collect();
-        Hit { line: line.number, text: engine::shown(&source, *line).into_owned(), matches }
+        Hit { line: line.number, text: engine::shown(&test.source, *line).into_owned(), matches }
     };
     Ok(SearchReport { query: query.into(), hits: lines.iter().map(hit).collect() })
 }
 
 /// Finds the same lines as [`search`], and gives them as a listing that can itself be searched and drawn.
 pub fn listing(query: &str, text: &str) -> Result<Listing, Error> {
-    let Found { source, lines, .. } = find(query, text)?;
-    Ok(Listing { count: lines.len(), text: engine::listing(query, &source, &lines) })
+    let Found { test, lines, .. } = find(query, text)?;
+    Ok(Listing { count: lines.len(), text: engine::listing(query, &test.source, &lines) })
 }
 
 struct Found<'a> {
     parsed: Query,
-    source: Source<'a>,
-    module: Option<Module>,
+    test: TestFile<'a>,
     lines: Vec<Line>,
 }
 
@@ -80,11 +78,13 @@ fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
         let column = query[..problem.span.range().start].chars().count() + 1;
         Error::new(format!("column {column} of the query: {}", problem.message))
     })?;
-    let source = admit(text)?;
-    let module = parsed.needs_module().then(|| read_within_limits(&source)).transpose()?;
-    let lines = engine::search(&parsed, &source, module.as_ref());
+    let test = admit_test("", text)?;
+    if parsed.needs_module() {
+        within_limits(test.module())?;
+    }
+    let lines = engine::search(&parsed, &test);
     if lines.len() > MAX_HITS {
         return Err(Error::new(format!("the query matches more than the limit of {MAX_HITS} lines")));
     }
-    Ok(Found { parsed, source, module, lines })
+    Ok(Found { parsed, test, lines })
 }

@@ -25,6 +25,30 @@ pub struct Options {
     pub allow_deprecated_dag_overlap: bool,
 }
 
+/// The prefixes that are in force in one call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Prefixes {
+    pub check: Vec<String>,
+    pub comment: Vec<String>,
+}
+
+impl Prefixes {
+    pub fn of(options: &Options) -> Prefixes {
+        Prefixes { check: options.prefixes(), comment: options.comments() }
+    }
+
+    /// With FileCheck's own comment prefixes.
+    pub fn checking(check: Vec<String>) -> Prefixes {
+        Prefixes { check, ..Prefixes::default() }
+    }
+}
+
+impl Default for Prefixes {
+    fn default() -> Prefixes {
+        Prefixes::of(&Options::default())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FlagError {
     /// Of the word at fault.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, trimmed};
 use super::head::{Heads, Kind, SUFFIXES, is_word_byte};
-use super::options::Options;
+use super::options::Prefixes;
 use crate::text::{Source, Span};
 
 /// Words that open a comment with a colon, and are no check prefix.
@@ -25,20 +25,24 @@ pub struct Outline {
 
 /// The well-formed directives that have one of `prefixes`, in order.
 pub fn outline(source: &Source, prefixes: &[String]) -> Vec<Outline> {
+    #[cfg(test)]
+    crate::text::Readings::count(|readings| &mut readings.directives);
+    outline_with(source, &Prefixes::checking(prefixes.to_vec())).collect()
+}
+
+pub(super) fn outline_with<'a>(source: &'a Source, prefixes: &'a Prefixes) -> impl Iterator<Item = Outline> {
     let text = source.text().as_bytes();
-    let comment_prefixes = Options::default().comments();
     // A listing's heading may quote a prefix.
     let first = if source.is_listing() { source.line_at(0).span.start } else { 0 };
-    let bodies = source.bodies().iter().map(|body| Span { start: first.clamp(body.start, body.end), end: body.end });
-    let heads = bodies.flat_map(|body| Heads::new(text, body, prefixes, &comment_prefixes));
-    heads
-        .filter_map(|head| {
-            let (kind, literal) = head.form.ok()?;
-            let start = head.span.start as usize;
-            let prefix = Span::new(start, start + prefixes[head.prefix_index].len());
-            Some(Outline { prefix, head: head.span, kind, literal, pattern: trimmed(text, head.rest) })
-        })
-        .collect()
+    let bodies =
+        source.bodies().iter().map(move |body| Span { start: first.clamp(body.start, body.end), end: body.end });
+    let heads = bodies.flat_map(|body| Heads::new(text, body, &prefixes.check, &prefixes.comment));
+    heads.filter_map(|head| {
+        let (kind, literal) = head.form.ok()?;
+        let start = head.span.start as usize;
+        let prefix = Span::new(start, start + prefixes.check[head.prefix_index].len());
+        Some(Outline { prefix, head: head.span, kind, literal, pattern: trimmed(text, head.rest) })
+    })
 }
 
 /// The prefixes of a text that has no RUN line, in order of first use: `CHECK` if it is used, and each
@@ -57,9 +61,9 @@ pub fn guess_prefixes(source: &Source) -> Vec<String> {
     }
     let mut prefixes: Vec<String> =
         words.into_iter().filter(|word| evidence[word] >= ENOUGH).map(String::from).collect();
-    let default = Options::default().prefixes();
-    if !prefixes.contains(&default[0]) && !outline(source, &default).is_empty() {
-        prefixes.splice(..0, default);
+    let default = Prefixes::default();
+    if !prefixes.contains(&default.check[0]) && outline_with(source, &default).next().is_some() {
+        prefixes.splice(..0, default.check);
     }
     prefixes
 }

@@ -1,14 +1,13 @@
 //! Drawing and comparing whatever the readers make of a text.
 
 use crate::cfg::{Analysis, FunctionView, compare};
-use crate::ir;
 use crate::layout::{Focus, Marks, Picture, dot};
-use crate::text::Source;
+use crate::test_file::TestFile;
 
 pub fn drawings(data: &[u8]) {
-    let source = Source::new(String::from_utf8_lossy(data));
-    let module = ir::read(&source);
-    let side = |function| FunctionView { source: &source, module: &module, function };
+    let test = TestFile::new("", String::from_utf8_lossy(data));
+    let (source, module) = (&test.source, test.module());
+    let side = |function| FunctionView { source, module, function };
     for id in module.functions.indices().take(8) {
         let sides = [side(id), side((id + 1) % module.functions.len())];
         let comparison = compare(sides[0], sides[1], &[]);

@@ -2,18 +2,18 @@
 
 use super::assert_within;
 use crate::ir::{self, Function, Module};
-use crate::text::Source;
+use crate::test_file::TestFile;
 
 pub fn ir(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    let source = Source::new(&*text);
-    for module in [ir::read(&source), ir::gather(|sink| ir::read_graphs(&source, sink))] {
+    let test = TestFile::new("", &*text);
+    for module in [test.module(), &ir::gather(|sink| ir::read_graphs(&test.source, test.directives(), sink))] {
         let values = module.values.iter().flat_map(|value| value.definition.iter().chain(&value.uses));
         let problems = module.problems.iter().map(|problem| &problem.span);
         values.chain(&module.symbols).chain(problems).for_each(|&span| assert_within(&text, span));
         assert!(module.functions.raw.is_sorted_by_key(|function| function.span.start));
         for (id, function) in module.functions.iter_enumerated() {
-            check_function(&text, &module, function);
+            check_function(&text, module, function);
             if let Some(parent) = function.parent {
                 assert!(parent.function < id, "{text}");
                 let holder = &module.functions[parent.function].blocks[parent.block];

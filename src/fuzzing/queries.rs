@@ -1,9 +1,8 @@
 //! Queries. The first line is the query, and the rest is the text that is searched.
 
 use super::assert_within;
-use crate::ir;
 use crate::search::{self, Query};
-use crate::text::Source;
+use crate::test_file::TestFile;
 
 pub fn queries(data: &[u8]) {
     let data = String::from_utf8_lossy(data);
@@ -12,15 +11,14 @@ pub fn queries(data: &[u8]) {
         Ok(query) => query,
         Err(problem) => return assert_within(written, problem.span),
     };
-    let source = Source::new(text);
-    let module = query.needs_module().then(|| ir::read(&source));
-    let lines = search::search(&query, &source, module.as_ref());
-    let mut all = source.lines().iter();
+    let test = TestFile::new("", text);
+    let lines = search::search(&query, &test);
+    let mut all = test.source.lines().iter();
     assert!(lines.iter().all(|line| all.any(|known| known == line)), "{lines:?} are not lines of {text:?}");
-    let marks = search::marks(&query, &source, module.as_ref(), &lines);
+    let marks = search::marks(&query, &test, &lines);
     assert!(marks.is_sorted_by(|left, right| left.end <= right.start));
     for mark in marks {
-        assert_within(source.text(), mark);
+        assert_within(test.source.text(), mark);
         assert!(lines.iter().any(|line| line.span.covers(mark)));
     }
 }

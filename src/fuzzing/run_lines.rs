@@ -1,14 +1,14 @@
 //! RUN lines, and the warnings that are built on them.
 
 use super::assert_within;
-use crate::lit::{self, CheckFile, Script};
-use crate::text::Source;
-use crate::{diagnose, ir};
+use crate::diagnose;
+use crate::lit::{self, CheckFile};
+use crate::test_file::TestFile;
 
 pub fn run_lines(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    let source = Source::new(&*text);
-    let script = Script::read(&source, "dir/it's.ll");
+    let test = TestFile::new("dir/it's.ll", &*text);
+    let (source, script) = (&test.source, test.script());
     script.problems.iter().for_each(|problem| assert_within(&text, problem.span));
     for call in &script.calls {
         assert!(source.slice(call.span).starts_with("RUN:"));
@@ -17,7 +17,7 @@ pub fn run_lines(data: &[u8]) {
             assert_within(&text, body);
         }
     }
-    for finding in diagnose::lint(&source, &ir::read(&source), None) {
+    for finding in diagnose::lint(&test, None) {
         assert_within(source.text(), finding.span);
         let edits = finding.fix.map(|fix| fix.edits).unwrap_or_default();
         edits.iter().for_each(|(span, _)| assert_within(&text, *span));

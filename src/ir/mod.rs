@@ -18,6 +18,7 @@ pub mod tests;
 pub use llvm::is_opcode;
 pub use model::*;
 
+use crate::filecheck::Directives;
 use crate::text::{Problem, Source, Span};
 use graph::{Builder, Limit, Output};
 use input::{Hosts, Passage};
@@ -26,24 +27,27 @@ use input::{Hosts, Passage};
 pub type Sink<'a> = &'a mut dyn FnMut(Function);
 
 /// The functions of the text's code, and those that each check prefix spells out.
-pub fn read(source: &Source) -> Module {
-    gather(|sink| read_into(source, Output::new(false), sink))
+pub fn read(source: &Source, directives: &Directives) -> Module {
+    gather(|sink| read_into(source, directives, Output::new(false), sink))
 }
 
 /// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out, and
 /// the functions go to `sink` instead of into the module, so that each can reuse the memory of the last.
-pub fn read_graphs(source: &Source, sink: Sink) -> Module {
-    read_into(source, Output::new(true), sink)
+pub fn read_graphs(source: &Source, directives: &Directives, sink: Sink) -> Module {
+    read_into(source, directives, Output::new(true), sink)
 }
 
-fn read_into(source: &Source, mut output: Output, sink: Sink) -> Module {
+fn read_into(source: &Source, directives: &Directives, mut output: Output, sink: Sink) -> Module {
+    #[cfg(test)]
+    crate::text::Readings::count(|readings| &mut readings.ir);
     output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
     if output.module.refusal.is_none() {
         read_passage(&Passage::of_code(source), &mut output, sink);
     }
     if output.module.refusal.is_none() {
         let hosts = Hosts::of(&output.extents, &output.module.symbols);
-        let problem = input::for_each_prefix(source, &hosts, &mut |passage| read_passage(passage, &mut output, sink));
+        let problem =
+            input::for_each_prefix(source, directives, &hosts, &mut |passage| read_passage(passage, &mut output, sink));
         output.module.problems.extend(problem);
     }
     let Some(refusal) = output.module.refusal else { return output.module };

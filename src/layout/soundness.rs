@@ -179,7 +179,7 @@ fn every_graph_of_the_corpus_is_drawn_soundly() {
     for entry in std::fs::read_dir(std::env::var("PHISCOPE_CORPUS").unwrap()).unwrap() {
         let path = entry.unwrap().path();
         let source = Source::new(std::fs::read_to_string(&path).unwrap());
-        let module = ir::read(&source);
+        let module = ir::tests::read(&source);
         for function in module.functions.indices() {
             let view = FunctionView { source: &source, module: &module, function };
             let fault = check(view, &Focus::default()).err();

@@ -24,7 +24,7 @@ dead:
 
 fn with_picture<T>(text: &str, focus: Focus, run: impl FnOnce(&Picture, FunctionView) -> T) -> T {
     let source = Source::new(text);
-    let module = ir::read(&source);
+    let module = ir::tests::read(&source);
     let view = FunctionView { source: &source, module: &module, function: 0.into() };
     run(&Picture::new(view, &Analysis::new(view.graph()), &focus).unwrap(), view)
 }

@@ -13,11 +13,8 @@ use super::paths::{self, Paths};
 use super::pipeline::{self, Stage};
 use super::producer::History;
 use super::substitutions::Substitutions;
-use crate::filecheck;
+use crate::filecheck::{self, Directives, MAX_PREFIXES, Prefixes};
 use crate::text::{Problem, Source, Span};
-
-/// Finding directives takes a pass over the text for each prefix.
-const MAX_PREFIXES: usize = 1000;
 
 /// One run of FileCheck.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,12 +63,15 @@ impl Call {
     pub fn prefixes(&self) -> Vec<String> {
         invocation::prefixes_of(&self.flags)
     }
+
+    pub fn all_prefixes(&self) -> Prefixes {
+        Prefixes { check: self.prefixes(), comment: invocation::comment_prefixes_of(&self.flags) }
+    }
 }
 
-/// The prefixes of all calls, in order. They are guessed where there is no call, and in a listing,
-/// which may show only some of the RUN lines.
+/// The check prefixes of [`Script::check_directives`].
 pub fn prefixes(source: &Source) -> Vec<String> {
-    Script::read(source, "").prefixes(source)
+    Script::read(source, "").check_directives(source, None).prefixes
 }
 
 pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
@@ -81,17 +81,19 @@ pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
 }
 
 impl Script {
-    /// What [`prefixes`] gives, for a script that has been read from `source`.
-    pub fn prefixes(&self, source: &Source) -> Vec<String> {
-        let mut prefixes: Vec<String> = self.calls.iter().flat_map(Call::prefixes).collect();
-        if prefixes.is_empty() || source.is_listing() {
-            prefixes.extend(filecheck::guess_prefixes(source));
-        }
-        without_repeats(prefixes)
+    /// The directives in `source` of these calls and of `another`. Prefixes are guessed where there is no call,
+    /// and in a listing, which may show only some of the RUN lines.
+    pub fn check_directives(&self, source: &Source, another: Option<&Prefixes>) -> Directives {
+        let mut calls: Vec<Prefixes> = self.calls.iter().map(Call::all_prefixes).collect();
+        let must_guess = calls.iter().all(|call| call.check.is_empty()) || source.is_listing();
+        calls.extend(another.cloned());
+        Directives::read(source, calls, if must_guess { filecheck::guess_prefixes(source) } else { Vec::new() })
     }
 
     /// `file_name` is what `%s` stands for.
     pub fn read(source: &Source, file_name: &str) -> Script {
+        #[cfg(test)]
+        crate::text::Readings::count(|readings| &mut readings.run_lines);
         let mut script = Script::default();
         let directives = directives::read(source, &mut script.problems);
         script.directives = directives.iter().map(|directive| directive.span).collect();

@@ -65,13 +65,21 @@ impl Invocation {
 
 /// The check prefixes that `flags` name, whatever else is wrong with them.
 pub fn prefixes_of(flags: &[String]) -> Vec<String> {
-    let mut prefix_flags = Vec::new();
+    options_named("check-prefix", flags).map(|options| options.prefixes()).unwrap_or_default()
+}
+
+pub fn comment_prefixes_of(flags: &[String]) -> Vec<String> {
+    options_named("comment-prefixes", flags).unwrap_or_default().comments()
+}
+
+fn options_named(name: &str, flags: &[String]) -> Option<Options> {
+    let mut named = Vec::new();
     for (index, flag) in flags.iter().enumerate() {
-        if flag.starts_with('-') && flag.trim_start_matches('-').starts_with("check-prefix") {
-            prefix_flags.extend(flags[index..].iter().take(if flag.contains('=') { 1 } else { 2 }).cloned());
+        if flag.starts_with('-') && flag.trim_start_matches('-').starts_with(name) {
+            named.extend(flags[index..].iter().take(if flag.contains('=') { 1 } else { 2 }).cloned());
         }
     }
-    Options::parse(&prefix_flags).map(|options| options.prefixes()).unwrap_or_default()
+    Options::parse(&named).ok()
 }
 
 /// A substitution that is a whole word; one that starts a path is a file.

@@ -1,9 +1,7 @@
 //! The names that a text defines, for `defs:`.
 
-use crate::filecheck;
-use crate::ir::Module;
-use crate::lit;
-use crate::text::{Source, Span};
+use crate::test_file::TestFile;
+use crate::text::Span;
 
 const SIGILS: [char; 6] = ['%', '@', '^', '!', '#', '$'];
 
@@ -38,14 +36,15 @@ impl<'a> Name<'a> {
 }
 
 /// In the text's order.
-pub fn definitions<'a>(source: &'a Source, module: &Module) -> Vec<Definition<'a>> {
+pub fn definitions<'a>(test: &'a TestFile) -> Vec<Definition<'a>> {
+    let (source, module, directives) = (&test.source, test.module(), test.directives());
     let labels = module.functions.iter().flat_map(|function| &function.blocks).filter_map(|block| block.label);
     let values = module.values.iter().filter_map(|value| value.definition);
     let mut spans: Vec<Span> = module.symbols.iter().copied().chain(labels).chain(values).collect();
     // Where a directive spells a name with a variable, it is the variable that is defined.
     spans.retain(|&span| !source.slice(span).contains("[["));
-    let variables = filecheck::variables(source, &filecheck::outline(source, &lit::prefixes(source)));
-    spans.extend(variables.iter().filter_map(|variable| Some(variable.definition?.name)));
+    let pieces = directives.outlines.indices().flat_map(|id| directives.pieces(source, id));
+    spans.extend(pieces.filter_map(|piece| piece.kind.names().0));
     spans.sort_unstable();
     spans.dedup();
     let definition = |span: Span| {

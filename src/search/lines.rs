@@ -9,15 +9,15 @@ use super::definitions::{Definition, definitions};
 use super::lexer::is_blank;
 use super::query::Query;
 use super::term::Subject;
-use crate::ir::Module;
+use crate::test_file::TestFile;
 use crate::text::{Line, Source, Span};
 
 /// A text of very short lines could have more hits than fit in memory.
 pub const MAX_HITS: usize = 5_000_000;
 
-/// The matching lines, in order, up to one more than [`MAX_HITS`]. Without a `module`, `defs:` finds nothing.
-pub fn search(query: &Query, source: &Source, module: Option<&Module>) -> Vec<Line> {
-    let searched = Searched::new(query, source, module);
+/// The matching lines, in order, up to one more than [`MAX_HITS`].
+pub fn search(query: &Query, test: &TestFile) -> Vec<Line> {
+    let (source, searched) = (&test.source, Searched::new(query, test));
     let mut lines = Vec::new();
     let mut try_line = |line| {
         if lines.len() <= MAX_HITS && query.root.holds(searched.subject(line, &shown(source, line))) {
@@ -32,8 +32,8 @@ pub fn search(query: &Query, source: &Source, module: Option<&Module>) -> Vec<Li
 }
 
 /// What the terms that are not excluded match on `lines`: sorted, apart from each other, and not empty.
-pub fn marks(query: &Query, source: &Source, module: Option<&Module>, lines: &[Line]) -> Vec<Span> {
-    let searched = Searched::new(query, source, module);
+pub fn marks(query: &Query, test: &TestFile, lines: &[Line]) -> Vec<Span> {
+    let (source, searched) = (&test.source, Searched::new(query, test));
     let terms = query.terms();
     let mut marks: Vec<Span> = Vec::new();
     for &line in lines {
@@ -80,9 +80,11 @@ struct Searched<'a> {
 }
 
 impl<'a> Searched<'a> {
-    fn new(query: &Query, source: &'a Source<'a>, module: Option<&Module>) -> Searched<'a> {
-        let module = module.filter(|_| query.needs_module());
-        Searched { source, definitions: module.map(|module| definitions(source, module)).unwrap_or_default() }
+    fn new(query: &Query, test: &'a TestFile<'a>) -> Searched<'a> {
+        Searched {
+            source: &test.source,
+            definitions: if query.needs_module() { definitions(test) } else { Vec::new() },
+        }
     }
 
     fn subject<'b>(&'b self, line: Line, shown: &'b str) -> Subject<'b> {

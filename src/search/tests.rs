@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::ir;
-use crate::text::Source;
+use crate::test_file::TestFile;
 
 const TEST: &str = "\
 define i32 @scan(i8* %high, i32 %n) {
@@ -23,8 +22,8 @@ scan.exit:
 ; CHECK-NOT: call @f([[HIGH]], -1) École";
 
 fn found_in(query: &str, text: &str) -> Vec<u32> {
-    let source = Source::new(text);
-    let lines = search(&Query::parse(query).unwrap(), &source, Some(&ir::read(&source)));
+    let test = TestFile::new("", text);
+    let lines = search(&Query::parse(query).unwrap(), &test);
     lines.iter().map(|line| line.number).collect()
 }
 
@@ -34,9 +33,9 @@ fn finds(query: &str, lines: &[u32]) {
 }
 
 fn marked(query: &str, text: &str) -> Vec<String> {
-    let (query, source) = (Query::parse(query).unwrap(), Source::new(text));
-    let lines = search(&query, &source, None);
-    marks(&query, &source, None, &lines).iter().map(|span| text[span.range()].to_owned()).collect()
+    let (query, test) = (Query::parse(query).unwrap(), TestFile::new("", text));
+    let lines = search(&query, &test);
+    marks(&query, &test, &lines).iter().map(|span| text[span.range()].to_owned()).collect()
 }
 
 #[test]
@@ -161,8 +160,8 @@ fn marks_cover_what_was_sought() {
 #[test]
 fn a_listing_is_the_same_however_the_text_was_saved() {
     let list = |text: &str| {
-        let source = Source::new(text);
-        listing("q", &source, &search(&Query::parse("ret line:/^ret void$/").unwrap(), &source, None))
+        let test = TestFile::new("", text);
+        listing("q", &test.source, &search(&Query::parse("ret line:/^ret void$/").unwrap(), &test))
     };
     for text in ["ret void\nx", "\u{feff}ret\u{a0}void\r\nx", "ret void\rx", "Lines Matching ret\n1 ret void\n7 x"] {
         assert_eq!(list(text), "Lines Matching q\n\n1 ret void\n");
@@ -182,8 +181,8 @@ proptest! {
         padding in 0..40_000_usize,
     ) {
         let text = [&text, &" ".repeat(padding), "\n", &text, "ab"].concat();
-        let source = Source::new(&text);
-        let lines = |query: &str| search(&Query::parse(query).unwrap(), &source, None);
+        let test = TestFile::new("", &text);
+        let lines = |query: &str| search(&Query::parse(query).unwrap(), &test);
         prop_assert_eq!(lines(&query), lines(&format!("NOT NOT ({query})")));
     }
 }

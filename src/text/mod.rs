@@ -6,11 +6,15 @@
 mod clean;
 mod foreign;
 mod listing;
+#[cfg(test)]
+mod readings;
 mod source;
 mod span;
 mod units;
 
 pub use foreign::{foreign_pair, refusal};
+#[cfg(test)]
+pub use readings::Readings;
 pub use source::{Line, Source};
 pub use span::{Problem, Span};
 pub use units::Units;

@@ -1,10 +1,11 @@
 //! One text as it stands between two edits, with what has been read from it.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
+use std::ops::Deref;
 
 use super::update::Range;
-use crate::ir::{self, Module};
-use crate::text::{Source, Span, Units};
+use crate::test_file::TestFile;
+use crate::text::{Span, Units};
 use crate::work::File;
 
 /// Tells a document from every other, its own earlier and later states included.
@@ -13,13 +14,19 @@ pub type Revision = u64;
 thread_local!(static LAST_REVISION: Cell<Revision> = const { Cell::new(0) });
 
 pub struct Document {
-    pub name: String,
-    pub source: Source<'static>,
+    test_file: TestFile<'static>,
     pub revision: Revision,
     /// The file as it was given, where that is not the text.
     bytes: Option<Vec<u8>>,
     units: Units,
-    module: OnceCell<Module>,
+}
+
+impl Deref for Document {
+    type Target = TestFile<'static>;
+
+    fn deref(&self) -> &TestFile<'static> {
+        &self.test_file
+    }
 }
 
 impl Default for Document {
@@ -32,12 +39,10 @@ impl Document {
     pub fn new(file: File) -> Document {
         LAST_REVISION.set(LAST_REVISION.get() + 1);
         Document {
-            name: file.name,
             units: Units::new(&file.text),
-            source: Source::new(file.text),
+            test_file: TestFile::new(file.name, file.text),
             revision: LAST_REVISION.get(),
             bytes: file.bytes,
-            module: OnceCell::new(),
         }
     }
 
@@ -58,10 +63,6 @@ impl Document {
     /// What FileCheck would read.
     pub fn bytes(&self) -> &[u8] {
         self.bytes.as_deref().unwrap_or(self.text().as_bytes())
-    }
-
-    pub fn module(&self) -> &Module {
-        self.module.get_or_init(|| ir::read(&self.source))
     }
 
     /// The byte at an editor's offset.

@@ -8,7 +8,6 @@ use super::cached::Cached;
 use super::document::Revision;
 use super::update::{Listing, ListingRow, QueryError};
 use super::{Viewer, colouring};
-use crate::ir::Module;
 use crate::search::{self, Query};
 use crate::text::{Line, Problem, Span};
 use crate::work::Pane;
@@ -60,15 +59,11 @@ impl Viewer {
         self.search.hits.get((document.revision, query.clone()), || {
             let query = (!query.trim().is_empty()).then(|| Query::parse(query));
             let lines = match &query {
-                Some(Ok(query)) => search::search(query, &document.source, self.module_for(query)),
+                Some(Ok(query)) => search::search(query, document),
                 _ => Vec::new(),
             };
             Hits { query, lines }
         })
-    }
-
-    fn module_for(&self, query: &Query) -> Option<&Module> {
-        query.needs_module().then(|| self.document(self.settings.searched).module())
     }
 
     /// What the query marks on the lines that touch `within`, in order.
@@ -77,7 +72,7 @@ impl Viewer {
         let Some(Ok(query)) = hits.query.as_ref().filter(|_| pane == self.settings.searched) else { return Vec::new() };
         let first = hits.lines.partition_point(|line| line.span.end < within.start);
         let end = hits.lines.partition_point(|line| line.span.start <= within.end);
-        search::marks(query, &self.document(pane).source, self.module_for(query), &hits.lines[first..end])
+        search::marks(query, self.document(pane), &hits.lines[first..end])
     }
 
     /// The indexes of the rows in view.

@@ -137,7 +137,7 @@ impl Viewer {
 
     fn put_test(&mut self, mut test: Document, is_revision: bool) {
         if is_revision {
-            test.name.clone_from(&self.test().name);
+            test = Document::new(File { name: self.test().name.clone(), ..test.file() });
         } else {
             self.load(Work { settings: self.kept_settings(), ..Work::default() });
         }

@@ -6,7 +6,7 @@ use crate::text::Source;
 /// The summary, then each marked thing. A text's directives are taken in preference to its code.
 fn differences(before: &str, after: &str, with_matcher: bool) -> Vec<String> {
     let sources = [before, after].map(Source::new);
-    let modules = sources.each_ref().map(ir::read);
+    let modules = sources.each_ref().map(ir::tests::read);
     let sides = [0, 1].map(|own| {
         let functions = &modules[own].functions;
         let function = functions.position(|it| it.origin != Origin::Code).unwrap_or(0.into());

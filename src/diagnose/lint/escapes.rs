@@ -25,7 +25,7 @@ pub fn check(test: &Test, findings: &mut Vec<Finding>) {
     if test.commands().next().is_some() && !test.commands().any(|command| command.contains("FileCheck")) {
         return;
     }
-    for piece in test.directives.iter().flat_map(|directive| &directive.pieces) {
+    for piece in test.directives.iter().flat_map(|directive| directive.pieces) {
         if let PieceKind::Regex { regex } | PieceKind::Define { regex, .. } = piece.kind {
             findings.extend(check_regex(test.source.slice(regex).as_bytes(), regex.range().start));
         }

@@ -11,8 +11,9 @@ mod spelling;
 mod test;
 mod variables;
 
-use crate::ir::Module;
-use crate::text::{Source, Span};
+use crate::filecheck::Prefixes;
+use crate::test_file::TestFile;
+use crate::text::Span;
 use test::Test;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,16 +34,17 @@ pub struct Fix {
 }
 
 /// The findings in the text's order. `prefixes` stand in for those of the RUN lines.
-pub fn lint(source: &Source, module: &Module, prefixes: Option<&[String]>) -> Vec<Finding> {
-    let test = Test::read(source, prefixes);
+pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Finding> {
+    let given = prefixes.map(|prefixes| file.directives_instead(&Prefixes::checking(prefixes.to_vec())));
+    let test = Test::new(file, given.as_deref());
     let mut findings = Vec::new();
     let strangers = spelling::check(&test, &mut findings);
     escapes::check(&test, &mut findings);
     // The other rules reason from what is absent, and a listing leaves most lines out.
-    if !source.is_listing() {
+    if !file.source.is_listing() {
         prefixes::check(&test, &strangers, &mut findings);
-        variables::check(&test, module, &mut findings);
-        graphs::check(&test, module, &mut findings);
+        variables::check(&test, file.module(), &mut findings);
+        graphs::check(&test, file.module(), &mut findings);
     }
     let mut order: Vec<(u32, u32)> = findings.iter().zip(0..).map(|(it, index)| (it.span.start, index)).collect();
     order.sort_unstable();

@@ -1,44 +1,39 @@
-//! What the rules share: a test's calls, prefixes and directives, read once.
+//! What the rules share: a test's calls, prefixes and directives.
 
 use rustc_hash::FxHashSet;
 
-use crate::filecheck::{self, Outline, Piece};
+use crate::filecheck::{Directives, Outline, Piece, Prefixes};
 use crate::lit::{self, Call, CheckFile, Script};
+use crate::test_file::TestFile;
 use crate::text::{Source, Span};
 
 pub struct Test<'a> {
     pub source: &'a Source<'a>,
-    pub script: Script,
+    pub script: &'a Script,
     /// The prefixes that the user named in place of the RUN lines'.
     pub given: Option<&'a [String]>,
     /// The prefixes in force.
     pub prefixes: Vec<String>,
-    pub directives: Vec<Directive>,
+    pub directives: Vec<Directive<'a>>,
 }
 
-pub struct Directive {
+pub struct Directive<'a> {
     pub outline: Outline,
-    /// Empty where the pattern is plain text, as most are.
-    pub pieces: Vec<Piece>,
+    pub pieces: &'a [Piece],
 }
 
 impl<'a> Test<'a> {
-    pub fn read(source: &'a Source<'a>, given: Option<&'a [String]>) -> Test<'a> {
-        let script = Script::read(source, "");
-        let mut prefixes = given.map_or_else(|| script.calls.iter().flat_map(Call::prefixes).collect(), <[_]>::to_vec);
+    /// Guessed prefixes are not in force: FileCheck would take `CHECK`.
+    pub fn new(file: &'a TestFile<'a>, given: Option<&'a Directives>) -> Test<'a> {
+        let (source, all) = (&file.source, given.unwrap_or_else(|| file.directives()));
+        let mut prefixes = lit::without_repeats(all.calls.iter().flat_map(|call| call.check.clone()).collect());
         if prefixes.is_empty() {
-            prefixes.push("CHECK".into());
+            prefixes = Prefixes::default().check;
         }
-        let prefixes = lit::without_repeats(prefixes);
-        let directive = |outline: Outline| {
-            let has_holes = memchr::memchr2(b'[', b'{', source.slice(outline.pattern).as_bytes()).is_some();
-            Directive {
-                outline,
-                pieces: if has_holes { filecheck::pieces(source.text(), &outline) } else { Vec::new() },
-            }
-        };
-        let directives = filecheck::outline(source, &prefixes).into_iter().map(directive).collect();
-        Test { source, script, given, prefixes, directives }
+        let in_force: FxHashSet<&str> = prefixes.iter().map(String::as_str).collect();
+        let outlines = all.outlines.iter_enumerated().filter(|(_, it)| in_force.contains(source.slice(it.prefix)));
+        let directives = outlines.map(|(id, &outline)| Directive { outline, pieces: all.pieces(source, id) }).collect();
+        Test { source, script: file.script(), given: given.map(|given| &given.prefixes[..]), prefixes, directives }
     }
 
     /// The calls that read their directives from this text.

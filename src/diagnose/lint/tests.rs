@@ -1,11 +1,9 @@
 //! Each rule, with what it must find and what it must leave alone.
 
 use super::*;
-use crate::ir;
 
 fn findings(test: &str) -> Vec<Finding> {
-    let source = Source::new(test);
-    lint(&source, &ir::read(&source), None)
+    lint(&TestFile::new("", test), None)
 }
 
 /// Each finding as its rule and the text at fault.

@@ -38,7 +38,7 @@ pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
     };
     for prefixes in test.prefix_sets().iter().take(MAX_PREFIX_SETS) {
         let prefixes: FxHashSet<&str> = prefixes.iter().map(String::as_str).collect();
-        walk.visit(&mut relevant.iter().copied().filter(|it| prefixes.contains(test.source.slice(it.outline.prefix))));
+        walk.visit(relevant.iter().copied().filter(|it| prefixes.contains(test.source.slice(it.outline.prefix))));
     }
     walk.note_untied_branches();
 }
@@ -74,13 +74,13 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, directives: &mut dyn Iterator<Item = &Directive>) {
+    fn visit<'d>(&mut self, directives: impl Iterator<Item = &'d Directive<'d>>) {
         let source = self.source;
         let mut captures: FxHashMap<&str, Capture> = FxHashMap::default();
         let mut function = 0;
         for Directive { outline, pieces } in directives {
             function += usize::from(outline.kind == Kind::Label);
-            for piece in pieces {
+            for piece in *pieces {
                 let before = &source.text()[outline.pattern.start as usize..piece.span.start as usize];
                 let (defines, uses) = piece.kind.names();
                 for &name in uses {

@@ -8,36 +8,35 @@ use rustc_hash::FxHashMap;
 
 use super::holes::{Hole, Shape};
 use super::{Hosts, Joint, Line, Passage};
-use crate::filecheck::{self, Kind, Outline, PieceKind};
+use crate::filecheck::{Directives, Kind, MAX_PREFIXES, OutlineId, PieceKind};
 use crate::ir::Origin;
-use crate::lit;
 use crate::text::{Problem, Source, Span};
 
 /// How many bytes of other prefixes' directives all passages together may hold. Past that a prefix
 /// is read alone, which keeps the work linear where thousands of prefixes share one.
 const SHARED_BYTES: usize = 32 << 20;
 
-const MAX_PREFIXES: usize = 1000;
-
 /// Calls `read` for each prefix that has directives, and says if there are too many for that.
-pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnMut(&Passage<'a>)) -> Option<Problem> {
-    let script = lit::Script::read(source, "");
-    let runs: Vec<Vec<String>> = script.calls.iter().map(lit::Call::prefixes).collect();
-    let mut prefixes = script.prefixes(source);
-    let has_too_many = prefixes.len() > MAX_PREFIXES;
-    prefixes.truncate(MAX_PREFIXES);
-    let outlines = filecheck::outline(source, &prefixes);
+pub fn for_each_prefix<'a>(
+    source: &'a Source,
+    directives: &Directives,
+    hosts: &Hosts,
+    read: &mut dyn FnMut(&Passage<'a>),
+) -> Option<Problem> {
+    let has_too_many = directives.prefixes.len() > MAX_PREFIXES;
+    let prefixes = &directives.prefixes[..directives.prefixes.len().min(MAX_PREFIXES)];
     let numbers: FxHashMap<&str, usize> = prefixes.iter().map(String::as_str).zip(0..).collect();
     let mut groups = vec![Group::default(); prefixes.len()];
-    for (index, outline) in outlines.iter().enumerate() {
+    for (index, outline) in directives.outlines.iter_enumerated() {
         let Some(&number) = numbers.get(source.slice(outline.prefix)) else { continue };
-        groups[number].directives.push(index as u32);
+        groups[number].directives.push(index);
         groups[number].bytes += outline.head.len() + outline.pattern.len();
         groups[number].has_labels |= outline.kind == Kind::Label;
     }
-    let runs: Vec<Vec<usize>> = runs
+    let runs: Vec<Vec<usize>> = directives
+        .calls
         .iter()
-        .map(|run| run.iter().filter_map(|prefix| numbers.get(prefix.as_str()).copied()).collect())
+        .map(|call| call.check.iter().filter_map(|prefix| numbers.get(prefix.as_str()).copied()).collect())
         .collect();
     for (index, run) in runs.iter().enumerate() {
         run.iter().for_each(|&number| groups[number].runs.push(index));
@@ -46,7 +45,8 @@ pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnM
     let mut budget = SHARED_BYTES;
     for (number, group) in groups.iter().enumerate().filter(|(_, group)| !group.directives.is_empty()) {
         let unrun = if group.has_labels { &[][..] } else { &everyone };
-        let mut chosen: Vec<(u32, u32)> = group.directives.iter().map(|&index| (index, Share::Own as u32)).collect();
+        let mut chosen: Vec<(OutlineId, u32)> =
+            group.directives.iter().map(|&index| (index, Share::Own as u32)).collect();
         for other in group.runs.first().map_or(unrun, |&run| &runs[run]).iter().filter(|&&other| other != number) {
             let other = &groups[*other];
             budget = budget.saturating_sub(1 + other.bytes + group.runs.len());
@@ -59,7 +59,7 @@ pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnM
         }
         chosen.sort_unstable();
         chosen.dedup();
-        let passage = passage(source, &prefixes[number], &outlines, &chosen);
+        let passage = passage(source, &prefixes[number], directives, &chosen);
         read(&Passage {
             lines: hosts.add_labels(passage.lines, passage.text),
             host_language: hosts.language,
@@ -73,8 +73,7 @@ pub fn for_each_prefix<'a>(source: &'a Source, hosts: &Hosts, read: &mut dyn FnM
 /// What is known of one prefix.
 #[derive(Clone, Default)]
 struct Group {
-    /// Indices of outlines.
-    directives: Vec<u32>,
+    directives: Vec<OutlineId>,
     bytes: usize,
     has_labels: bool,
     /// The FileCheck calls that it is in, ascending.
@@ -89,7 +88,7 @@ enum Share {
     Labels,
 }
 
-fn passage<'a>(source: &'a Source, prefix: &str, outlines: &[Outline], chosen: &[(u32, u32)]) -> Passage<'a> {
+fn passage<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen: &[(OutlineId, u32)]) -> Passage<'a> {
     let (text, is_listing) = (source.text(), source.is_listing());
     let origin = Origin::Checks { prefix: prefix.into() };
     let mut passage = Passage { text, origin, is_listing, host_language: None, lines: Vec::new(), holes: Vec::new() };
@@ -97,7 +96,7 @@ fn passage<'a>(source: &'a Source, prefix: &str, outlines: &[Outline], chosen: &
     let mut previous_number = 0;
     let mut after_omission = false;
     for &(index, share) in chosen {
-        let outline = &outlines[index as usize];
+        let outline = &directives.outlines[index];
         let is_omitted = share == Share::Labels as u32 && outline.kind != Kind::Label;
         let mut joint = match outline.kind {
             Kind::Not => continue,
@@ -121,7 +120,7 @@ fn passage<'a>(source: &'a Source, prefix: &str, outlines: &[Outline], chosen: &
             joint = joint.max(Joint::Gap);
         }
         passage.lines.push(Line { span: outline.pattern, joint, is_own: share == Share::Own as u32 });
-        let pieces = filecheck::pieces(text, outline);
+        let pieces = directives.pieces(source, index);
         passage.holes.extend(pieces.iter().filter_map(|piece| variables.hole(text, piece.span, &piece.kind)));
     }
     passage

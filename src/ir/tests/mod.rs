@@ -7,6 +7,15 @@ mod machine;
 
 use super::*;
 
+/// With the directives that the text's own RUN lines give it.
+pub fn read(source: &Source) -> Module {
+    super::read(source, &directives_of(source))
+}
+
+fn directives_of(source: &Source) -> Directives {
+    crate::lit::Script::read(source, "").check_directives(source, None)
+}
+
 pub const SAMPLES: [&str; 11] = [
     code::LLVM,
     code::MLIR,
@@ -47,7 +56,7 @@ fn describe(function: &Function) -> String {
 #[track_caller]
 fn graphs(text: &str) -> Vec<String> {
     let source = Source::new(text);
-    let [full, quick] = [read(&source), gather(|sink| read_graphs(&source, sink))];
+    let [full, quick] = [read(&source), gather(|sink| read_graphs(&source, &directives_of(&source), sink))];
     assert_eq!(full.problems, quick.problems);
     let [full, quick] = [full, quick].map(|module| module.functions.iter().map(describe).collect::<Vec<_>>());
     assert_eq!(full, quick);

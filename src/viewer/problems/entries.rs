@@ -119,7 +119,7 @@ impl Viewer {
         let (test, script) = (self.test(), self.script());
         let mut entries: Vec<Entry> =
             script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
-        let findings = self.problems.findings.get(test.revision, || diagnose::lint(&test.source, test.module(), None));
+        let findings = self.problems.findings.get(test.revision, || diagnose::lint(test, None));
         let reported: FxHashSet<Span> = findings.iter().map(|finding| finding.span).collect();
         let (notes, warnings): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(|finding| finding.is_note);
         entries.extend(warnings.into_iter().chain(notes).map(Entry::of_finding));

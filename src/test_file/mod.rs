@@ -1,0 +1,98 @@
+//! One text, and what it says: its calls, its directives and its functions. Each is read on first use,
+//! and once. Everything below this module asks here, and reads nothing itself.
+
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use memchr::memmem;
+
+use crate::filecheck::{Directives, Prefixes};
+use crate::ir::{self, Module};
+use crate::lit::Script;
+use crate::text::Source;
+
+/// A test, or any other text that may hold IR. `TestFile<'static>` owns its text.
+#[derive(Debug)]
+pub struct TestFile<'a> {
+    /// What `%s` stands for. Empty for a text that was pasted.
+    pub name: String,
+    pub source: Source<'a>,
+    script: OnceCell<Script>,
+    directives: OnceCell<Rc<Directives>>,
+    /// Those for the prefixes that the user gave last, where they differ from the test's own.
+    given_directives: RefCell<Rc<Directives>>,
+    module: OnceCell<Module>,
+}
+
+impl<'a> TestFile<'a> {
+    /// `text` must be no longer than [`crate::text::MAX_BYTES`].
+    pub fn new(name: impl Into<String>, text: impl Into<Cow<'a, str>>) -> TestFile<'a> {
+        TestFile::of_source(name, Source::new(text))
+    }
+
+    pub fn of_source(name: impl Into<String>, source: Source<'a>) -> TestFile<'a> {
+        let (script, directives, given_directives, module) = Default::default();
+        TestFile { name: name.into(), source, script, directives, given_directives, module }
+    }
+
+    /// What the RUN lines say.
+    pub fn script(&self) -> &Script {
+        self.script.get_or_init(|| {
+            let name = if self.name.is_empty() { pasted_name(self.source.text()) } else { &self.name };
+            Script::read(&self.source, name)
+        })
+    }
+
+    /// The check prefixes of all calls, or those that were guessed.
+    pub fn prefixes(&self) -> &[String] {
+        &self.directives().prefixes
+    }
+
+    /// The directives of all of [`Self::prefixes`].
+    pub fn directives(&self) -> &Rc<Directives> {
+        self.directives.get_or_init(|| Rc::new(self.script().check_directives(&self.source, None)))
+    }
+
+    /// The same, and those of one more call, whose flags the user has typed.
+    pub fn directives_beside(&self, given: &Prefixes) -> Rc<Directives> {
+        let own = self.directives();
+        if own.covers(given) {
+            return own.clone();
+        }
+        let fits = |read: &Directives| read.calls.split_last() == Some((given, &own.calls));
+        self.given_directives(fits, || self.script().check_directives(&self.source, Some(given)))
+    }
+
+    /// Only the directives that a call with these prefixes sees, whatever the RUN lines say.
+    pub fn directives_instead(&self, given: &Prefixes) -> Rc<Directives> {
+        let fits = |read: &Directives| read.calls == std::slice::from_ref(given) && read.prefixes == given.check;
+        match self.directives.get().filter(|own| fits(own)) {
+            Some(own) => own.clone(),
+            None => self.given_directives(fits, || Directives::read(&self.source, vec![given.clone()], Vec::new())),
+        }
+    }
+
+    /// The functions of the code, and those that each of [`Self::prefixes`] spells out.
+    pub fn module(&self) -> &Module {
+        self.module.get_or_init(|| ir::read(&self.source, self.directives()))
+    }
+
+    fn given_directives(&self, fits: impl Fn(&Directives) -> bool, read: impl Fn() -> Directives) -> Rc<Directives> {
+        let mut last = self.given_directives.borrow_mut();
+        if !fits(&last) {
+            *last = Rc::new(read());
+        }
+        last.clone()
+    }
+}
+
+/// What the commands call a test that has no name. Reading its IR would hold up the verdict.
+fn pasted_name(text: &str) -> &'static str {
+    let signs = [("; RUN:", "pasted.ll"), ("func.func", "pasted.mlir"), ("\nbody:", "pasted.mir")];
+    let is_found = |(sign, _): &(&str, &str)| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    signs.into_iter().find(is_found).map_or("pasted.test", |(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests;
