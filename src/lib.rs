@@ -26,6 +26,8 @@ mod layout;
 
 mod diagnose;
 
+mod repair;
+
 mod work;
 
 mod viewer;

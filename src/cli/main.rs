@@ -8,6 +8,7 @@ mod explain;
 mod files;
 mod lint;
 mod log;
+mod patch;
 mod response;
 mod search;
 mod view;
