@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use super::first_token;
+use super::llvm::{is_call_marker, is_terminator};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
     Comment,
@@ -44,33 +47,12 @@ impl Colour {
     }
 }
 
-const FLOW: &[&str] = &[
-    "br",
-    "callbr",
-    "catchret",
-    "catchswitch",
-    "cleanupret",
-    "cond_br",
-    "indirectbr",
-    "invoke",
-    "phi",
-    "resume",
-    "ret",
-    "return",
-    "switch",
-    "unreachable",
-    "yield",
-    "PHI",
-    "G_PHI",
-    "G_BR",
-    "G_BRCOND",
-];
+const FLOW: &[&str] = &["cond_br", "phi", "return", "yield", "PHI", "G_PHI", "G_BR", "G_BRCOND"];
 const TYPES: &[&str] = &[
     "bf16", "bfloat", "double", "float", "fp128", "half", "index", "label", "memref", "metadata", "ptr", "tensor",
     "token", "vector", "void", "x86_fp80",
 ];
 const CONSTANTS: &[&str] = &["false", "none", "null", "poison", "true", "undef", "zeroinitializer"];
-const BEFORE_OPCODE: &[&str] = &["musttail", "notail", "tail"];
 
 /// The coloured stretches of `line`, in order. What lies between them has the plain colour.
 pub fn colours(line: &str) -> Vec<(Range<usize>, Colour)> {
@@ -94,16 +76,17 @@ impl<'a> Scanner<'a> {
         let mut in_directive = false;
         while let Some(&byte) = self.rest().as_bytes().first() {
             let rest = self.rest();
+            let (token, after) = rest.split_at(first_token(rest.as_bytes(), None).1);
             match byte {
                 _ if rest.starts_with("{{") => self.take(closed_by(rest, "}}", '}'), Colour::Regex),
                 _ if opens_variable(rest) => self.take(closed_by(rest, "]]", '\0'), Colour::Variable),
                 _ if !in_directive && self.directive() => in_directive = true,
                 _ if opens_comment(rest) => self.take(rest.len(), Colour::Comment),
                 b'"' => self.take(quoted(rest), Colour::Text),
-                b'%' | b'$' | b'@' | b'^' | b'!' | b'#' => self.name(byte),
-                b'0'..=b'9' => self.word(),
-                _ if byte.is_ascii_alphabetic() || byte == b'_' || byte == b'.' => self.word(),
-                _ => self.at += rest.chars().next().map_or(1, char::len_utf8),
+                b'%' | b'$' | b'@' | b'^' | b'!' | b'#' => self.name(token, after),
+                b'-' => self.at += 1,
+                _ if byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.' => self.word(token, after),
+                _ => self.at += token.len(),
             }
         }
     }
@@ -147,23 +130,19 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    fn name(&mut self, sigil: u8) {
-        let after = &self.rest()[1..];
-        let length = if after.starts_with('"') { quoted(after) } else { word_length(after, b"_.$-") };
-        let colour = match sigil {
+    fn name(&mut self, name: &str, after: &str) {
+        let colour = match name.as_bytes()[0] {
             b'^' => Colour::Label,
-            b'%' if self.label_due || after.starts_with("bb.") => Colour::Label,
+            b'%' if self.label_due || name.starts_with("%bb.") => Colour::Label,
             b'%' | b'$' => Colour::Value,
             b'@' => Colour::Symbol,
             _ => Colour::Type,
         };
-        self.take(1 + length, colour);
+        self.take(if name.len() == 1 && after.starts_with('"') { 1 + quoted(after) } else { name.len() }, colour);
     }
 
-    fn word(&mut self) {
-        let rest = self.rest();
-        let word = &rest[..word_length(rest, b"_.$")];
-        let is_label = rest[word.len()..].starts_with(':') && self.opcode_due && !self.line[..self.at].contains('%');
+    fn word(&mut self, word: &str, after: &str) {
+        let is_label = after.starts_with(':') && self.opcode_due && !self.line[..self.at].contains('%');
         let colour = if is_label || word.contains("LBB") {
             Colour::Label
         } else if word.starts_with(|c: char| c.is_ascii_digit()) || CONSTANTS.contains(&word) {
@@ -171,9 +150,9 @@ impl<'a> Scanner<'a> {
         } else if is_type(word) {
             Colour::Type
         } else if self.opcode_due {
-            self.opcode_due = BEFORE_OPCODE.contains(&word);
+            self.opcode_due = is_call_marker(word);
             let name = word.rsplit('.').next().unwrap_or(word);
-            if FLOW.contains(&name) { Colour::Flow } else { Colour::Opcode }
+            if is_terminator(name) || FLOW.contains(&name) { Colour::Flow } else { Colour::Opcode }
         } else {
             self.at += word.len();
             return;
@@ -181,10 +160,6 @@ impl<'a> Scanner<'a> {
         self.take(word.len(), colour);
         self.label_due = word == "label";
     }
-}
-
-fn word_length(text: &str, extra: &[u8]) -> usize {
-    text.bytes().take_while(|b| b.is_ascii_alphanumeric() || extra.contains(b)).count()
 }
 
 fn is_type(word: &str) -> bool {

@@ -15,6 +15,7 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
+pub use input::{Kind as TokenKind, first_token, name_length, tokens};
 pub use llvm::is_opcode;
 pub use model::*;
 

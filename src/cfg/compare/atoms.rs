@@ -6,7 +6,7 @@ use super::matches::Matches;
 use super::pairing::key;
 use crate::cfg::FunctionView;
 use crate::filecheck::{Kind, Outline, PieceKind, pieces};
-use crate::ir::{Block, BlockId, Instruction, Language, Origin};
+use crate::ir::{Block, BlockId, Instruction, Language, Origin, TokenKind, first_token, name_length};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,17 +111,17 @@ impl<'a> Version<'a> {
         let mut holes = if self.is_pattern() { pieces(text, &outline) } else { Vec::new() };
         holes.retain(|piece| piece.kind != PieceKind::Text);
         let (mut holes, mut atoms, mut at) = (holes.iter().peekable(), Vec::new(), span.start as usize);
-        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || b"_.$-%@^!".contains(&byte) || !byte.is_ascii();
-        while at < span.end as usize {
+        let line = &text.as_bytes()[..span.end as usize];
+        while at < line.len() {
             let (start, mut last_hole) = (at, None);
-            while at < span.end as usize {
-                match holes.next_if(|hole| hole.span.start as usize == at) {
-                    Some(hole) => (at, last_hole) = (hole.span.end as usize, Some(hole)),
-                    None if is_word(text.as_bytes()[at]) => at += 1,
-                    None => break,
-                }
+            let is_hole = holes.peek().is_some_and(|hole| hole.span.start as usize == at);
+            let (kind, length) = if is_hole { (TokenKind::Wild, 0) } else { first_token(&line[at..], None) };
+            let is_name = !matches!(kind, TokenKind::Mark(_) | TokenKind::Arrow);
+            at += length;
+            while let Some(hole) = holes.next_if(|hole| is_name && hole.span.start as usize == at) {
+                (at, last_hole) =
+                    (hole.span.end as usize + name_length(&line[hole.span.end as usize..], true), Some(hole));
             }
-            at = at.max(start + 1);
             let word = &text[start..at];
             atoms.push(
                 match last_hole.map(|hole| (&hole.kind, word.trim_start_matches('%').len() == hole.span.len())) {

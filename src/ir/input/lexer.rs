@@ -2,20 +2,10 @@
 //! own, so no reader has to know FileCheck's syntax.
 
 use super::holes::{Hole, Shape};
+use super::scan::{first_token, name_length};
 use super::{Kind, Line, Passage, Token};
 use crate::ir::Language;
 use crate::text::Span;
-
-/// The bytes of names. Those of non-ASCII characters are among them, so no token splits a character.
-const IN_NAME: [bool; 256] = {
-    let mut table = [true; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
-        byte += 1;
-    }
-    table
-};
 
 const ESCAPE: u8 = 0x1b;
 
@@ -70,39 +60,31 @@ impl Lexer<'_> {
             } else if self.opens_comment(byte) {
                 return Some(Span::new(start, start + self.bytes[start..].trim_ascii_end().len()));
             } else {
-                self.token(byte);
+                self.token();
             }
         }
         None
     }
 
-    fn token(&mut self, byte: u8) {
+    fn token(&mut self) {
         let start = self.at;
-        self.at += 1;
-        let next = self.bytes.get(self.at).copied();
-        match byte {
-            b'"' => {
-                self.skip_quoted();
-                self.push(Kind::Quoted, start);
-            }
-            b'%' | b'@' | b'^' | b'!' | b'#' if next == Some(b'"') => {
+        let (kind, length) = first_token(&self.bytes[start..], Some(self.language));
+        self.at += length;
+        match (kind, self.bytes.get(self.at)) {
+            (Kind::Mark(b'"'), _) => self.quoted(Kind::Quoted, start),
+            (Kind::Local | Kind::Global | Kind::Caret | Kind::Attribute, Some(b'"')) if length == 1 => {
                 self.at += 1;
-                self.skip_quoted();
-                self.push(kind_of_sigil(byte), start);
-            }
-            b'%' | b'@' | b'^' | b'!' | b'#' => self.name(kind_of_sigil(byte), start),
-            b'-' if next == Some(b'>') => {
-                self.at += 1;
-                self.push(Kind::Arrow, start);
+                self.quoted(kind, start);
             }
             // The comparisons of an affine set are no brackets.
-            b'<' | b'>' if next == Some(b'=') && self.bytes[..start].ends_with(b" ") => {
+            (Kind::Mark(b'<' | b'>'), Some(b'=')) if self.bytes[..start].ends_with(b" ") => {
                 self.at += 1;
                 self.push(Kind::Word, start);
             }
-            b'-' if self.language == Language::Assembly => self.push(Kind::Mark(byte), start),
-            _ if IN_NAME[byte as usize] => self.name(Kind::Word, start),
-            _ => self.push(Kind::Mark(byte), start),
+            (Kind::Mark(_) | Kind::Arrow, _) => self.push(kind, start),
+            // A hole begins with a bracket or a brace.
+            (_, Some(b'[' | b'{')) => self.name(kind, start),
+            _ => self.push(kind, start),
         }
     }
 
@@ -152,7 +134,7 @@ impl Lexer<'_> {
             (Shape::Blank, _) => {}
             (Shape::Marks(mark, count), _) => (0..count).for_each(|_| self.push(Kind::Mark(mark), start)),
             (Shape::Variable { .. }, _) if hole.takes_colon => self.push_with_colon(Kind::Variable, start),
-            (_, Some(sigil)) => self.name(kind_of_sigil(sigil), start),
+            (_, Some(sigil)) => self.name(Kind::of_sigil(sigil), start),
             (Shape::Variable { .. }, None) => self.name(Kind::Variable, start),
             (Shape::Narrow, None) => self.name(Kind::Word, start),
             (Shape::Broad | Shape::Apart, None) => self.push(Kind::Wild, start),
@@ -164,28 +146,10 @@ impl Lexer<'_> {
         self.push(Kind::Mark(b':'), self.at);
     }
 
-    /// Takes the rest of a name that began at `start`.
-    #[inline]
+    /// Takes the rest of a name that began at `start`, with the holes that are a part of it.
     fn name(&mut self, kind: Kind, start: usize) {
-        let rest = &self.bytes[self.at..];
-        let length = rest.iter().position(|&byte| !IN_NAME[byte as usize]).unwrap_or(rest.len());
-        if self.language == Language::Assembly || matches!(rest.get(length), Some(b'>' | b'[' | b'{')) {
-            return self.awkward_name(kind, start);
-        }
-        self.at += length;
-        self.push(kind, start);
-    }
-
-    /// The same where a hole, an arrow or a minus sign may touch the name.
-    fn awkward_name(&mut self, kind: Kind, start: usize) {
         loop {
-            // A hole begins with a bracket or a brace, so this stops at one.
-            let minus = if self.language == Language::Assembly { b'-' } else { 0 };
-            self.at +=
-                self.bytes[self.at..].iter().take_while(|&&byte| IN_NAME[byte as usize] && byte != minus).count();
-            if self.bytes.get(self.at) == Some(&b'>') && self.bytes[self.at - 1] == b'-' && self.at > start + 1 {
-                self.at -= 1;
-            }
+            self.at += name_length(&self.bytes[self.at..], self.language != Language::Assembly);
             let Some(hole) = self.hole_here().filter(|hole| self.continues_name(hole, kind, start)) else { break };
             self.pass(hole);
             if hole.takes_colon && hole.is_variable() {
@@ -216,8 +180,8 @@ impl Lexer<'_> {
         }
     }
 
-    /// Moves past the closing quote, or to the end of the line.
-    fn skip_quoted(&mut self) {
+    /// Takes all up to the closing quote, or to the end of the line.
+    fn quoted(&mut self, kind: Kind, start: usize) {
         while let Some(&byte) = self.bytes.get(self.at) {
             if let Some(hole) = self.hole_here() {
                 self.pass(hole);
@@ -226,11 +190,12 @@ impl Lexer<'_> {
             self.at += 1;
             let escapes = self.language == Language::Mlir && matches!(self.bytes.get(self.at), Some(b'"' | b'\\'));
             match byte {
-                b'"' => return,
+                b'"' => break,
                 b'\\' if escapes => self.at += 1,
                 _ => {}
             }
         }
+        self.push(kind, start);
     }
 }
 
@@ -238,13 +203,4 @@ impl Lexer<'_> {
 fn colour_code_length(bytes: &[u8]) -> usize {
     let parameters = bytes.iter().skip(2).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
     if bytes.get(1) == Some(&b'[') && bytes.get(2 + parameters) == Some(&b'm') { parameters + 3 } else { 1 }
-}
-
-fn kind_of_sigil(sigil: u8) -> Kind {
-    match sigil {
-        b'%' => Kind::Local,
-        b'@' => Kind::Global,
-        b'^' => Kind::Caret,
-        _ => Kind::Attribute,
-    }
 }

@@ -8,6 +8,7 @@ mod lexer;
 mod name;
 mod passage;
 mod phrase;
+mod scan;
 mod token;
 
 pub use directives::for_each_prefix;
@@ -17,4 +18,5 @@ pub use lexer::{MAX_TOKENS, lex, lex_joined};
 pub use name::Name;
 pub use passage::{Joint, Line, Passage};
 pub use phrase::after_phrase;
+pub use scan::{first_token, name_length, tokens};
 pub use token::{Kind, Token, closing, span_of, split_at_commas};

@@ -24,6 +24,17 @@ pub enum Kind {
     Mark(u8),
 }
 
+impl Kind {
+    pub fn of_sigil(sigil: u8) -> Kind {
+        match sigil {
+            b'%' => Kind::Local,
+            b'@' => Kind::Global,
+            b'^' => Kind::Caret,
+            _ => Kind::Attribute,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: Kind,
