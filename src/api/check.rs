@@ -45,6 +45,9 @@ pub struct CheckError {
     pub location: Option<Location>,
     /// Where the search began, what the variables stood for, and the like.
     pub notes: Vec<Note>,
+    /// Whether it is about no line of either text, so that no mismatch of an explanation stands for it.
+    #[serde(skip)]
+    pub is_about_no_line: bool,
 }
 
 /// FileCheck's command line, with the files told from the flags.
@@ -98,7 +101,7 @@ impl CheckReport {
 
     /// The report of a run that could not begin, as when a file cannot be read.
     pub fn refusal(verdict: Verdict, message: String) -> CheckReport {
-        let errors = vec![CheckError { message, location: None, notes: Vec::new() }];
+        let errors = vec![CheckError { message, location: None, notes: Vec::new(), is_about_no_line: true }];
         CheckReport { verdict, directives: Vec::new(), errors }
     }
 }
@@ -121,6 +124,7 @@ pub fn check(test: &[u8], input: &[u8], flags: &[String]) -> CheckReport {
 
 pub(super) fn errors(diagnostics: Vec<filecheck::Diagnostic>, locator: &Locator) -> Vec<CheckError> {
     let error = |diagnostic: filecheck::Diagnostic| CheckError {
+        is_about_no_line: diagnostic.is_about_no_line(),
         message: diagnostic.message,
         location: locator.place(diagnostic.place),
         notes: locator.notes(diagnostic.notes),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::error::{admit_test, within_limits};
 use super::{Error, Span};
-use crate::diagnose;
+use crate::{diagnose, text};
 
 /// What is suspect in a test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -88,17 +88,17 @@ pub fn lint(text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, E
     }
     within_limits(test.module())?;
     let found = diagnose::lint(&test, Some(prefixes).filter(|it| !it.is_empty()));
-    let located = |span: crate::text::Span| Span::on_line(source.line_at(span.start).number, span);
-    let edit = |(span, text)| Edit { span: located(span), text };
-    let finding = |found: diagnose::Finding| {
-        let line = source.line_at(found.span.start);
+    let located = |span: text::Span| Span::on_line(source.line_at(span.start).number, span);
+    let edit = |text::Edit { span, text }| Edit { span: located(span), text };
+    let finding = |found: text::Diagnostic| {
+        let line = source.line_at(found.span().start);
         Finding {
             file: file.into(),
             line: line.number,
-            column: found.span.start.saturating_sub(line.span.start) + 1,
-            span: located(found.span),
-            rule: found.rule.into(),
-            severity: if found.is_note { Severity::Note } else { Severity::Warning },
+            column: found.span().start.saturating_sub(line.span.start) + 1,
+            span: located(found.span()),
+            rule: found.code.rule().unwrap_or_default().into(),
+            severity: if found.severity == text::Severity::Note { Severity::Note } else { Severity::Warning },
             message: found.message,
             fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() }),
         }

@@ -41,8 +41,12 @@ impl Texts {
         if role == TextRole::Test { &self.test } else { &self.input }
     }
 
-    pub fn write_errors(&self, out: &mut impl Write, errors: &[CheckError]) -> io::Result<()> {
-        errors.iter().try_for_each(|error| {
+    pub fn write_errors<'a>(
+        &self,
+        out: &mut impl Write,
+        errors: impl IntoIterator<Item = &'a CheckError>,
+    ) -> io::Result<()> {
+        errors.into_iter().try_for_each(|error| {
             self.write_message(out, error.location, "error", &error.message)?;
             error.notes.iter().try_for_each(|note| self.write_message(out, note.location, "note", &note.message))
         })

@@ -53,9 +53,7 @@ fn write_failure(out: &mut impl Write, failure: api::LoggedFailure) -> std::io::
     if failure.explain.mismatches.is_empty() {
         texts.write_errors(out, &failure.check.errors)?;
     } else {
-        // Another command's error is about no line, and so has no mismatch.
-        let unplaced = failure.check.errors.iter().take_while(|it| it.location.is_none() && it.notes.is_empty());
-        texts.write_errors(out, &failure.check.errors[..unplaced.count()])?;
+        texts.write_errors(out, failure.check.errors.iter().filter(|error| error.is_about_no_line))?;
         Printer { out, texts: &texts, all: true }.report(&failure.explain)?;
     }
     writeln!(out)

@@ -1,6 +1,7 @@
 //! Why a part of a test or of a flag cannot be used.
 
-use crate::text::Span;
+use super::outcome::quoted;
+use crate::text::{Code, Diagnostic, Place, Span};
 
 #[derive(Clone, Debug)]
 pub struct Malformed {
@@ -27,5 +28,18 @@ impl Malformed {
 
     pub fn with_effect(self, effect: Effect) -> Malformed {
         Malformed { effect, ..self }
+    }
+
+    /// For a fault whose span is of `flag`'s value, and not of the test.
+    pub fn of_flag(self, flag: &str) -> Diagnostic {
+        let message = format!("{}: {}", quoted(flag.as_bytes()), self.message);
+        Diagnostic { message, place: Place::Flags, ..self.into() }
+    }
+}
+
+impl From<Malformed> for Diagnostic {
+    fn from(fault: Malformed) -> Diagnostic {
+        let code = if fault.effect == Effect::PastLimit { Code::Limit } else { Code::Refused };
+        Diagnostic::new(code, fault.span, fault.message)
     }
 }

@@ -1,9 +1,10 @@
 //! What a run found. Every span is of the bytes as they were given.
 
+use index_vec::IndexVec;
 use serde::Serialize;
 
 use super::head::Kind;
-use crate::text::Span;
+use crate::text::{Diagnostic, Span};
 
 /// FileCheck's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,12 +43,24 @@ pub enum Status {
     Skipped,
 }
 
+index_vec::define_index_type! {
+    /// A directive among those that one call reads.
+    pub struct DirectiveId = u32;
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// In the test's order, without the `--implicit-check-not` patterns.
-    pub directives: Vec<Checked>,
+    pub directives: IndexVec<DirectiveId, Checked>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    /// The errors that no mismatch stands for.
+    pub fn unplaced_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|error| error.is_about_no_line())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,26 +87,6 @@ pub struct Binding {
     /// The text that this mention matched, if the directive matched at all.
     pub input: Option<Span>,
     pub value: Vec<u8>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
-    pub message: String,
-    pub place: Place,
-    pub notes: Vec<(Place, String)>,
-}
-
-impl Diagnostic {
-    pub fn new(place: Place, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { message: message.into(), place, notes: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Test(Span),
-    Input(Span),
-    Flags,
 }
 
 /// Bytes as code within a message: on one line, in backticks, and cut short if they are long.

@@ -7,11 +7,11 @@ use super::head::{Head, Heads, Kind, is_word_byte};
 use super::invisible::test_advice;
 use super::malformed::{Effect, Malformed};
 use super::options::Options;
-use super::outcome::{Diagnostic, Place, Verdict, quoted};
+use super::outcome::{Verdict, quoted};
 use super::pattern::Pattern;
 use super::reader::{MAX_PIECES, PatternReader, too_many_pieces};
 use super::values::Values;
-use crate::text::Span;
+use crate::text::{Code, Diagnostic, Place, Span};
 
 pub struct Directive<'a> {
     pub head: Span,
@@ -28,6 +28,7 @@ impl Directive<'_> {
 
 #[derive(Default)]
 pub struct Plan<'a> {
+    /// In the order of their [`super::DirectiveId`]s.
     pub directives: Vec<Directive<'a>>,
     /// The patterns of `--implicit-check-not`.
     pub excluded: Vec<Pattern<'a>>,
@@ -46,10 +47,7 @@ impl<'a> Plan<'a> {
         plan.validate_prefixes(&prefixes, &comments);
         for definition in &options.definitions {
             if let Err(fault) = define(definition, &mut reader, &mut plan.definitions) {
-                plan.refuse(
-                    Place::Flags,
-                    format!("{}: {}", quoted(format!("-D{definition}").as_bytes()), fault.message),
-                );
+                plan.refuse(fault.of_flag(&format!("-D{definition}")));
             }
         }
         for pattern in &options.implicit_check_not {
@@ -59,7 +57,7 @@ impl<'a> Plan<'a> {
         let (mut line, mut counted, mut follows_match) = (1, 0, false);
         for head in Heads::new(test, Span::new(0, test.len()), &prefixes, &comments) {
             if reader.piece_count + plan.directives.len() + plan.faults.len() > MAX_PIECES {
-                plan.refuse(Place::Test(head.span), too_many_pieces(head.span).message);
+                plan.refuse(too_many_pieces(head.span).into());
                 return plan;
             }
             is_used[head.prefix_index] = true;
@@ -70,7 +68,7 @@ impl<'a> Plan<'a> {
                 Ok(directive) => plan.directives.push(directive),
                 Err(fault) => {
                     plan.refusal.get_or_insert(verdict_of(&fault));
-                    plan.faults.push(Diagnostic::new(Place::Test(fault.span), fault.message));
+                    plan.faults.push(fault.into());
                 }
             }
             follows_match |= !matches!(kind, Kind::Not | Kind::Dag);
@@ -79,9 +77,9 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    fn refuse(&mut self, place: Place, message: String) {
+    fn refuse(&mut self, fault: Diagnostic) {
         self.refusal.get_or_insert(Verdict::Error);
-        self.faults.push(Diagnostic::new(place, message));
+        self.faults.push(fault);
     }
 
     fn validate_prefixes(&mut self, prefixes: &[String], comments: &[String]) {
@@ -94,7 +92,8 @@ impl<'a> Plan<'a> {
             } else {
                 continue;
             };
-            self.refuse(Place::Flags, format!("the prefix {} {fault}", quoted(prefix.as_bytes())));
+            let message = format!("the prefix {} {fault}", quoted(prefix.as_bytes()));
+            self.refuse(Diagnostic::new(Code::Refused, Place::Flags, message));
         }
     }
 
@@ -108,8 +107,7 @@ impl<'a> Plan<'a> {
             if fault.effect != Effect::Rejects {
                 self.refusal.get_or_insert(verdict_of(&fault));
             }
-            let flag = quoted(format!("--implicit-check-not={text}").as_bytes());
-            self.faults.push(Diagnostic::new(Place::Flags, format!("{flag}: {}", fault.message)));
+            self.faults.push(fault.of_flag(&format!("--implicit-check-not={text}")));
         }
         self.excluded.push(pattern);
     }
@@ -120,8 +118,8 @@ impl<'a> Plan<'a> {
             return;
         }
         for (prefix, _) in prefixes.iter().zip(is_used).filter(|(_, is_used)| !**is_used) {
-            let advice = test_advice(test);
-            self.refuse(Place::Flags, format!("no directive has the prefix {}{advice}", quoted(prefix.as_bytes())));
+            let message = format!("no directive has the prefix {}{}", quoted(prefix.as_bytes()), test_advice(test));
+            self.refuse(Diagnostic::new(Code::NoDirective, Place::Flags, message).with_subject(prefix));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Makes a run's searches, and writes down what they find as an [`Outcome`]. Decides no order and no range.
 
+use index_vec::IndexVec;
+
 use super::head::Kind;
 use super::matcher::Matcher;
-use super::outcome::{Binding, Checked, Diagnostic, Outcome, Place, Status, Verdict, quoted};
+use super::outcome::{Binding, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
 use super::pattern::Pattern;
 use super::plan::Plan;
 use super::values::Unusable;
-use crate::text::Span;
+use crate::text::{Code, Diagnostic, Place, Span};
 
 /// What each match that is kept costs. It bounds the memory of a `-COUNT` that matches empty text.
 const STEPS_PER_MATCH: usize = 8;
@@ -14,7 +16,7 @@ const STEPS_PER_MATCH: usize = 8;
 /// What is searched for.
 #[derive(Clone, Copy)]
 pub enum Subject {
-    Directive(usize),
+    Directive(DirectiveId),
     /// An `--implicit-check-not`.
     Flag(usize),
 }
@@ -39,7 +41,7 @@ pub enum Failure {
 pub struct Record<'a> {
     pub matcher: Matcher<'a>,
     plan: &'a Plan<'a>,
-    directives: Vec<Checked>,
+    directives: IndexVec<DirectiveId, Checked>,
     diagnostics: Vec<Diagnostic>,
     /// Those of the last search.
     bindings: Vec<Binding>,
@@ -50,7 +52,7 @@ impl<'a> Record<'a> {
         Record { matcher, plan, directives: Record::all_skipped(plan), diagnostics: Vec::new(), bindings: Vec::new() }
     }
 
-    pub fn all_skipped(plan: &Plan) -> Vec<Checked> {
+    pub fn all_skipped(plan: &Plan) -> IndexVec<DirectiveId, Checked> {
         let skipped = plan.directives.iter().map(|directive| Checked {
             head: directive.head,
             pattern: directive.pattern.span,
@@ -69,7 +71,7 @@ impl<'a> Record<'a> {
         let mut verdict = if diagnostics.is_empty() { Verdict::Pass } else { Verdict::Fail };
         if let Some(Stop::Exhausted(subject)) = stop {
             let message = "the budget for matching ran out at this pattern, so the test neither passes nor fails";
-            diagnostics.push(Diagnostic::new(subject.place(self.plan), message));
+            diagnostics.push(Diagnostic::new(Code::Limit, subject.place(self.plan), message));
             verdict = Verdict::Error;
         }
         Outcome { verdict, directives: self.directives, diagnostics }
@@ -79,7 +81,7 @@ impl<'a> Record<'a> {
     pub fn search(&mut self, subject: Subject, range: Span) -> Result<Option<Span>, Stop> {
         let (pattern, matcher) = (subject.pattern(self.plan), &mut self.matcher);
         let found = match subject {
-            Subject::Directive(index) => matcher.find_directive(&self.plan.directives[index], range),
+            Subject::Directive(index) => matcher.find_directive(&self.plan.directives[index.index()], range),
             Subject::Flag(_) => matcher.find(pattern, range),
         };
         self.bindings.clear();
@@ -93,14 +95,14 @@ impl<'a> Record<'a> {
         found.map_err(|unusable| self.fail(subject, range, Failure::Unusable(unusable)))
     }
 
-    pub fn expect(&mut self, index: usize, range: Span) -> Result<Span, Stop> {
+    pub fn expect(&mut self, index: DirectiveId, range: Span) -> Result<Span, Stop> {
         let subject = Subject::Directive(index);
         let found = self.search(subject, range)?.ok_or_else(|| self.fail(subject, range, Failure::NotFound))?;
         self.accept(index, found).map(|()| found)
     }
 
     /// A label is found twice, to end its block and then within it. The later match is the one kept.
-    pub fn accept(&mut self, index: usize, found: Span) -> Result<(), Stop> {
+    pub fn accept(&mut self, index: DirectiveId, found: Span) -> Result<(), Stop> {
         let checked = &mut self.directives[index];
         if checked.kind == Kind::Label {
             checked.matches.clear();
@@ -127,7 +129,7 @@ impl<'a> Record<'a> {
     }
 
     /// Numbers the matches of the `-DAG` group that ends at `last`, as far as it has any.
-    pub fn number_group(&mut self, last: usize) {
+    pub fn number_group(&mut self, last: DirectiveId) {
         let length = self.directives[..=last].iter().rev().take_while(|checked| checked.kind == Kind::Dag).count();
         let group = &mut self.directives[last + 1 - length..=last];
         let mut starts: Vec<u32> = group.iter().filter_map(|checked| Some(checked.matches.first()?.start)).collect();
@@ -197,7 +199,8 @@ impl<'a> Record<'a> {
             }
             None => quoted(&[b"--implicit-check-not=", pattern.text].concat()),
         };
-        self.diagnostics.push(Diagnostic { message: format!("{subject_name}: {message}"), place, notes });
+        self.diagnostics
+            .push(Diagnostic::new(Code::Mismatch, place, format!("{subject_name}: {message}")).with_notes(notes));
         Stop::Failed
     }
 }
@@ -205,14 +208,14 @@ impl<'a> Record<'a> {
 impl Subject {
     pub fn pattern<'p>(self, plan: &'p Plan<'p>) -> &'p Pattern<'p> {
         match self {
-            Subject::Directive(index) => &plan.directives[index].pattern,
+            Subject::Directive(index) => &plan.directives[index.index()].pattern,
             Subject::Flag(index) => &plan.excluded[index],
         }
     }
 
     fn place(self, plan: &Plan) -> Place {
         match self {
-            Subject::Directive(index) => Place::Test(plan.directives[index].shown()),
+            Subject::Directive(index) => Place::Test(plan.directives[index.index()].shown()),
             Subject::Flag(_) => Place::Flags,
         }
     }

@@ -12,22 +12,23 @@ use super::head::Kind;
 use super::input::{Input, line_breaks};
 use super::matcher::Matcher;
 use super::options::Options;
-use super::outcome::{Diagnostic, Outcome, Place, Verdict};
+use super::outcome::{DirectiveId, Outcome, Verdict};
 use super::plan::Plan;
 use super::record::{Failure, Record, Stop, Subject};
-use crate::text::{MAX_BYTES, Span};
+use crate::text::{Code, Diagnostic, MAX_BYTES, Place, Span};
 
 /// FileCheck's verdict on an input, with what matched where.
 pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
-    let refusal = |verdict, diagnostics| Outcome { verdict, directives: Vec::new(), diagnostics };
+    let refusal = |verdict, diagnostics| Outcome { verdict, directives: Default::default(), diagnostics };
     if test.len().max(input.len()) > MAX_BYTES {
         let message = format!("a text is larger than the limit of {} MiB", MAX_BYTES >> 20);
-        return refusal(Verdict::Error, vec![Diagnostic::new(Place::Flags, message)]);
+        return refusal(Verdict::Error, vec![Diagnostic::new(Code::Limit, Place::Flags, message)]);
     }
     let mut plan = Plan::read(test, options);
     if plan.refusal.is_none() && input.is_empty() && !options.allow_empty {
         plan.refusal = Some(Verdict::Error);
-        plan.faults = vec![Diagnostic::new(Place::Flags, "the input is empty; `--allow-empty` accepts that")];
+        plan.faults =
+            vec![Diagnostic::new(Code::Refused, Place::Flags, "the input is empty; `--allow-empty` accepts that")];
     }
     if let Some(verdict) = plan.refusal {
         return Outcome { directives: Record::all_skipped(&plan), ..refusal(verdict, plan.faults) };
@@ -60,7 +61,7 @@ impl Run<'_> {
             let label = (first..directives.len()).find(|&index| directives[index].kind == Kind::Label);
             let mut block = rest;
             if let Some(label) = label {
-                block.end = self.record.expect(label, rest)?.end;
+                block.end = self.record.expect(DirectiveId::new(label), rest)?.end;
                 rest.start = block.end;
             }
             if first > 0 && self.options.enable_var_scope {
@@ -77,12 +78,12 @@ impl Run<'_> {
     fn block(&mut self, directives: Range<usize>, mut rest: Span, is_last: bool) -> Result<(), Stop> {
         let mut group = DagGroup::new(self.options);
         self.start_waiting();
-        for index in directives {
-            match self.plan.directives[index].kind {
+        for index in directives.map(DirectiveId::new) {
+            match self.plan.directives[index.index()].kind {
                 Kind::Not => self.waiting.push(Subject::Directive(index)),
                 Kind::Dag => {
                     self.unordered(index, rest, &mut group)?;
-                    if self.plan.directives.get(index + 1).is_none_or(|next| next.kind != Kind::Dag) {
+                    if self.plan.directives.get(index.index() + 1).is_none_or(|next| next.kind != Kind::Dag) {
                         self.record.number_group(index);
                         let extent =
                             std::mem::replace(&mut group, DagGroup::new(self.options)).extent().unwrap_or(rest);
@@ -105,8 +106,8 @@ impl Run<'_> {
     }
 
     /// Matches a directive that takes its turn, and gives the end of its match.
-    fn ordered(&mut self, index: usize, range: Span) -> Result<u32, Stop> {
-        let kind = self.plan.directives[index].kind;
+    fn ordered(&mut self, index: DirectiveId, range: Span) -> Result<u32, Stop> {
+        let kind = self.plan.directives[index.index()].kind;
         let first = self.record.expect(index, range)?;
         let mut end = first.end;
         for _ in 1..if let Kind::Count(count) = kind { count } else { 1 } {
@@ -122,7 +123,7 @@ impl Run<'_> {
         self.exclude(skipped).map(|()| end)
     }
 
-    fn unordered(&mut self, index: usize, range: Span, group: &mut DagGroup) -> Result<(), Stop> {
+    fn unordered(&mut self, index: DirectiveId, range: Span, group: &mut DagGroup) -> Result<(), Stop> {
         let subject = Subject::Directive(index);
         match group.find(range, &mut |rest| self.record.search(subject, rest))? {
             Ok(found) => {

@@ -9,7 +9,7 @@ pub fn run_lines(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     let test = TestFile::new("dir/it's.ll", &*text);
     let (source, script) = (&test.source, test.script());
-    script.problems.iter().for_each(|problem| assert_within(&text, problem.span));
+    script.problems.iter().for_each(|problem| assert_within(&text, problem.span()));
     for call in &script.calls {
         assert!(source.slice(call.span).starts_with("RUN:"));
         assert_eq!(lit::split_words(&lit::join_words(&call.flags)).as_ref(), Ok(&call.flags));
@@ -18,10 +18,10 @@ pub fn run_lines(data: &[u8]) {
         }
     }
     for finding in diagnose::lint(&test, None) {
-        assert_within(source.text(), finding.span);
+        assert_within(source.text(), finding.span());
         let edits = finding.fix.map(|fix| fix.edits).unwrap_or_default();
-        edits.iter().for_each(|(span, _)| assert_within(&text, *span));
-        assert!(edits.is_sorted_by(|left, right| left.0.end <= right.0.start));
+        edits.iter().for_each(|edit| assert_within(&text, edit.span));
+        assert!(edits.is_sorted_by(|left, right| left.span.end <= right.span.start));
     }
 }
 

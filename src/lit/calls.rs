@@ -14,7 +14,7 @@ use super::pipeline::{self, Stage};
 use super::producer::History;
 use super::substitutions::Substitutions;
 use crate::filecheck::{self, Directives, MAX_PREFIXES, Prefixes};
-use crate::text::{Problem, Source, Span};
+use crate::text::{Code, Diagnostic, Source, Span};
 
 /// One run of FileCheck.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ pub struct Script {
     pub calls: Vec<Call>,
     /// The RUN commands and the definitions, each from its keyword to its last line's end.
     pub directives: Vec<Span>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Diagnostic>,
     /// Whether the last of the problems is a limit, at which reading stopped.
     pub is_past_limit: bool,
 }
@@ -120,7 +120,7 @@ impl Script {
                 Ok(()) => format!("the RUN lines name more than the limit of {MAX_PREFIXES} prefixes"),
             };
             reader.script.calls.truncate(before);
-            reader.script.problems.push(Problem::new(directive.span, message));
+            reader.script.problems.push(Diagnostic::new(Code::RunLine, directive.span, message));
             reader.script.is_past_limit = true;
             break;
         }
@@ -163,7 +163,7 @@ impl Reader<'_> {
                     self.read_variant(&variant, directive.span, &mut found)?;
                 }
             }
-            Err(message) => self.script.problems.push(Problem::new(directive.span, message)),
+            Err(message) => self.script.problems.push(Diagnostic::new(Code::RunLine, directive.span, message)),
         }
         self.script.calls.extend(merged(found));
         Ok(())
@@ -178,7 +178,7 @@ impl Reader<'_> {
         let command = self.paths.substitute(&variant.text);
         self.unknown.extend(command.unknown);
         let pipelines = pipeline::parse(&command.text).unwrap_or_else(|message| {
-            self.script.problems.push(Problem::new(span, message));
+            self.script.problems.push(Diagnostic::new(Code::RunLine, span, message));
             Vec::new()
         });
         for pipeline in pipelines {
@@ -208,7 +208,11 @@ impl Reader<'_> {
             Some(file) => self.check_file(file),
             None if invocation.is_substituted => CheckFile::Test,
             None => {
-                self.script.problems.push(Problem::new(span, "FileCheck is given no check file; add `%s`"));
+                self.script.problems.push(Diagnostic::new(
+                    Code::RunLine,
+                    span,
+                    "FileCheck is given no check file; add `%s`",
+                ));
                 CheckFile::Test
             }
         };

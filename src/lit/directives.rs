@@ -4,7 +4,7 @@
 
 use memchr::memmem;
 
-use crate::text::{Problem, Source, Span};
+use crate::text::{Code, Diagnostic, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -27,7 +27,7 @@ pub struct Directive {
 }
 
 /// The directives that stand before `END.`, in order.
-pub fn read(source: &Source, problems: &mut Vec<Problem>) -> Vec<Directive> {
+pub fn read(source: &Source, problems: &mut Vec<Diagnostic>) -> Vec<Directive> {
     let mut directives: Vec<Directive> = Vec::new();
     for (keyword, span, rest) in keyword_lines(source) {
         if keyword == Keyword::End {
@@ -44,7 +44,11 @@ pub fn read(source: &Source, problems: &mut Vec<Problem>) -> Vec<Directive> {
     }
     for open in directives.iter_mut().filter(|directive| directive.text.ends_with('\\')) {
         open.text.pop();
-        problems.push(Problem::new(open.span, "this line ends in `\\`, but no line of its kind continues it"));
+        problems.push(Diagnostic::new(
+            Code::RunLine,
+            open.span,
+            "this line ends in `\\`, but no line of its kind continues it",
+        ));
     }
     directives
 }

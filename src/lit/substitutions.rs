@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Exhausted};
 use super::directives::{Directive, Keyword};
-use crate::text::Problem;
+use crate::text::{Code, Diagnostic};
 
 #[derive(Default)]
 pub struct Substitutions {
@@ -15,8 +15,8 @@ pub struct Substitutions {
 
 impl Substitutions {
     /// A `REDEFINE:` with no `DEFINE:` before it is no fault: the suite may define the name.
-    pub fn define(&mut self, directive: &Directive) -> Result<(), Problem> {
-        let fault = |message: String| Problem::new(directive.span, message);
+    pub fn define(&mut self, directive: &Directive) -> Result<(), Diagnostic> {
+        let fault = |message: String| Diagnostic::new(Code::RunLine, directive.span, message);
         let (name, value) = (directive.text.split_once('='))
             .map(|(name, value)| (name.trim_ascii(), value.trim_ascii()))
             .filter(|(name, _)| braced_name(name) == Some(name))

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::{Problem, Span};
+use crate::text::{Code, Diagnostic, Span};
 
 /// The longest come first.
 const OPERATORS: [&str; 15] = ["&>>", "<<<", "&&", "||", "|&", ">>", ">&", "<&", "&>", "<<", "|", "&", ";", ">", "<"];
@@ -49,12 +49,12 @@ impl Quoting {
     }
 }
 
-pub fn tokens(command: &str) -> Result<Vec<Token>, Problem> {
+pub fn tokens(command: &str) -> Result<Vec<Token>, Diagnostic> {
     read_tokens(command, &OPERATORS)
 }
 
 /// Splits a line of flags at blanks outside quotes. Operators are ordinary characters here.
-pub fn split_words(line: &str) -> Result<Vec<String>, Problem> {
+pub fn split_words(line: &str) -> Result<Vec<String>, Diagnostic> {
     let word = |token: Token| if let TokenKind::Word(word) = token.kind { Some(word) } else { None };
     Ok(read_tokens(line, &[])?.into_iter().filter_map(word).collect())
 }
@@ -83,7 +83,7 @@ pub fn quote(text: &str, quoting: Quoting) -> Cow<'_, str> {
     })
 }
 
-fn read_tokens(command: &str, operators: &[&'static str]) -> Result<Vec<Token>, Problem> {
+fn read_tokens(command: &str, operators: &[&'static str]) -> Result<Vec<Token>, Diagnostic> {
     let mut tokens = Vec::new();
     let mut rest = command.trim_ascii_start();
     while !rest.is_empty() {
@@ -92,8 +92,9 @@ fn read_tokens(command: &str, operators: &[&'static str]) -> Result<Vec<Token>, 
         let unnumbered = if after_digits.starts_with(['<', '>']) { after_digits } else { rest };
         let (kind, after) = match operators.iter().find(|operator| unnumbered.starts_with(**operator)) {
             Some(operator) => (TokenKind::Operator(operator), &unnumbered[operator.len()..]),
-            None => read_word(rest, operators)
-                .ok_or_else(|| Problem::new(Span::new(start, command.len()), "a quote is never closed"))?,
+            None => read_word(rest, operators).ok_or_else(|| {
+                Diagnostic::new(Code::RunLine, Span::new(start, command.len()), "a quote is never closed")
+            })?,
         };
         tokens.push(Token { kind, span: Span::new(start, command.len() - after.len()) });
         rest = after.trim_ascii_start();

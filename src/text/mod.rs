@@ -4,6 +4,8 @@
 //! that text itself, but a cleaned copy of the same length, so a span is valid in both.
 
 mod clean;
+mod diagnostic;
+mod edit;
 mod foreign;
 mod listing;
 #[cfg(test)]
@@ -12,6 +14,8 @@ mod source;
 mod span;
 mod units;
 
+pub use diagnostic::{Code, Diagnostic, Fix, Place, Severity};
+pub use edit::{Edit, apply_edits};
 pub use foreign::{foreign_pair, refusal};
 #[cfg(test)]
 pub use readings::Readings;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::action::{Edit, Export};
 use crate::layout::Rect;
+pub use crate::text::Severity;
 use crate::work::{FileId, Pane, Settings, Version, Work};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,13 +143,6 @@ pub struct TextRun {
 pub struct Problems {
     pub count: usize,
     pub shown: Vec<Problem>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -33,7 +33,8 @@ impl Walk<'_> {
         for (place, &label) in labels.iter().enumerate() {
             let next = labels.get(place + 1);
             let first = place.checked_sub(1).map_or(0, |before| labels[before].index);
-            let nearby = &self.outcome.directives[first..next.map_or(self.plan.directives.len(), |next| next.index)];
+            let nearby =
+                &self.outcome.directives.raw[first..next.map_or(self.plan.directives.len(), |next| next.index)];
             let is_doubted = nearby.iter().any(|checked| matches!(checked.status, Status::Failed | Status::Skipped));
             let end = next.map_or(whole.end, |next| next.found.start).max(label.found.end);
             let rest = Span { start: label.found.end, end };

@@ -1,9 +1,9 @@
 //! `escaped-letter`: `\d` and its kin, which POSIX regexes read as plain letters.
 
+use super::Rule;
 use super::test::Test;
-use super::{Finding, Fix};
 use crate::filecheck::PieceKind;
-use crate::text::Span;
+use crate::text::{Diagnostic, Edit, Fix, Span};
 
 /// Each letter, what other regex languages mean by it, and how that is written inside brackets here.
 const ESCAPES: [(u8, &str, Option<&str>); 9] = [
@@ -20,7 +20,7 @@ const ESCAPES: [(u8, &str, Option<&str>); 9] = [
 /// `[ \t]` and `[\r\n]` do no harm, and `[\b]` may be meant as it is.
 const MISTAKEN_IN_BRACKETS: &[u8] = b"dws";
 
-pub fn check(test: &Test, findings: &mut Vec<Finding>) {
+pub fn check(test: &Test, findings: &mut Vec<Diagnostic>) {
     // `filecheck`, in lower case, is a Python program whose regexes do have these escapes.
     if test.commands().next().is_some() && !test.commands().any(|command| command.contains("FileCheck")) {
         return;
@@ -33,8 +33,8 @@ pub fn check(test: &Test, findings: &mut Vec<Finding>) {
 }
 
 /// One finding, whose fix mends every escape in the regex.
-fn check_regex(regex: &[u8], offset: usize) -> Option<Finding> {
-    let mut finding: Option<Finding> = None;
+fn check_regex(regex: &[u8], offset: usize) -> Option<Diagnostic> {
+    let mut finding: Option<Diagnostic> = None;
     let (mut at, mut is_in_brackets) = (0, false);
     while at < regex.len() {
         at += match regex[at..] {
@@ -62,16 +62,17 @@ fn check_regex(regex: &[u8], offset: usize) -> Option<Finding> {
     finding
 }
 
-fn add(finding: &mut Option<Finding>, escape: &(u8, &str, Option<&str>), span: Span, is_in_brackets: bool) {
+fn add(finding: &mut Option<Diagnostic>, escape: &(u8, &str, Option<&str>), span: Span, is_in_brackets: bool) {
     let (letter, meaning, members) = (char::from(escape.0), escape.1, escape.2);
     let finding = finding.get_or_insert_with(|| {
         let backslash = if is_in_brackets { "a backslash or " } else { "" };
         let message = format!("`\\{letter}` matches {backslash}the letter {letter} in FileCheck, not {meaning}");
-        Finding::warning("escaped-letter", span, message)
+        Diagnostic::new(Rule::EscapedLetter, span, message)
     });
     if let Some(members) = members {
         let text = if is_in_brackets { members.into() } else { format!("[{members}]") };
-        let fix = finding.fix.get_or_insert_with(|| Fix { title: format!("Write `{text}`"), edits: Vec::new() });
-        fix.edits.push((span, text));
+        let fix =
+            finding.fix.get_or_insert_with(|| Box::new(Fix { title: format!("Write `{text}`"), edits: Vec::new() }));
+        fix.edits.push(Edit::new(span, text));
     }
 }

@@ -4,15 +4,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Finding;
+use super::Rule;
 use super::test::Test;
 use crate::ir::{BlockId, Evidence, Function, Language, Module, Origin, Phi};
-use crate::text::{Source, Span};
+use crate::text::{Diagnostic, Edit, Source, Span};
 
 /// How many blocks a message names.
 const MAX_NAMED: usize = 4;
 
-pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
+pub fn check(test: &Test, module: &Module, findings: &mut Vec<Diagnostic>) {
     let expects_errors =
         |word: &str| word == "not" || word.ends_with("-diagnostics") || word.ends_with("disable-verify");
     if test.commands().flat_map(str::split_ascii_whitespace).any(expects_errors) {
@@ -29,7 +29,7 @@ pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
             // The reader has no problem with a target that lies outside a fragment.
             if has_problem(target) {
                 let message = format!("no block of this function is labelled `{}`", test.source.slice(target));
-                findings.push(Finding::warning("unknown-target", target, message));
+                findings.push(Diagnostic::new(Rule::UnknownTarget, target, message));
             }
         }
         if !has_problem(function.span) && !function.blocks.indices().any(is_missing) {
@@ -44,7 +44,7 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn check(&self, findings: &mut Vec<Finding>) {
+    fn check(&self, findings: &mut Vec<Diagnostic>) {
         let mut predecessors = index_vec::index_vec![Vec::new(); self.function.blocks.len()];
         for edge in &self.function.edges {
             predecessors[edge.to].push(edge.from);
@@ -58,7 +58,12 @@ impl Judge<'_> {
         }
     }
 
-    fn check_comment(&self, block: BlockId, predecessors: &[BlockId], known: &FxHashSet<BlockId>) -> Option<Finding> {
+    fn check_comment(
+        &self,
+        block: BlockId,
+        predecessors: &[BlockId],
+        known: &FxHashSet<BlockId>,
+    ) -> Option<Diagnostic> {
         let comment = self.function.blocks[block].predecessor_comment.as_ref()?;
         let names = comment.names.first()?.0.join(comment.names.last()?.0);
         // An entry with no label is named only in comments.
@@ -74,7 +79,7 @@ impl Judge<'_> {
             _ => format!("this block is reached from {}", self.listed(&mut predecessors.iter())),
         };
         let message = format!("the comment disagrees with the branches: {actual}");
-        let finding = Finding::warning("stale-preds", comment.span, message);
+        let finding = Diagnostic::new(Rule::StalePreds, comment.span, message);
         // MLIR's comment also counts the blocks.
         if predecessors.is_empty()
             || (self.function.language == Language::Mlir && predecessors.len() != comment.names.len())
@@ -82,16 +87,16 @@ impl Judge<'_> {
             return Some(finding);
         }
         let right: Vec<String> = predecessors.iter().map(|&from| self.reference(from)).collect();
-        Some(finding.with_edit("List the real predecessors".into(), names, right.join(", ")))
+        Some(finding.with_fix("List the real predecessors", vec![Edit::new(names, right.join(", "))]))
     }
 
-    fn check_phi(&self, phi: &Phi, predecessors: &[BlockId], edges: usize) -> Option<Finding> {
+    fn check_phi(&self, phi: &Phi, predecessors: &[BlockId], edges: usize) -> Option<Diagnostic> {
         let name = self.source.slice(phi.name);
         let named: FxHashSet<BlockId> = phi.incoming.iter().filter_map(|operand| operand.block).collect();
         let with_edge: FxHashSet<BlockId> = phi.incoming.iter().filter_map(|it| it.edge.and(it.block)).collect();
         if let Some(operand) = phi.incoming.iter().find(|it| it.block.is_none_or(|block| !with_edge.contains(&block))) {
             let message = format!("this operand of `{name}` names a block that does not branch here");
-            return Some(Finding::warning("phi-predecessors", operand.span, message));
+            return Some(Diagnostic::new(Rule::PhiPredecessors, operand.span, message));
         }
         let message = if named.len() < predecessors.len() {
             let lacking = self.listed(&mut predecessors.iter().filter(|from| !named.contains(from)));
@@ -104,7 +109,7 @@ impl Judge<'_> {
         } else {
             return None;
         };
-        Some(Finding::warning("phi-predecessors", phi.name, message))
+        Some(Diagnostic::new(Rule::PhiPredecessors, phi.name, message))
     }
 
     fn listed(&self, blocks: &mut dyn Iterator<Item = &BlockId>) -> String {

@@ -13,28 +13,40 @@ mod variables;
 
 use crate::filecheck::Prefixes;
 use crate::test_file::TestFile;
-use crate::text::Span;
+use crate::text::{Code, Diagnostic};
 use test::Test;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub rule: &'static str,
-    /// A note does not set the exit status.
-    pub is_note: bool,
-    pub span: Span,
-    pub message: String,
-    pub fix: Option<Fix>,
+pub use crate::text::{Diagnostic as Finding, Fix};
+
+/// Declares [`Rule`] from each rule's variant and name.
+macro_rules! rules {
+    ($($rule:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rule { $($rule),* }
+
+        impl From<Rule> for Code {
+            fn from(rule: Rule) -> Code {
+                Code::Lint(match rule { $(Rule::$rule => $name),* })
+            }
+        }
+    };
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fix {
-    pub title: String,
-    /// In order, and apart from each other.
-    pub edits: Vec<(Span, String)>,
+rules! {
+    MissingColon "missing-colon",
+    MisspelledDirective "misspelled-directive",
+    EscapedLetter "escaped-letter",
+    PrefixWithoutDirectives "prefix-without-directives",
+    UnusedPrefix "unused-prefix",
+    VariableCrossesLabel "variable-crosses-label",
+    UntiedBranchTargets "untied-branch-targets",
+    UnknownTarget "unknown-target",
+    StalePreds "stale-preds",
+    PhiPredecessors "phi-predecessors",
 }
 
 /// The findings in the text's order. `prefixes` stand in for those of the RUN lines.
-pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Finding> {
+pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Diagnostic> {
     let given = prefixes.map(|prefixes| file.directives_instead(&Prefixes::checking(prefixes.to_vec())));
     let test = Test::new(file, given.as_deref());
     let mut findings = Vec::new();
@@ -46,20 +58,8 @@ pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Finding> {
         variables::check(&test, file.module(), &mut findings);
         graphs::check(&test, file.module(), &mut findings);
     }
-    let mut order: Vec<(u32, u32)> = findings.iter().zip(0..).map(|(it, index)| (it.span.start, index)).collect();
-    order.sort_unstable();
-    let mut findings: Vec<_> = findings.into_iter().map(Some).collect();
-    order.iter().filter_map(|&(_, index)| findings[index as usize].take()).collect()
-}
-
-impl Finding {
-    fn warning(rule: &'static str, span: Span, message: String) -> Finding {
-        Finding { rule, is_note: false, span, message, fix: None }
-    }
-
-    fn with_edit(self, title: String, span: Span, text: String) -> Finding {
-        Finding { fix: Some(Fix { title, edits: vec![(span, text)] }), ..self }
-    }
+    findings.sort_by_key(|finding| finding.span().start);
+    findings
 }
 
 #[cfg(test)]

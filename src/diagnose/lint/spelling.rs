@@ -2,13 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Finding;
+use super::Rule;
 use super::openings::{Opening, has_holes, is_prose, openings};
 use super::test::Test;
 use crate::filecheck::{SUFFIXES, without_suffix};
 use crate::ir::is_opcode;
 use crate::search::is_one_edit_from;
-use crate::text::Span;
+use crate::text::{Diagnostic, Edit, Span};
 
 /// The second is what an East Asian keyboard gives.
 const COLONS: [char; 2] = [':', '\u{ff1a}'];
@@ -20,7 +20,7 @@ struct Speller<'a> {
 }
 
 /// Returns the other lines that open with a word and a colon.
-pub fn check<'a>(test: &'a Test, findings: &mut Vec<Finding>) -> Vec<Opening<'a>> {
+pub fn check<'a>(test: &'a Test, findings: &mut Vec<Diagnostic>) -> Vec<Opening<'a>> {
     let prefixes = test.prefixes.iter().map(String::as_str);
     let by_letters = prefixes.clone().map(|prefix| (parts(prefix).concat(), prefix)).collect();
     let speller = Speller { prefixes: prefixes.collect(), by_letters };
@@ -44,7 +44,7 @@ impl Speller<'_> {
         self.prefixes.contains(word) || (is_counted && self.prefixes.contains(without_suffix(word)))
     }
 
-    fn missing_colon(&self, opening: &Opening) -> Option<Finding> {
+    fn missing_colon(&self, opening: &Opening) -> Option<Diagnostic> {
         let Opening { word, rest, .. } = *opening;
         if !self.is_head(word) {
             return None;
@@ -68,13 +68,16 @@ impl Speller<'_> {
         let end = opening.span.end as usize;
         let message = || format!("`{word}` has no colon right after it, so FileCheck ignores this line");
         is_meant.then(|| {
-            let finding = Finding::warning("missing-colon", opening.span, message());
-            finding.with_edit(format!("Write `{word}:`"), Span::new(end, end + rest.len() - pattern.len()), ":".into())
+            let finding = Diagnostic::new(Rule::MissingColon, opening.span, message());
+            finding.with_fix(
+                format!("Write `{word}:`"),
+                vec![Edit::new(Span::new(end, end + rest.len() - pattern.len()), ":")],
+            )
         })
     }
 
     /// `CHECK NEXT:` and `CHECK- NEXT:`.
-    fn split_head(&self, opening: &Opening) -> Option<Finding> {
+    fn split_head(&self, opening: &Opening) -> Option<Diagnostic> {
         let prefix = self.prefixes.get(opening.word.trim_end_matches('-'))?;
         let (between, _) = opening.rest.split_once(':')?;
         let suffix = between.trim_start_matches([' ', '-', '.']);
@@ -83,7 +86,7 @@ impl Speller<'_> {
         Some(correction(span, &[opening.word, between].concat(), format!("{prefix}-{suffix}")))
     }
 
-    fn misspelled(&self, opening: &Opening, pattern: &str) -> Option<Finding> {
+    fn misspelled(&self, opening: &Opening, pattern: &str) -> Option<Diagnostic> {
         let word = opening.word;
         // A malformed directive is FileCheck's to judge, and `C_HECK` is a way to switch one off.
         if self.is_head(word) || word.contains("_HECK") {
@@ -104,7 +107,11 @@ impl Speller<'_> {
         } else {
             return None;
         };
-        Some(Finding::warning("misspelled-directive", opening.span, format!("`{word}:` is not a directive: {reason}")))
+        Some(Diagnostic::new(
+            Rule::MisspelledDirective,
+            opening.span,
+            format!("`{word}:` is not a directive: {reason}"),
+        ))
     }
 
     /// The head that `word` is but for case, `_` or `-`, the suffix's place, or a slip in the suffix or in `CHECK`.
@@ -142,9 +149,10 @@ fn is_instruction(text: &str) -> bool {
     is_opcode(first) || has_operands || first.ends_with(':') && words.next().is_none()
 }
 
-fn correction(span: Span, wrong: &str, right: String) -> Finding {
+fn correction(span: Span, wrong: &str, right: String) -> Diagnostic {
     let message = format!("`{wrong}:` is not a directive, so this line checks nothing; it may mean `{right}:`");
-    Finding::warning("misspelled-directive", span, message).with_edit(format!("Write `{right}:`"), span, right)
+    Diagnostic::new(Rule::MisspelledDirective, span, message)
+        .with_fix(format!("Write `{right}:`"), vec![Edit::new(span, right)])
 }
 
 fn parts(word: &str) -> Vec<String> {

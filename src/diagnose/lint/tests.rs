@@ -1,14 +1,18 @@
 //! Each rule, with what it must find and what it must leave alone.
 
 use super::*;
+use crate::text::{Severity, apply_edits};
 
-fn findings(test: &str) -> Vec<Finding> {
+fn findings(test: &str) -> Vec<Diagnostic> {
     lint(&TestFile::new("", test), None)
 }
 
 /// Each finding as its rule and the text at fault.
 fn found(test: &str) -> Vec<String> {
-    findings(test).iter().map(|finding| format!("{} {}", finding.rule, &test[finding.span.range()])).collect()
+    findings(test)
+        .iter()
+        .map(|finding| format!("{} {}", finding.code.rule().unwrap(), &test[finding.span().range()]))
+        .collect()
 }
 
 #[track_caller]
@@ -19,9 +23,8 @@ fn is_clean(test: &str) {
 /// The test after the fix of its one finding, which must leave it clean.
 #[track_caller]
 fn fixed(test: &str) -> String {
-    let [Finding { fix: Some(fix), .. }] = &findings(test)[..] else { panic!("{test}: {:?}", findings(test)) };
-    let mut fixed = test.to_owned();
-    fix.edits.iter().rev().for_each(|(span, text)| fixed.replace_range(span.range(), text));
+    let [Diagnostic { fix: Some(fix), .. }] = &findings(test)[..] else { panic!("{test}: {:?}", findings(test)) };
+    let fixed = String::from_utf8(apply_edits(test.as_bytes(), &fix.edits).unwrap()).unwrap();
     is_clean(&fixed);
     fixed
 }
@@ -122,7 +125,7 @@ fn only_local_values_must_not_cross_functions() {
 fn untied_targets_get_one_note() {
     let branch = "; CHECK: br i1 %c, label [[A:%.*]], label %[[B:.*]]\n";
     let [note] = &findings(&branch.repeat(3))[..] else { panic!("no single note") };
-    assert!(note.is_note && note.message.ends_with("2 more branches"));
+    assert!(note.severity == Severity::Note && note.message.ends_with("2 more branches"));
     is_clean(&format!("{branch}; CHECK: [[B]]:"));
 }
 

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Finding;
+use super::Rule;
 use super::test::{Directive, Test};
 use crate::filecheck::{Kind, Piece, PieceKind};
 use crate::ir::Module;
-use crate::text::{Source, Span, holds};
+use crate::text::{Diagnostic, Severity, Source, Span, holds};
 
 /// Each set takes a pass over the directives.
 const MAX_PREFIX_SETS: usize = 64;
@@ -22,7 +22,7 @@ struct Capture {
     branch: Option<Span>,
 }
 
-pub fn check(test: &Test, module: &Module, findings: &mut Vec<Finding>) {
+pub fn check(test: &Test, module: &Module, findings: &mut Vec<Diagnostic>) {
     let functions: FxHashSet<&str> = module.functions.iter().map(|function| function.name.as_str()).collect();
     let has_variable = |directive: &Directive| {
         directive.pieces.iter().any(|it| !matches!(it.kind, PieceKind::Text | PieceKind::Regex { .. }))
@@ -64,7 +64,7 @@ fn opens_function(source: &Source, directive: &Directive, functions: &FxHashSet<
 
 struct Walk<'a> {
     source: &'a Source<'a>,
-    findings: &'a mut Vec<Finding>,
+    findings: &'a mut Vec<Diagnostic>,
     /// The uses that have a finding, which another set of prefixes may come upon again.
     reported: FxHashSet<u32>,
     /// Each capture of a branch's target, after its directive's pattern.
@@ -112,7 +112,7 @@ impl Walk<'_> {
             let message = format!(
                 "`{name}` was captured on line {line}, under an earlier label; it holds here only if the name is the same"
             );
-            self.findings.push(Finding::warning("variable-crosses-label", piece.span, message));
+            self.findings.push(Diagnostic::new(Rule::VariableCrossesLabel, piece.span, message));
         }
     }
 
@@ -134,7 +134,8 @@ impl Walk<'_> {
         let message = format!(
             "this branch's targets are captured and never tied to their blocks, so the test would pass with them swapped{others}"
         );
-        self.findings.push(Finding { is_note: true, ..Finding::warning("untied-branch-targets", span, message) });
+        self.findings
+            .push(Diagnostic { severity: Severity::Note, ..Diagnostic::new(Rule::UntiedBranchTargets, span, message) });
     }
 }
 

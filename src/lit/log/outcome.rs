@@ -8,7 +8,7 @@ use crate::filecheck::{self, Binding, Checked, Diagnostic, Kind, Outcome, Outlin
 use crate::lit::Script;
 use crate::lit::calls::without_repeats;
 use crate::lit::invocation::prefixes_of;
-use crate::text::{Source, Span};
+use crate::text::{Code, Source, Span};
 
 impl Failure {
     /// Spans are of `test`, which is the real test or this failure's excerpt, and of the input's excerpt.
@@ -35,6 +35,7 @@ impl Failure {
             directive.bindings = self.bindings(test, outline, facts);
         }
 
+        let code = if self.report.is_refusal { Code::Refused } else { Code::Mismatch };
         let diagnose = |error: &LoggedError| {
             let notes: Vec<_> = error.notes.iter().map(|(range, note)| (self.input.span(*range), note)).collect();
             let line_in = |source| error.line.and_then(|line| numbered(source, line.saturating_add(shift)));
@@ -44,15 +45,15 @@ impl Failure {
                 (None, Some(old), Some(new)) if logged.slice(old.span) == test.slice(new.span) => Place::Test(new.span),
                 (None, Some(old), _) => {
                     let message = format!("{} (on line {}, before the test was edited)", error.message, old.number);
-                    return Diagnostic { message, place: Place::Flags, notes: Vec::new() };
+                    return Diagnostic::new(code, Place::Flags, message);
                 }
             };
             let notes = notes.into_iter().map(|(span, note)| (Place::Input(span), note.clone())).collect();
-            Diagnostic { message: error.message.clone(), place, notes }
+            Diagnostic::new(code, place, &error.message).with_notes(notes)
         };
         let diagnostics = self.report.errors.iter().map(diagnose).collect();
         let verdict = if self.report.is_refusal { Verdict::Error } else { Verdict::Fail };
-        Outcome { verdict, directives, diagnostics }
+        Outcome { verdict, directives: directives.into(), diagnostics }
     }
 
     /// Those of the logged command, or else of the test's first call that could have given these messages.

@@ -134,8 +134,8 @@ impl Results {
     /// The directives that have text in `span` of the test, with their indexes.
     pub fn directives_in(&self, span: Span) -> impl Iterator<Item = (usize, &Checked)> {
         let directives = &self.outcome.directives;
-        let first = directives.partition_point(|it| it.pattern.end.max(it.head.end) < span.start);
-        (first..).zip(&directives[first..]).take_while(move |(_, it)| it.head.start <= span.end)
+        let first = directives.raw.partition_point(|it| it.pattern.end.max(it.head.end) < span.start);
+        (first..).zip(&directives.raw[first..]).take_while(move |(_, it)| it.head.start <= span.end)
     }
 
     /// The claims that touch `span` of the output.

@@ -4,60 +4,40 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnose::{self, Finding, Fix};
-use crate::filecheck::{self, Diagnostic, Verdict};
-use crate::text::{self, Span};
+use crate::diagnose;
+use crate::filecheck::Verdict;
+use crate::text::{self, Code, Diagnostic, Place, Severity, Span};
 use crate::viewer::Viewer;
 use crate::viewer::matching::Results;
-use crate::viewer::update::Severity;
 use crate::work::Pane;
 
 pub struct Entry {
-    pub severity: Severity,
-    pub title: String,
-    pub rule: Option<&'static str>,
-    pub fix: Option<Fix>,
+    /// Its own place and notes have gone into `sites`.
+    pub diagnostic: Diagnostic,
     pub sites: Vec<Site>,
 }
 
 pub enum Site {
     /// An index into the explanation's mismatches.
     Mismatch(usize),
-    Text(Pane, Span, Vec<(filecheck::Place, String)>),
+    Text(Pane, Span, Vec<(Place, String)>),
 }
 
-impl Entry {
-    fn new(severity: Severity, title: String, sites: Vec<Site>) -> Entry {
-        Entry { severity, title: capitalised(title), rule: None, fix: None, sites }
-    }
-
-    fn of_diagnostic(diagnostic: Diagnostic) -> Entry {
-        let site = located(diagnostic.place).map(|(pane, span)| Site::Text(pane, span, diagnostic.notes));
-        Entry::new(Severity::Error, diagnostic.message, site.into_iter().collect())
-    }
-
-    fn of_problem(severity: Severity, problem: &text::Problem) -> Entry {
-        Entry::new(severity, problem.message.clone(), vec![Site::Text(Pane::Test, problem.span, Vec::new())])
-    }
-
-    fn of_finding(finding: Finding) -> Entry {
-        let severity = if finding.is_note { Severity::Note } else { Severity::Warning };
-        let entry = Entry::of_problem(severity, &text::Problem::new(finding.span, finding.message));
-        Entry { rule: Some(finding.rule), fix: finding.fix, ..entry }
+impl From<Diagnostic> for Entry {
+    fn from(mut diagnostic: Diagnostic) -> Entry {
+        // The command's messages follow `error:`, and here they stand alone.
+        diagnostic.message.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let notes = std::mem::take(&mut diagnostic.notes);
+        let site = located(diagnostic.place).map(|(pane, span)| Site::Text(pane, span, notes));
+        Entry { diagnostic, sites: site.into_iter().collect() }
     }
 }
 
-/// The command's messages follow `error:`, and here they stand alone.
-fn capitalised(mut title: String) -> String {
-    title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    title
-}
-
-pub fn located(place: filecheck::Place) -> Option<(Pane, Span)> {
+pub fn located(place: Place) -> Option<(Pane, Span)> {
     match place {
-        filecheck::Place::Test(span) => Some((Pane::Test, span)),
-        filecheck::Place::Input(span) => Some((Pane::Output, span)),
-        filecheck::Place::Flags => None,
+        Place::Test(span) => Some((Pane::Test, span)),
+        Place::Input(span) => Some((Pane::Output, span)),
+        Place::Flags => None,
     }
 }
 
@@ -71,7 +51,7 @@ impl Viewer {
             }
             if entries.is_empty() && self.is_unread() {
                 let title = "No IR function and no directive was found in this text";
-                entries.push(Entry::new(Severity::Note, title.into(), Vec::new()));
+                entries.push(Diagnostic::new(Code::Ir, Place::Flags, title).into());
             }
             entries
         })
@@ -87,17 +67,21 @@ impl Viewer {
             return;
         };
         for error in errors.iter_mut() {
-            error.severity = Severity::Note;
-            error.title.insert_str(0, "As `not FileCheck` expects: ");
+            error.diagnostic.severity = Severity::Note;
+            error.diagnostic.message.insert_str(0, "As `not FileCheck` expects: ");
         }
         if self.results().is_some_and(|results| results.outcome.verdict == Verdict::Pass) {
-            let problem = text::Problem::new(call.span, "every directive holds, but `not FileCheck` expects a failure");
-            errors.push(Entry::of_problem(Severity::Error, &problem));
+            let problem = Diagnostic::new(
+                Code::Mismatch,
+                call.span,
+                "every directive holds, but `not FileCheck` expects a failure",
+            );
+            errors.push(problem.into());
         }
     }
 
     fn errors(&self) -> Vec<Entry> {
-        let plain = |title| vec![Entry::new(Severity::Error, title, Vec::new())];
+        let plain = |title| vec![Diagnostic::new(Code::Refused, Place::Flags, title).into()];
         if let Some(refusal) = text::refusal(self.test().text()) {
             return plain(refusal);
         }
@@ -112,45 +96,41 @@ impl Viewer {
             (None, Ok(_)) if self.test().source.is_listing() || self.outlines().is_empty() => Vec::new(),
             (None, Ok(options)) => self.malformed(&options),
         };
-        diagnostics.into_iter().map(Entry::of_diagnostic).collect()
+        diagnostics.into_iter().map(Entry::from).collect()
     }
 
     fn warnings(&self) -> Vec<Entry> {
         let (test, script) = (self.test(), self.script());
-        let mut entries: Vec<Entry> =
-            script.problems.iter().map(|it| Entry::of_problem(Severity::Warning, it)).collect();
         let findings = self.problems.findings.get(test.revision, || diagnose::lint(test, None));
-        let reported: FxHashSet<Span> = findings.iter().map(|finding| finding.span).collect();
-        let (notes, warnings): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(|finding| finding.is_note);
-        entries.extend(warnings.into_iter().chain(notes).map(Entry::of_finding));
-        let unread = test.module().problems.iter().filter(|problem| !reported.contains(&problem.span));
-        entries.extend(unread.map(|problem| Entry::of_problem(Severity::Note, problem)));
-        entries
+        let reported: FxHashSet<Place> = findings.iter().map(|finding| finding.place).collect();
+        let unread = test.module().problems.iter().map(|it| Diagnostic::new(Code::Ir, it.span, &it.message));
+        let unread = unread.filter(|problem| !reported.contains(&problem.place));
+        let mut all: Vec<Diagnostic> = script.problems.iter().chain(findings.iter()).cloned().chain(unread).collect();
+        all.sort_by_key(|diagnostic| diagnostic.severity);
+        all.into_iter().map(Entry::from).collect()
     }
 }
 
 /// FileCheck refuses a prefix that has no directives, and the warning about it knows the place and the fix.
 fn add_once(entries: &mut Vec<Entry>, warning: Entry) {
-    let prefix = warning.title.split('`').nth(1).filter(|_| warning.rule == Some("prefix-without-directives"));
-    let refusal = prefix.and_then(|prefix| {
-        let mut errors = entries.iter_mut().take_while(|entry| entry.severity == Severity::Error);
-        errors.find(|error| error.title.starts_with("No directive has") && error.title.contains(&format!("`{prefix}`")))
-    });
-    match refusal {
+    let is_about_prefix = warning.diagnostic.subject.is_some();
+    let mut errors = entries.iter_mut().take_while(|it| is_about_prefix && it.diagnostic.severity == Severity::Error);
+    match errors
+        .find(|it| it.diagnostic.code == Code::NoDirective && it.diagnostic.subject == warning.diagnostic.subject)
+    {
         Some(error) => {
             error.sites.extend(warning.sites);
-            error.fix = error.fix.take().or(warning.fix);
+            error.diagnostic.fix = error.diagnostic.fix.take().or(warning.diagnostic.fix);
         }
         None => entries.push(warning),
     }
 }
 
-/// A log may also have errors that are about no line, and so have no mismatch.
 fn explained(results: &Results) -> Vec<Entry> {
-    let unplaced =
-        results.outcome.diagnostics.iter().filter(|it| it.place == filecheck::Place::Flags && it.notes.is_empty());
-    let entry = |group: &diagnose::Group| {
-        Entry::new(Severity::Error, group.title.clone(), group.mismatches.iter().copied().map(Site::Mismatch).collect())
+    let entry = |group: &diagnose::Group| Entry {
+        sites: group.mismatches.iter().copied().map(Site::Mismatch).collect(),
+        ..Diagnostic::new(Code::Mismatch, Place::Flags, &group.title).into()
     };
-    unplaced.cloned().map(Entry::of_diagnostic).chain(results.explanation.groups.iter().map(entry)).collect()
+    let unplaced = results.outcome.unplaced_errors().cloned().map(Entry::from);
+    unplaced.chain(results.explanation.groups.iter().map(entry)).collect()
 }

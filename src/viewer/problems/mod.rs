@@ -11,9 +11,9 @@ use super::marks::Marker;
 use super::matching::{Inputs, Results};
 use super::update::{Place, Problem, Problems};
 use super::{Viewer, colouring};
-use crate::diagnose::{Finding, Fix, Mismatch, MismatchKind};
+use crate::diagnose::{Mismatch, MismatchKind};
 use crate::filecheck;
-use crate::text::Span;
+use crate::text::{Diagnostic, Fix, Span};
 use crate::work::Pane;
 use entries::{Entry, Site, located};
 
@@ -25,7 +25,7 @@ const MORE: usize = 30;
 #[derive(Default)]
 pub struct Panel {
     entries: Cached<Inputs, Vec<Entry>>,
-    findings: Cached<Revision, Vec<Finding>>,
+    findings: Cached<Revision, Vec<Diagnostic>>,
     /// How often more has been asked for: of one problem's places or, under `None`, of the problems.
     asked: FxHashMap<Option<usize>, usize>,
 }
@@ -51,10 +51,10 @@ impl Viewer {
         let shown = entries.iter().enumerate().take(self.problems.limit(None)).map(|(index, entry)| {
             let sites = &entry.sites[..entry.sites.len().min(self.problems.limit(Some(index)))];
             Problem {
-                severity: entry.severity,
-                title: entry.title.clone(),
-                rule: entry.rule.map(String::from),
-                fix: entry.fix.as_ref().map(|fix| (fix.title.clone(), self.edits(fix))),
+                severity: entry.diagnostic.severity,
+                title: entry.diagnostic.message.clone(),
+                rule: entry.diagnostic.code.rule().map(String::from),
+                fix: entry.diagnostic.fix.as_ref().map(|fix| (fix.title.clone(), self.edits(fix))),
                 places: sites.iter().filter_map(|site| self.place(site, results.as_deref())).collect(),
                 more: entry.sites.len() - sites.len(),
             }
@@ -66,7 +66,7 @@ impl Viewer {
         let unit = |offset| self.test().unit(offset);
         fix.edits
             .iter()
-            .map(|(span, text)| Edit { from: unit(span.start), to: unit(span.end), insert: text.clone() })
+            .map(|edit| Edit { from: unit(edit.span.start), to: unit(edit.span.end), insert: edit.text.clone() })
             .collect()
     }
 
@@ -117,7 +117,7 @@ impl Viewer {
             if let [Site::Text(place, span, _)] = entry.sites[..]
                 && place == pane
             {
-                marker.range(span, ["error", "warning", "note"][entry.severity as usize]);
+                marker.range(span, ["error", "warning", "note"][entry.diagnostic.severity as usize]);
             }
         }
     }

@@ -167,7 +167,7 @@ impl Viewer {
         }
         highlight.bands.extend(directive.searched.map(|span| (span, directive.kind)));
         if directive.kind == Kind::Dag {
-            number_group(&results.outcome.directives, index, highlight);
+            number_group(&results.outcome.directives.raw, index, highlight);
         }
         let caption = self.directive_caption(results, index);
         highlight.caption =
