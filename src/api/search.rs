@@ -82,6 +82,7 @@ fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
     if parsed.needs_module() {
         within_limits(test.module())?;
     }
+    parsed.check_cost(&test.source).map_err(|limit| Error::new(limit.message))?;
     let lines = engine::search(&parsed, &test);
     if lines.len() > MAX_HITS {
         return Err(Error::new(format!("the query matches more than the limit of {MAX_HITS} lines")));

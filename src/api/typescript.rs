@@ -38,7 +38,7 @@ fn tidied(declarations: &str) -> String {
         (r"(?m)^(/\*\*.*\*/)\n([a-z_]+:)", "  $1\n  $2"),
     ];
     let replace = |text: String, (pattern, with): (&str, &str)| {
-        regex_lite::Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
+        regex::Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
     };
     rules.into_iter().fold(declarations.to_owned(), replace)
 }

@@ -4,10 +4,12 @@
 //! the literals that any matching line must hold picks the lines to try; it never decides a match.
 
 mod candidates;
+mod cost;
 mod definitions;
 mod lexer;
 mod lines;
 mod parser;
+mod pattern;
 mod query;
 mod shape;
 mod term;

@@ -4,6 +4,7 @@
 //! clause holds for its whole group, unless an operator beside it says where it belongs.
 
 use super::lexer::{Field, Lexeme, lexemes};
+use super::pattern;
 use super::query::Expression;
 use super::term::Term;
 use crate::text::{Problem, Span};
@@ -18,22 +19,32 @@ struct Parser<'a> {
     pending: Vec<(Lexeme, Span)>,
     /// The span of the lexeme that was read last.
     latest: Span,
+    /// The size of the regexes so far.
+    regex_size: usize,
 }
 
 pub fn parse(query: &str) -> Result<Expression, Problem> {
     if query.len() > MAX_QUERY_BYTES {
         let excess = Span::new(query.floor_char_boundary(MAX_QUERY_BYTES), query.len());
-        return Err(Problem::new(excess, format!("the query is longer than the limit of {MAX_QUERY_BYTES} bytes")));
+        return Err(Diagnostic::new(
+            Code::Query,
+            excess,
+            format!("the query is longer than the limit of {MAX_QUERY_BYTES} bytes"),
+        ));
     }
     let mut pending = lexemes(query)?;
     if let Some((_, span)) = pending.iter().filter(|(lexeme, _)| matches!(lexeme, Lexeme::Term(_))).nth(MAX_TERMS) {
-        return Err(Problem::new(*span, format!("the query has more than the limit of {MAX_TERMS} terms")));
+        return Err(Diagnostic::new(
+            Code::Query,
+            *span,
+            format!("the query has more than the limit of {MAX_TERMS} terms"),
+        ));
     }
     if pending.is_empty() {
-        return Err(Problem::new(Span::default(), "the query is empty"));
+        return Err(Diagnostic::new(Code::Query, Span::default(), "the query is empty"));
     }
     pending.reverse();
-    let mut parser = Parser { query, pending, latest: Span::default() };
+    let mut parser = Parser { query, pending, latest: Span::default(), regex_size: 0 };
     let root = parser.group(Field::Full, 0)?;
     parser.take().map_or(Ok(root), |_| Err(parser.stray_parenthesis()))
 }
@@ -50,7 +61,7 @@ impl Parser<'_> {
     }
 
     fn stray_parenthesis(&self) -> Problem {
-        Problem::new(self.latest, "this `)` closes nothing; to search for it, put it in quotes")
+        Diagnostic::new(Code::Query, self.latest, "this `)` closes nothing; to search for it, put it in quotes")
     }
 
     /// Reads up to a `)` or the end.
@@ -81,11 +92,20 @@ impl Parser<'_> {
     fn clause(&mut self, field: Field, depth: usize) -> Result<Expression, Problem> {
         let before = self.latest;
         if depth > MAX_DEPTH {
-            return Err(Problem::new(before, format!("the query is nested deeper than the limit of {MAX_DEPTH}")));
+            return Err(Diagnostic::new(
+                Code::Query,
+                before,
+                format!("the query is nested deeper than the limit of {MAX_DEPTH}"),
+            ));
         }
         match self.take() {
             Some(Lexeme::Term(spelling)) => {
-                let terms = Term::readings(field, &spelling).map_err(|message| Problem::new(self.latest, message))?;
+                let terms = Term::readings(field, &spelling)
+                    .map_err(|message| Diagnostic::new(Code::Query, self.latest, message))?;
+                self.regex_size += terms.iter().filter_map(Term::pattern).map(|it| it.size).sum::<usize>();
+                if self.regex_size > pattern::MAX_SIZE {
+                    return Err(Diagnostic::new(Code::Query, self.latest, pattern::too_large()));
+                }
                 Ok(joined(terms.into_iter().map(Expression::Term).collect(), Expression::Any))
             }
             Some(Lexeme::Field(field)) => self.clause(field, depth + 1),
@@ -94,7 +114,9 @@ impl Parser<'_> {
             Some(Lexeme::Open) => {
                 let opening = self.latest;
                 let inside = self.group(field, depth + 1)?;
-                self.take().map(|_| inside).ok_or_else(|| Problem::new(opening, "this `(` is never closed"))
+                self.take()
+                    .map(|_| inside)
+                    .ok_or_else(|| Diagnostic::new(Code::Query, opening, "this `(` is never closed"))
             }
             Some(Lexeme::Close) if before.is_empty() => Err(self.stray_parenthesis()),
             Some(Lexeme::And | Lexeme::Or) if before.is_empty() => Err(self.lacks_term(self.latest, "before")),
@@ -104,7 +126,11 @@ impl Parser<'_> {
 
     fn lacks_term(&self, operator: Span, side: &str) -> Problem {
         let written = &self.query[operator.range()];
-        Problem::new(operator, format!("`{written}` needs a term {side} it; to search for it, put it in quotes"))
+        Diagnostic::new(
+            Code::Query,
+            operator,
+            format!("`{written}` needs a term {side} it; to search for it, put it in quotes"),
+        )
     }
 }
 

@@ -1,11 +1,7 @@
 //! What one token, or one defined name, must look like.
 
-use regex_lite::{Regex, RegexBuilder};
-
+use super::pattern::Pattern;
 use super::tokens::lower;
-
-pub const MAX_REGEX_BYTES: usize = 1 << 20;
-const MAX_REGEX_DEPTH: u32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Case {
@@ -30,7 +26,7 @@ pub enum Shape {
     /// Within so many insertions, deletions, replacements and swaps of neighbours.
     Near(Vec<char>, u8),
     /// Anchored at both ends.
-    Regex(Regex),
+    Regex(Pattern),
 }
 
 impl Case {
@@ -70,7 +66,7 @@ impl Shape {
             Shape::Exact(text) => token.chars().map(lower).eq(text.chars().map(lower)),
             Shape::Wildcards(glyphs) => fits_wildcards(glyphs, token, case),
             Shape::Near(word, edits) => is_near(word, token, *edits, case),
-            Shape::Regex(regex) => regex.is_match(token),
+            Shape::Regex(pattern) => pattern.regex.is_match(token),
         }
     }
 
@@ -84,19 +80,6 @@ impl Shape {
         let runs = text.split(|character: char| !character.is_ascii_graphic() || "*?".contains(character));
         runs.max_by_key(|run| run.len()).unwrap_or_default().to_ascii_lowercase()
     }
-}
-
-/// Leptos turns on every feature of the `regex` crate, which would add 200 KB to the page's download.
-/// `regex-lite` has the same syntax, with classes that are ASCII.
-pub fn compile(regex: &str, case: Case) -> Result<Regex, String> {
-    let mut builder = RegexBuilder::new(regex);
-    builder.case_insensitive(case == Case::Ignored).size_limit(MAX_REGEX_BYTES).nest_limit(MAX_REGEX_DEPTH);
-    builder.build().map_err(|error| match error.to_string() {
-        fault if fault.contains("size limit") => {
-            format!("this regex compiles to more than the limit of {} MiB", MAX_REGEX_BYTES >> 20)
-        }
-        fault => format!("this regex is malformed: {fault}"),
-    })
 }
 
 /// Only the latest `*` ever needs to take more.

@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use regex_lite::Regex;
-
 use super::definitions::{Definition, Name};
 use super::lexer::{Field, Spelling, is_blank};
-use super::shape::{Case, Glyph, Shape, compile};
+use super::pattern::Pattern;
+use super::shape::{Case, Glyph, Shape};
 use super::tokens::{Tokens, is_letter};
 use crate::text::Span;
 
@@ -21,7 +20,7 @@ pub enum Term {
         sigil: Option<char>,
         name: Shape,
     },
-    Line(Regex),
+    Line(Pattern),
 }
 
 /// One line, as a term sees it.
@@ -38,16 +37,18 @@ impl Term {
     pub fn readings(field: Field, spelling: &Spelling) -> Result<Vec<Term>, String> {
         let case = if field == Field::Full { Case::Ignored } else { Case::Kept };
         let term = match (field, spelling) {
-            (Field::Line, Spelling::Regex(regex)) => Term::Line(compile(regex, case)?),
-            (Field::Line, Spelling::Text(glyphs)) => Term::Line(compile(&as_regex(glyphs), case)?),
+            (Field::Line, Spelling::Regex(regex)) => Term::Line(Pattern::anywhere(regex, case)?),
+            (Field::Line, Spelling::Text(glyphs)) => Term::Line(Pattern::anywhere(&as_regex(glyphs), case)?),
             (Field::Line, Spelling::Near(..)) => return Err("`line:` takes a regex or text, with no `~`".into()),
-            (Field::Defs, Spelling::Regex(regex)) => Term::Definition { sigil: None, name: whole(regex, case)? },
+            (Field::Defs, Spelling::Regex(regex)) => {
+                Term::Definition { sigil: None, name: Shape::Regex(Pattern::whole(regex, case)?) }
+            }
             (Field::Defs, Spelling::Near(word, edits)) => {
                 let Name { sigil, bare } = Name::of(word);
                 Term::Definition { sigil, name: Shape::Near(bare.chars().collect(), *edits) }
             }
             (Field::Defs, Spelling::Text(glyphs)) => definition(glyphs),
-            (_, Spelling::Regex(regex)) => Term::Phrase(vec![whole(regex, case)?], case),
+            (_, Spelling::Regex(regex)) => Term::Phrase(vec![Shape::Regex(Pattern::whole(regex, case)?)], case),
             (_, Spelling::Near(word, edits)) => Term::Phrase(near(word, *edits)?, case),
             (_, Spelling::Text(glyphs)) => {
                 let mut readings = vec![Term::Phrase(phrase(glyphs)?, case)];
@@ -59,6 +60,15 @@ impl Term {
             }
         };
         Ok(vec![term])
+    }
+
+    pub fn pattern(&self) -> Option<&Pattern> {
+        let shape = match self {
+            Term::Phrase(shapes, _) => &shapes[0],
+            Term::Definition { name, .. } => name,
+            Term::Line(pattern) => return Some(pattern),
+        };
+        if let Shape::Regex(pattern) = shape { Some(pattern) } else { None }
     }
 
     /// Lower-case ASCII that every line with a match holds. It may be empty.
@@ -77,7 +87,7 @@ impl Term {
             Term::Definition { sigil, name } => (line.definitions.iter())
                 .filter(|definition| definition.name.has_sigil(*sigil) && name.fits(definition.name.bare, Case::Kept))
                 .try_for_each(|definition| found(definition.written)),
-            Term::Line(regex) => regex.find_iter(line.shown).try_for_each(|matched| {
+            Term::Line(pattern) => pattern.regex.find_iter(line.shown).try_for_each(|matched| {
                 let range = line.text.floor_char_boundary(matched.start())..line.text.ceil_char_boundary(matched.end());
                 found(if line.shown.len() == line.text.len() { &line.text[range] } else { line.text })
             }),
@@ -135,15 +145,9 @@ fn definition(glyphs: &[Glyph]) -> Term {
     Term::Definition { sigil, name: Shape::spelled(&glyphs[first..][..bare.chars().count()]) }
 }
 
-/// The regex is first compiled alone, so that a stray `)` cannot pair with the anchors' group.
-fn whole(regex: &str, case: Case) -> Result<Shape, String> {
-    compile(regex, case)?;
-    Ok(Shape::Regex(compile(&format!("^(?:{regex})$"), case)?))
-}
-
 fn as_regex(glyphs: &[Glyph]) -> String {
     let part = |glyph: &Glyph| match glyph {
-        Glyph::Plain(character) => regex_lite::escape(character.encode_utf8(&mut [0; 4])),
+        Glyph::Plain(character) => regex::escape(character.encode_utf8(&mut [0; 4])),
         Glyph::AnyOne => ".".into(),
         Glyph::AnyRun => ".*".into(),
     };

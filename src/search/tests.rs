@@ -136,10 +136,10 @@ fn a_bad_query_says_what_and_where() {
         ("refs:", "refs:", "needs a term after"),
         ("path:a", "path:", "not a field"),
         ("a /b", "/", "no closing"),
-        ("a /[b/", "/[b/", "has no closing bracket"),
-        ("/a)(b/", "/a)(b/", "without matching"),
+        ("a /[b/", "/[b/", "unclosed character class"),
+        ("/a)(b/", "/a)(b/", "unopened group"),
         ("a~3", "a~3", "at most 2"),
-        ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 1 MiB"),
+        ("/((a{99}){99}){99}/", "/((a{99}){99}){99}/", "limit of 20000 characters"),
         (&"(".repeat(4000), "(", "limit of 100"),
         (&"a ".repeat(300), "a", "limit of 256"),
         (&".".repeat(257), &".".repeat(257), "limit of 256 tokens"),
@@ -149,6 +149,34 @@ fn a_bad_query_says_what_and_where() {
         assert!(problem.message.contains(message), "{query}: {}", problem.message);
         assert_eq!(&query[problem.span.range()], part, "{query}");
     }
+}
+
+#[test]
+fn a_regex_takes_whole_characters_but_its_classes_and_case_are_ascii() {
+    let text = "é\nÉ\n\u{663}\n\u{212a}\nk\néa";
+    for (query, lines) in [
+        (r"line:/^.$/", &[1, 2, 3, 4, 5][..]),
+        (r"line:/^[^\w]$/", &[1, 2, 3, 4]),
+        (r"line:/^\w|\d/", &[5]),
+        (r"line:/\ba/", &[6]),
+        (r"line:/^[é]$/", &[1]),
+        ("/é/", &[1]),
+        ("/K/", &[5]),
+    ] {
+        assert_eq!(found_in(query, text), lines, "{query}");
+    }
+}
+
+#[test]
+fn a_large_regex_is_refused_only_where_its_states_do_not_fit() {
+    let is_allowed = |query: &str, text: &str| Query::parse(query).unwrap().check_cost(&Source::new(text)).is_ok();
+    // No stretch of these digits repeats, so each makes a new state.
+    let digits: String = (0..2000_u32).map(|number| format!("{:b}", number.wrapping_mul(2_654_435_761))).collect();
+    let costly = "line:/1(.{100}){20}z/ ".repeat(8);
+    assert!(!is_allowed(&costly, &digits));
+    assert!(is_allowed(&costly, &digits.replace("000", "\n")));
+    assert!(is_allowed("line:/.{400}z/", &digits));
+    assert!(Query::parse(&costly.repeat(2)).unwrap_err().message.contains("limit of 20000"));
 }
 
 #[test]
