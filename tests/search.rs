@@ -49,3 +49,19 @@ fn a_file_large_enough_to_be_mapped_keeps_its_line_numbers() {
 fn control_characters_do_not_reach_the_terminal() {
     assert!(search("ret", "\tret \x1b[2J\u{9b}".as_bytes()).stdout.ends_with("1 \tret \\u{1b}[2J\\u{9b}\n"));
 }
+
+#[test]
+fn a_mistyped_flag_is_called_a_flag() {
+    for (words, flag) in [
+        (&["--jsno", "ret", "a"][..], "--jsno"),
+        (&["-i", "ret", "a"], "-i"),
+        (&["-void", "-i", "a"], "-i"),
+        (&["--jsno", "-void", "a", "--json"], "--jsno"),
+        (&["ret", "a", "-json"], "-json"),
+    ] {
+        let refused = phiscope(&[&["search"], words].concat(), &[("a", TEST.as_bytes())]);
+        assert!(refused.status == 2 && refused.stderr.contains(&format!("`{flag}` is not a flag")), "{words:?}");
+    }
+    assert_eq!(search("-void", TEST.as_bytes()).status, 0);
+    assert_eq!(search("-i", TEST.as_bytes()).status, 0);
+}
