@@ -75,7 +75,7 @@ struct Found<'a> {
 
 fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
     let parsed = Query::parse(query).map_err(|problem| {
-        let column = query[..problem.span.range().start].chars().count() + 1;
+        let column = query[..problem.span().range().start].chars().count() + 1;
         Error::new(format!("column {column} of the query: {}", problem.message))
     })?;
     let test = admit_test("", text)?;

@@ -9,7 +9,7 @@ pub fn queries(data: &[u8]) {
     let (written, text) = data.split_once('\n').unwrap_or((&data, &data));
     let query = match Query::parse(written) {
         Ok(query) => query,
-        Err(problem) => return assert_within(written, problem.span),
+        Err(problem) => return assert_within(written, problem.span()),
     };
     let test = TestFile::new("", text);
     let lines = search::search(&query, &test);

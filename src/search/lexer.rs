@@ -4,7 +4,7 @@
 //! have it: `(` at the start of a term, `-` before anything but `-`, `>` or a digit, `:` after a field's name.
 
 use super::shape::Glyph;
-use crate::text::{Problem, Span};
+use crate::text::{Code, Diagnostic, Span};
 
 const MAX_EDITS: u8 = 2;
 const FIELDS: [(&str, Field); 4] =
@@ -49,7 +49,7 @@ struct Lexer<'a> {
     open_in_pastes: usize,
 }
 
-pub fn lexemes(query: &str) -> Result<Vec<(Lexeme, Span)>, Problem> {
+pub fn lexemes(query: &str) -> Result<Vec<(Lexeme, Span)>, Diagnostic> {
     let mut lexer = Lexer { query, rest: query, open_groups: 0, open_in_pastes: 0 };
     let mut lexemes = Vec::new();
     loop {
@@ -74,7 +74,7 @@ fn ends_term(rest: &str) -> bool {
 
 impl Lexer<'_> {
     /// The next lexeme and its length.
-    fn read(&mut self) -> Result<(Lexeme, usize), Problem> {
+    fn read(&mut self) -> Result<(Lexeme, usize), Diagnostic> {
         if let Some(found) = self.operator().map(Ok).or_else(|| self.field()) {
             return found;
         }
@@ -87,8 +87,8 @@ impl Lexer<'_> {
         Ok((Lexeme::Term(spelling), length))
     }
 
-    fn fault(&self, length: usize, message: impl Into<String>) -> Problem {
-        Problem::new(Span::of(&self.rest[..length], self.query), message)
+    fn fault(&self, length: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Code::Query, Span::of(&self.rest[..length], self.query), message)
     }
 
     fn operator(&mut self) -> Option<(Lexeme, usize)> {
@@ -114,7 +114,7 @@ impl Lexer<'_> {
         })
     }
 
-    fn field(&self) -> Option<Result<(Lexeme, usize), Problem>> {
+    fn field(&self) -> Option<Result<(Lexeme, usize), Diagnostic>> {
         let (name, after) = self.rest.split_once(':')?;
         if MISTAKEN_FIELDS.contains(&name) && !ends_term(after) && !after.starts_with(':') {
             let message = format!("`{name}:` is not a field; there are `full:`, `refs:`, `defs:` and `line:`");
@@ -127,7 +127,7 @@ impl Lexer<'_> {
     }
 
     /// `None` where text follows the closing quote, as in `"key"="value"`.
-    fn quoted(&self) -> Result<Option<(Spelling, usize)>, Problem> {
+    fn quoted(&self) -> Result<Option<(Spelling, usize)>, Diagnostic> {
         let mut glyphs = Vec::new();
         let mut characters = self.rest[1..].chars();
         loop {
@@ -150,7 +150,7 @@ impl Lexer<'_> {
     }
 
     /// `None` where text follows every further slash, as in a path.
-    fn regex(&self) -> Result<Option<(Spelling, usize)>, Problem> {
+    fn regex(&self) -> Result<Option<(Spelling, usize)>, Diagnostic> {
         let mut bytes = self.rest.bytes().enumerate().skip(1);
         while let Some((at, byte)) = bytes.next() {
             match byte {
@@ -165,7 +165,7 @@ impl Lexer<'_> {
         if is_path { Ok(None) } else { Err(self.fault(1, "this regex has no closing `/`")) }
     }
 
-    fn bare(&mut self) -> Result<(Spelling, usize), Problem> {
+    fn bare(&mut self) -> Result<(Spelling, usize), Diagnostic> {
         let mut glyphs = Vec::new();
         let mut characters = self.rest.chars();
         let open_before = self.open_in_pastes;
@@ -198,7 +198,7 @@ impl Lexer<'_> {
     }
 
     /// The `~` stands at `tilde`.
-    fn near(&self, glyphs: &[Glyph], tilde: usize) -> Result<(Spelling, usize), Problem> {
+    fn near(&self, glyphs: &[Glyph], tilde: usize) -> Result<(Spelling, usize), Diagnostic> {
         let length = tilde + 1 + self.rest[tilde + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let digits = &self.rest[tilde + 1..length];
         let edits = if digits.is_empty() { Some(MAX_EDITS) } else { digits.parse().ok() };

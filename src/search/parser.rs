@@ -7,7 +7,7 @@ use super::lexer::{Field, Lexeme, lexemes};
 use super::pattern;
 use super::query::Expression;
 use super::term::Term;
-use crate::text::{Problem, Span};
+use crate::text::{Code, Diagnostic, Span};
 
 const MAX_QUERY_BYTES: usize = 4096;
 const MAX_TERMS: usize = 256;
@@ -23,7 +23,7 @@ struct Parser<'a> {
     regex_size: usize,
 }
 
-pub fn parse(query: &str) -> Result<Expression, Problem> {
+pub fn parse(query: &str) -> Result<Expression, Diagnostic> {
     if query.len() > MAX_QUERY_BYTES {
         let excess = Span::new(query.floor_char_boundary(MAX_QUERY_BYTES), query.len());
         return Err(Diagnostic::new(
@@ -60,12 +60,12 @@ impl Parser<'_> {
         Some(lexeme)
     }
 
-    fn stray_parenthesis(&self) -> Problem {
+    fn stray_parenthesis(&self) -> Diagnostic {
         Diagnostic::new(Code::Query, self.latest, "this `)` closes nothing; to search for it, put it in quotes")
     }
 
     /// Reads up to a `)` or the end.
-    fn group(&mut self, field: Field, depth: usize) -> Result<Expression, Problem> {
+    fn group(&mut self, field: Field, depth: usize) -> Result<Expression, Diagnostic> {
         let (mut throughout, mut alternatives, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
         let mut follows_operator = false;
         loop {
@@ -89,7 +89,7 @@ impl Parser<'_> {
         }
     }
 
-    fn clause(&mut self, field: Field, depth: usize) -> Result<Expression, Problem> {
+    fn clause(&mut self, field: Field, depth: usize) -> Result<Expression, Diagnostic> {
         let before = self.latest;
         if depth > MAX_DEPTH {
             return Err(Diagnostic::new(
@@ -124,7 +124,7 @@ impl Parser<'_> {
         }
     }
 
-    fn lacks_term(&self, operator: Span, side: &str) -> Problem {
+    fn lacks_term(&self, operator: Span, side: &str) -> Diagnostic {
         let written = &self.query[operator.range()];
         Diagnostic::new(
             Code::Query,

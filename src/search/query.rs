@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::parser;
 use super::term::{Subject, Term};
-use crate::text::Problem;
+use crate::text::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -22,7 +22,7 @@ pub enum Expression {
 
 impl Query {
     /// A problem's span is of the query.
-    pub fn parse(query: &str) -> Result<Query, Problem> {
+    pub fn parse(query: &str) -> Result<Query, Diagnostic> {
         parser::parse(query).map(|root| Query { root })
     }
 

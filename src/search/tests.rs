@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::test_file::TestFile;
+use crate::text::Source;
 
 const TEST: &str = "\
 define i32 @scan(i8* %high, i32 %n) {
@@ -147,7 +148,7 @@ fn a_bad_query_says_what_and_where() {
     ] {
         let problem = Query::parse(query).unwrap_err();
         assert!(problem.message.contains(message), "{query}: {}", problem.message);
-        assert_eq!(&query[problem.span.range()], part, "{query}");
+        assert_eq!(&query[problem.span().range()], part, "{query}");
     }
 }
 

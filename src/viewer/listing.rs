@@ -9,7 +9,7 @@ use super::document::Revision;
 use super::update::{Listing, ListingRow, QueryError};
 use super::{Viewer, colouring};
 use crate::search::{self, Query};
-use crate::text::{Line, Problem, Span};
+use crate::text::{Diagnostic, Line, Span};
 use crate::work::Pane;
 
 /// The rows that are sent before the page has said which are in view.
@@ -34,7 +34,7 @@ impl Search {
 
 #[derive(Default)]
 pub struct Hits {
-    query: Option<Result<Query, Problem>>,
+    query: Option<Result<Query, Diagnostic>>,
     pub lines: Vec<Line>,
 }
 
@@ -57,7 +57,8 @@ impl Viewer {
     pub(super) fn hits(&self) -> Rc<Hits> {
         let (document, query) = (self.document(self.settings.searched), &self.settings.query);
         self.search.hits.get((document.revision, query.clone()), || {
-            let query = (!query.trim().is_empty()).then(|| Query::parse(query));
+            let query = (!query.trim().is_empty())
+                .then(|| Query::parse(query).and_then(|it| it.check_cost(&document.source).map(|()| it)));
             let lines = match &query {
                 Some(Ok(query)) => search::search(query, document),
                 _ => Vec::new(),
@@ -90,7 +91,7 @@ impl Viewer {
             ListingRow { index, number: line.number, runs }
         };
         let error = hits.query.as_ref().and_then(|parsed| parsed.as_ref().err()).map(|problem| {
-            let fault = problem.span.range();
+            let fault = problem.span().range();
             let parts = [0..fault.start, fault.clone(), fault.end..query.len()];
             QueryError { message: problem.message.clone(), parts: parts.map(|it| query.get(it).unwrap_or("").into()) }
         });
