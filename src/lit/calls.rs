@@ -1,13 +1,14 @@
-//! A test's FileCheck calls: each RUN command is expanded, parsed and searched for them.
+//! A test's FileCheck calls: each RUN line is expanded, parsed and searched for them.
 
 use std::cell::OnceCell;
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Exhausted, MAX_EXPANSION_BYTES};
+use super::command_line::{self, CommandLine};
 use super::conditional::{self, Assumption, Conditional, Variant};
 use super::directives::{self, Directive, Keyword};
-use super::invocation::{self, Invocation};
 use super::parts::{self, Split};
 use super::paths::{self, Paths};
 use super::pipeline::{self, Stage};
@@ -16,12 +17,14 @@ use super::substitutions::Substitutions;
 use crate::filecheck::{self, Directives, MAX_PREFIXES, Prefixes};
 use crate::text::{Code, Diagnostic, Source, Span};
 
-/// One run of FileCheck.
+index_vec::define_index_type! { pub struct CallId = u32; }
+
+/// One invocation of FileCheck.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
-    /// Its RUN lines, from the first keyword on.
+    /// Its RUN line, from the first keyword to the end of the last continuation.
     pub span: Span,
-    /// Which of the RUN commands holds it, from 1.
+    /// Which of the RUN lines holds it, from 1.
     pub run: usize,
     /// Without the check file and `--input-file`.
     pub flags: Vec<String>,
@@ -51,8 +54,8 @@ pub enum CheckFile {
 /// What a test's RUN lines say.
 #[derive(Debug, Default)]
 pub struct Script {
-    pub calls: Vec<Call>,
-    /// The RUN commands and the definitions, each from its keyword to its last line's end.
+    pub calls: IndexVec<CallId, Call>,
+    /// The RUN lines and the definitions, each from its keyword to its last line's end.
     pub directives: Vec<Span>,
     pub problems: Vec<Diagnostic>,
     /// Whether the last of the problems is a limit, at which reading stopped.
@@ -61,11 +64,11 @@ pub struct Script {
 
 impl Call {
     pub fn prefixes(&self) -> Vec<String> {
-        invocation::prefixes_of(&self.flags)
+        command_line::prefixes_of(&self.flags)
     }
 
     pub fn all_prefixes(&self) -> Prefixes {
-        Prefixes { check: self.prefixes(), comment: invocation::comment_prefixes_of(&self.flags) }
+        Prefixes { check: self.prefixes(), comment: command_line::comment_prefixes_of(&self.flags) }
     }
 }
 
@@ -106,14 +109,14 @@ impl Script {
             unknown: FxHashSet::default(),
             split: None,
             part_bodies: OnceCell::new(),
-            runs: 0,
+            run_lines: 0,
             script,
         };
         let mut prefixes = FxHashSet::default();
         for directive in &directives {
             let before = reader.script.calls.len();
             let expansion = reader.read_directive(directive);
-            prefixes.extend(reader.script.calls[before..].iter().flat_map(Call::prefixes));
+            prefixes.extend(reader.script.calls.raw[before..].iter().flat_map(Call::prefixes));
             let message = match expansion {
                 Err(Exhausted) => format!("the RUN lines expand past the limit of {} MiB", MAX_EXPANSION_BYTES >> 20),
                 Ok(()) if prefixes.len() <= MAX_PREFIXES => continue,
@@ -143,7 +146,7 @@ struct Reader<'a> {
     unknown: FxHashSet<String>,
     split: Option<Split>,
     part_bodies: OnceCell<FxHashMap<String, Span>>,
-    runs: usize,
+    run_lines: usize,
     script: Script,
 }
 
@@ -153,7 +156,7 @@ impl Reader<'_> {
             self.script.problems.extend(self.substitutions.define(directive).err());
             return Ok(());
         }
-        self.runs += 1;
+        self.run_lines += 1;
         let command = self.substitutions.expand(&directive.text, &mut self.budget)?;
         let mut found = Vec::new();
         match Conditional::parse(&command) {
@@ -183,8 +186,8 @@ impl Reader<'_> {
         });
         for pipeline in pipelines {
             for (index, stage) in pipeline.iter().enumerate() {
-                if let Some(invocation) = Invocation::parse(&stage.words) {
-                    let call = self.call(invocation, &command.text, &pipeline[..=index], span)?;
+                if let Some(command_line) = CommandLine::parse(&stage.words) {
+                    let call = self.call(command_line, &command.text, &pipeline[..=index], span)?;
                     self.budget.spend(variant.assumptions.iter().map(|(condition, _)| condition.len()).sum())?;
                     found.push((call, variant.assumptions.clone()));
                 }
@@ -199,14 +202,20 @@ impl Reader<'_> {
     }
 
     /// FileCheck is the last of `stages`.
-    fn call(&mut self, invocation: Invocation, command: &str, stages: &[Stage], span: Span) -> Result<Call, Exhausted> {
+    fn call(
+        &mut self,
+        command_line: CommandLine,
+        command: &str,
+        stages: &[Stage],
+        span: Span,
+    ) -> Result<Call, Exhausted> {
         let (before, own) = stages.split_at(stages.len() - 1);
-        let file = invocation.input_file.as_deref().or(own[0].reads.as_deref());
+        let file = command_line.input_file.as_deref().or(own[0].reads.as_deref());
         let piped = if file.is_some() { &[] } else { before };
         let producer = self.history.producer(command, piped, file, &self.paths, &mut self.budget)?;
-        let check_file = match invocation.check_file {
+        let check_file = match command_line.check_file {
             Some(file) => self.check_file(file),
-            None if invocation.is_substituted => CheckFile::Test,
+            None if command_line.is_substituted => CheckFile::Test,
             None => {
                 self.script.problems.push(Diagnostic::new(
                     Code::RunLine,
@@ -216,11 +225,11 @@ impl Reader<'_> {
                 CheckFile::Test
             }
         };
-        let texts = [&producer].into_iter().chain(&invocation.flags);
+        let texts = [&producer].into_iter().chain(&command_line.flags);
         let unknown = texts.flat_map(|text| paths::names_in(text)).filter(|name| self.unknown.contains(*name));
         let unknown = without_repeats(unknown.map(String::from).collect());
-        let Invocation { flags, negated, .. } = invocation;
-        Ok(Call { span, run: self.runs, flags, producer, negated, check_file, unknown, condition: None })
+        let CommandLine { flags, negated, .. } = command_line;
+        Ok(Call { span, run: self.run_lines, flags, producer, negated, check_file, unknown, condition: None })
     }
 
     fn check_file(&self, file: String) -> CheckFile {
@@ -236,7 +245,7 @@ impl Reader<'_> {
     }
 }
 
-/// Keeps one of the calls that several readings of a command share, under what they all assume.
+/// Keeps one of the calls that several variants of a command share, under what they all assume.
 fn merged(found: Vec<(Call, Vec<Assumption>)>) -> Vec<Call> {
     let mut places: FxHashMap<&Call, usize> = FxHashMap::default();
     let mut distinct: Vec<(&Call, Vec<Assumption>)> = Vec::new();

@@ -3,13 +3,13 @@
 //! Only the suite knows which features hold, so a command is read once for each way in which its
 //! conditions can fall. Conditions are compared as text and never evaluated.
 
-/// The most different conditions in one command. Each may double the number of its readings.
+/// The most different conditions in one command. Each may double the number of its variants.
 const MAX_CONDITIONS: usize = 8;
 
 /// A condition, and whether it is taken to hold.
 pub type Assumption = (String, bool);
 
-/// One reading of a command.
+/// One variant of a command.
 pub struct Variant {
     pub text: String,
     pub assumptions: Vec<Assumption>,
@@ -67,7 +67,7 @@ impl<'a> Conditional<'a> {
         Ok(rest)
     }
 
-    /// Starts with the reading in which every condition holds. Nested conditions give some twice.
+    /// Starts with the variant in which every condition holds. Nested conditions give some twice.
     pub fn variants(&self) -> impl Iterator<Item = Variant> {
         (0..1_u32 << self.conditions.len()).map(|failing| self.variant(failing))
     }

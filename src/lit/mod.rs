@@ -5,9 +5,9 @@
 
 mod budget;
 mod calls;
+mod command_line;
 mod conditional;
 mod directives;
-mod invocation;
 mod log;
 mod parts;
 mod paths;
@@ -16,9 +16,13 @@ mod producer;
 mod substitutions;
 mod words;
 
-pub use calls::{Call, CheckFile, Script, prefixes, without_repeats};
+pub use calls::{Call, CallId, CheckFile, Script, prefixes, without_repeats};
 pub use log::{Failure, Tie, read_log};
 pub use words::{join_words, split_words};
 
 #[cfg(test)]
 mod tests;
+
+mod invocation {
+    pub use super::command_line::{CommandLine as Invocation, prefixes_of};
+}

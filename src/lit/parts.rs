@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::invocation::program_name;
+use super::command_line::program_name;
 use super::paths::Paths;
 use crate::text::{Source, Span};
 
@@ -27,7 +27,7 @@ impl Split {
     /// The name of the part that `file` would be. Any `cd` is taken to enter the parts' directory.
     pub fn part_name<'a>(&self, file: &'a str, paths: &Paths) -> Option<&'a str> {
         let inside = file.strip_prefix(&self.directory).and_then(|rest| rest.strip_prefix('/'));
-        inside.or(paths.anchored.then(|| file.trim_start_matches("./")))
+        inside.or(paths.changes_directory.then(|| file.trim_start_matches("./")))
     }
 }
 

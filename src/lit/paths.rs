@@ -18,7 +18,7 @@ pub struct Paths {
     name: String,
     temporary: String,
     /// Whether the script changes directory, after which a relative path needs [`START_VARIABLE`].
-    pub anchored: bool,
+    pub changes_directory: bool,
 }
 
 /// A command for the shell.
@@ -29,7 +29,7 @@ pub struct Substituted {
 }
 
 impl Paths {
-    pub fn new(file_name: &str, anchored: bool) -> Paths {
+    pub fn new(file_name: &str, changes_directory: bool) -> Paths {
         let test = match file_name {
             "" => "test".to_owned(),
             _ if file_name.starts_with('-') => format!("./{file_name}"),
@@ -37,12 +37,12 @@ impl Paths {
         };
         let (directory, name) = test.rsplit_once('/').unwrap_or((".", &test));
         let temporary = format!("{}.tmp", name.trim_start_matches('-'));
-        Paths { directory: directory.into(), name: name.into(), temporary, test, anchored }
+        Paths { directory: directory.into(), name: name.into(), temporary, test, changes_directory }
     }
 
     /// Whether a word of a substituted command is the test itself.
     pub fn is_test(&self, word: &str) -> bool {
-        self.unanchored(word) == self.test
+        self.without_start(word) == self.test
     }
 
     /// The temporary file that a word names, from `%t` on: the word may be `--output=%t.o`.
@@ -50,7 +50,7 @@ impl Paths {
         word.find(&self.temporary).map(|at| word[at..].trim_end_matches('/'))
     }
 
-    fn unanchored<'a>(&self, word: &'a str) -> &'a str {
+    fn without_start<'a>(&self, word: &'a str) -> &'a str {
         let relative = || word.strip_prefix('$')?.strip_prefix(START_VARIABLE)?.strip_prefix('/');
         relative().unwrap_or(word)
     }
@@ -101,7 +101,7 @@ impl Paths {
             Builtin::Name => (self.name.as_str(), false),
             Builtin::Fixed(text) => (text, false),
         };
-        if self.anchored && relative {
+        if self.changes_directory && relative {
             let (open, close) = match quoting {
                 Quoting::None => ("\"", "\""),
                 Quoting::Single => ("'\"", "\"'"),

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Exhausted};
-use super::invocation::{Invocation, program_name};
+use super::command_line::{CommandLine, program_name};
 use super::paths::{Paths, START_VARIABLE};
 use super::pipeline::Stage;
 use super::words::{Quoting, quote};
@@ -54,11 +54,15 @@ impl History {
         lines.extend(Some(piped).filter(|piped| !piped.is_empty()));
         lines.extend(file.map(|file| format!("cat {}", quote_file(file))));
         let script = lines.join("\n");
-        Ok(if paths.anchored && !script.is_empty() { format!("(\n{START_VARIABLE}=$PWD\n{script}\n)") } else { script })
+        Ok(if paths.changes_directory && !script.is_empty() {
+            format!("(\n{START_VARIABLE}=$PWD\n{script}\n)")
+        } else {
+            script
+        })
     }
 
     pub fn record(&mut self, command: &str, pipeline: &[Stage], splits_test: bool, paths: &Paths) {
-        let count = pipeline.iter().take_while(|stage| Invocation::parse(&stage.words).is_none()).count();
+        let count = pipeline.iter().take_while(|stage| CommandLine::parse(&stage.words).is_none()).count();
         let (stages, is_checked) = (&pipeline[..count], count < pipeline.len());
         let Some(first) = stages.first() else { return };
         let program = first.words.first().map(|word| program_name(word)).unwrap_or_default();

@@ -79,7 +79,7 @@ fn lit_substitutes_paths_and_line_numbers() {
 #[test]
 fn a_file_name_stays_one_word() {
     let name = "it's $(x); \"y\".ll";
-    let call = Script::read(&Source::new(r#"RUN: a %s '%s' "%s" | FileCheck %s"#), name).calls.remove(0);
+    let call = Script::read(&Source::new(r#"RUN: a %s '%s' "%s" | FileCheck %s"#), name).calls.raw.remove(0);
     assert_eq!(split_words(&call.producer).unwrap(), ["a", name, name, name]);
     assert!(call.producer.ends_with(r#" ""'it'\''s $(x); "y".ll'"""#));
     assert_eq!(call.check_file, CheckFile::Test);
@@ -89,7 +89,7 @@ fn a_file_name_stays_one_word() {
 fn the_suites_substitutions_are_named() {
     let test =
         "RUN: %unrelated\nRUN: %clang_cc1 %target_flags x%shlibext | grep '%add' | FileCheck %{more} -D#%X,N=1 %s";
-    let call = read(test).calls.remove(0);
+    let call = read(test).calls.raw.remove(0);
     assert_eq!(call.unknown, ["%clang_cc1", "%target_flags", "%shlibext", "%{more}"]);
     assert_eq!((call.prefixes(), call.check_file), (vec!["CHECK".into()], CheckFile::Test));
 }
@@ -149,7 +149,7 @@ fn a_part_is_the_file_that_it_becomes() {
 
 #[test]
 fn paths_survive_a_change_of_directory() {
-    let call = read("RUN: split-file %s %t && cd %t\nRUN: opt b %s | FileCheck b\n#--- b\nx").calls.remove(0);
+    let call = read("RUN: split-file %s %t && cd %t\nRUN: opt b %s | FileCheck b\n#--- b\nx").calls.raw.remove(0);
     let lines = r#"( START=$PWD split-file "$START"/a.ll "$START"/a.ll.tmp cd "$START"/a.ll.tmp opt b "$START"/a.ll )"#;
     assert_eq!(call.producer.replace('\n', " "), lines);
     assert!(matches!(call.check_file, CheckFile::Part { .. }));

@@ -11,7 +11,7 @@ use crate::work::Pane;
 impl Viewer {
     pub(super) fn summary(&self, kind: String) -> Summary {
         let script = self.script();
-        let calls = if self.log.is_some() { &[][..] } else { &script.calls };
+        let calls = if self.log.is_some() { &[][..] } else { &script.calls.raw };
         let failures = self.log.iter().flat_map(|open| &open.failures);
         Summary {
             kind,

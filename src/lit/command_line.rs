@@ -16,7 +16,7 @@ const FLAGS_WITH_VALUES: [&str; 8] = [
 ];
 
 #[derive(Debug, Default)]
-pub struct Invocation {
+pub struct CommandLine {
     pub negated: bool,
     pub flags: Vec<String>,
     pub check_file: Option<String>,
@@ -25,21 +25,21 @@ pub struct Invocation {
     pub is_substituted: bool,
 }
 
-impl Invocation {
-    pub fn parse(words: &[String]) -> Option<Invocation> {
+impl CommandLine {
+    pub fn parse(words: &[String]) -> Option<CommandLine> {
         let leading = words.iter().take_while(|word| is_wrapper(word)).count();
         let program = words.iter().take(leading + 1).rposition(|word| is_filecheck(word))?;
         let wrappers = &words[..program];
-        let mut invocation = Invocation {
+        let mut command_line = CommandLine {
             negated: wrappers.iter().filter(|word| is_negation(word)).count() % 2 == 1,
             is_substituted: words[program].starts_with('%'),
-            ..Invocation::default()
+            ..CommandLine::default()
         };
         for options in wrappers.iter().filter_map(|word| word.strip_prefix("FILECHECK_OPTS=")) {
-            invocation.flags = split_words(options).unwrap_or_default();
+            command_line.flags = split_words(options).unwrap_or_default();
         }
-        invocation.sort_arguments(&words[program + 1..]);
-        Some(invocation)
+        command_line.sort_arguments(&words[program + 1..]);
+        Some(command_line)
     }
 
     fn sort_arguments(&mut self, arguments: &[String]) {
