@@ -73,6 +73,8 @@ export type ExplainReport = {
   groups: Array<MismatchGroup>,
   /** In the test's order. A directive that fails only because an earlier one did has none. */
   mismatches: Array<Mismatch>,
+  /** False where a limit cut the list short: from some directive on, it has only FileCheck's own errors. */
+  complete: boolean,
   /** FileCheck's own errors, as `check` gives them. */
   errors: Array<CheckError>,
 };

@@ -20,6 +20,8 @@ pub struct ExplainReport {
     pub groups: Vec<MismatchGroup>,
     /// In the test's order. A directive that fails only because an earlier one did has none.
     pub mismatches: Vec<Mismatch>,
+    /// False where a limit cut the list short: from some directive on, it has only FileCheck's own errors.
+    pub complete: bool,
     /// FileCheck's own errors, as [`check`](super::check) gives them.
     pub errors: Vec<CheckError>,
 }
@@ -61,7 +63,13 @@ pub struct Mismatch {
 impl From<CheckReport> for ExplainReport {
     /// Keeps the verdict and the errors, and explains nothing.
     fn from(report: CheckReport) -> ExplainReport {
-        ExplainReport { verdict: report.verdict, groups: Vec::new(), mismatches: Vec::new(), errors: report.errors }
+        ExplainReport {
+            verdict: report.verdict,
+            groups: Vec::new(),
+            mismatches: Vec::new(),
+            complete: true,
+            errors: report.errors,
+        }
     }
 }
 
@@ -113,6 +121,7 @@ impl ExplainReport {
             verdict: outcome.verdict,
             groups: groups.collect(),
             mismatches: mismatches.collect(),
+            complete: explanation.cut_short_at.is_none(),
             errors: errors(outcome.diagnostics, &locator),
         }
     }

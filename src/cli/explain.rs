@@ -13,6 +13,8 @@ const GROUPS_SHOWN: usize = 12;
 const MISMATCHES_SHOWN: usize = 2;
 const LINES_SHOWN: usize = 5;
 
+const CUT_SHORT: &str = "The explanation is incomplete: it was cut short at the limit on its work.";
+
 /// Say why a test fails: every mismatch at once, grouped by cause
 #[derive(clap::Args)]
 #[command(override_usage = "phiscope explain CHECK_FILE [FileCheck's flags] [--all] [--json]")]
@@ -44,6 +46,9 @@ pub fn run(mut arguments: Arguments) -> crate::Outcome {
         files::print(|out| writeln!(out, "{} passes.", visible(&texts.test.name)))?;
     } else if report.mismatches.is_empty() {
         print_errors(&texts, &report.errors);
+        if !report.complete {
+            eprintln!("{CUT_SHORT}");
+        }
     } else {
         files::print(|out| Printer { out, texts: &texts, all }.report(&report))?;
     }
@@ -60,8 +65,17 @@ impl Printer<'_> {
     pub fn report(&mut self, report: &ExplainReport) -> io::Result<()> {
         let (count, errors) = (report.mismatches.len(), report.errors.len());
         let plural = |count: usize, ending| if count == 1 { "" } else { ending };
-        write!(self.out, "{} fails with {count} mismatch{}", visible(&self.texts.test.name), plural(count, "es"))?;
+        let least = if report.complete { "" } else { "at least " };
+        write!(
+            self.out,
+            "{} fails with {least}{count} mismatch{}",
+            visible(&self.texts.test.name),
+            plural(count, "es")
+        )?;
         writeln!(self.out, "; FileCheck reports {errors} error{}.", plural(errors, "s"))?;
+        if !report.complete {
+            writeln!(self.out, "{CUT_SHORT}")?;
+        }
         let groups = &report.groups[..self.at_most(GROUPS_SHOWN, report.groups.len())];
         if groups.len() > 1 {
             writeln!(self.out)?;

@@ -1,5 +1,6 @@
 //! Explanations of failures, and warnings about tests.
 
+mod escapes;
 mod explain;
 mod lint;
 

@@ -58,7 +58,7 @@ fn match_and_explain(test: &[u8], input: &[u8], options: &Options) {
     }
     let explanation = explain(test, input, options, &outcome);
     assert!(!faults.is_empty() || explanation.mismatches.is_empty() == (outcome.verdict != Verdict::Fail));
-    for Explanation { groups, mismatches, aligned } in [explanation, explain_recorded(test, input, &outcome)] {
+    for Explanation { groups, mismatches, aligned, .. } in [explanation, explain_recorded(test, input, &outcome)] {
         assert!(aligned.is_sorted_by(|a, b| a.0 < b.0) && aligned.iter().all(|(_, span)| in_input(span)));
         for (index, it) in mismatches.iter().enumerate() {
             assert!(groups.iter().any(|group| group.mismatches.contains(&index)));

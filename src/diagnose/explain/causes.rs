@@ -44,6 +44,7 @@ impl Walk<'_> {
             (mismatch.found, mismatch.found_marks) = (None, Vec::new());
             mismatch.expected_marks.push(span);
             mismatch.causes.push((Place::Test(span), message));
+            self.reporter.blame_syntax(pattern, self.at.rest);
             if matches!(unusable, Unusable::Unwritable(_)) {
                 break;
             }
@@ -61,7 +62,8 @@ impl Walk<'_> {
             let rest = Span { start: shorter.end, end: line_end };
             if let Some(found) = self.find(index, rest)? {
                 let cause = self.greed(previous, taken)?;
-                self.report(MismatchKind::Misled, index, found, Cause::GreedyRegex).causes.push(cause);
+                let mismatch = self.report(MismatchKind::Misled, index, found, Cause::GreedyRegex);
+                (mismatch.causes, mismatch.culprit) = (vec![cause], Some(previous));
                 self.find(previous, shorter)?;
                 self.accept(previous, shorter)?;
                 return self.find(index, rest);
@@ -103,6 +105,7 @@ impl Walk<'_> {
                 };
                 let mismatch = self.report(MismatchKind::Misled, index, found, topic);
                 (mismatch.causes, mismatch.expected_marks) = (causes, vec![name.span]);
+                (mismatch.culprit, self.aligned[definer]) = (Some(definer), Some(other));
                 self.lose_definitions(definer);
                 return self.find(index, range);
             }
@@ -123,7 +126,8 @@ impl Walk<'_> {
             _ => Cause::DirectiveTooEarly,
         };
         let cause = (Place::Input(input.given(first)), "FileCheck takes this earlier match".into());
-        self.report(MismatchKind::Misled, index, meant, topic).causes.push(cause);
+        let mismatch = self.report(MismatchKind::Misled, index, meant, topic);
+        (mismatch.causes, mismatch.culprit) = (vec![cause], Some(index));
     }
 
     /// Adds to the last mismatch where FileCheck did match its directive, further down than it belongs.

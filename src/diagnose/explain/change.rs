@@ -62,6 +62,12 @@ pub enum Cause {
     LabelOrder,
     UndefinedVariable,
     NoValue,
+    /// A directive uses the variable that it has just captured, where the line has another value.
+    SameLineCapture(Tokens),
+    /// Text that the input has is read as a variable or as a regex.
+    UnescapedText,
+    /// With its letter: `\d` and its kin.
+    ForeignEscape(char),
     /// With the character's name.
     InvisibleInTest(&'static str),
     InvisibleInInput(&'static str),

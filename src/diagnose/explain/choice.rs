@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::forecast::{Forecast, MISSING, change_cost, gap_cost};
+use super::anchors::{equal_runs, skeleton};
+use super::forecast::{Forecast, MISSING, Window, change_cost, gap_cost};
 use super::lines::Sketch;
 use super::walk::Walk;
 use crate::filecheck::Kind;
@@ -17,6 +18,13 @@ const LATER_MATCH: u32 = 90;
 const NEARBY_LINES: usize = 32;
 
 const MOST_INSERTED: usize = 2;
+
+/// How many changed lines are compared token by token, and how much worse than the best their sketches may be.
+const MOST_RIVALS: usize = 4;
+const RIVAL_MARGIN: u32 = 30;
+
+/// Fewer equal lines in a row than this may be chance.
+const SHORTEST_ANCHOR: usize = 3;
 
 /// A match that is chosen is also the last that was searched for, so its captures are at hand.
 #[derive(Clone, Copy)]
@@ -88,6 +96,7 @@ impl Walk<'_> {
         let ahead = if stays_tied { forecast.cost(below, next_line) } else { forecast.cost_adrift(below, next_line) };
         let mut cheapest = Cheapest { cost: MISSING + ahead, choice: Choice::Missing, range: Span::default() };
         let mut most_hopeful = (u32::MAX, u32::MAX, 0);
+        let (mut rivals, defining_line) = (Vec::new(), self.evidence.lines.get(&index).copied());
         for line in next_line..forecast.lines.end {
             let around = gap(line) + forecast.cost(below, line + 1);
             if around > cheapest.cost {
@@ -99,11 +108,9 @@ impl Walk<'_> {
                 // is no reason to doubt the match before it.
                 let least =
                     if (may_match || is_continued) && first.is_some() && !is_tied { LATER_MATCH + 1 } else { 0 };
-                cheapest.offer(
-                    around + change_cost(distance).max(least),
-                    Choice::Changed(lines.span(line)),
-                    Span::default(),
-                );
+                let cost = around + change_cost(if defining_line == Some(line) { 0 } else { distance }).max(least);
+                cheapest.offer(cost, Choice::Changed(lines.span(line)), Span::default());
+                rivals.extend((cost <= cheapest.cost + RIVAL_MARGIN).then_some((cost, around, line)));
             }
             if may_match {
                 most_hopeful = most_hopeful.min((around, sketch.distance(lines.sketch(line)), line));
@@ -143,17 +150,38 @@ impl Walk<'_> {
         }
         match cheapest.choice {
             Choice::Exact(_) | Choice::Later(..) => _ = self.find(index, cheapest.range)?,
-            Choice::Changed(line) if !is_tied && !self.reporter.resembles(&directive.pattern, line) => {
-                return Ok(Choice::Missing);
+            Choice::Changed(line) if Some(lines.index_at(line.start)) == defining_line => {}
+            Choice::Changed(line) if !is_tied => {
+                let line = self.closest_rival(index, rivals).unwrap_or(line);
+                return Ok(if self.reporter.resembles(&directive.pattern, line) {
+                    Choice::Changed(line)
+                } else {
+                    Choice::Missing
+                });
             }
-            Choice::Changed(chosen) if is_tied => {
+            Choice::Changed(chosen) => {
+                let chosen = self.closest_rival(index, rivals).unwrap_or(chosen);
                 let line = lines.span(self.past_insertion(&sketch, lines.index_at(chosen.start)));
                 let found = if line == chosen { None } else { self.find(index, line)? };
                 return Ok(found.map_or(Choice::Changed(line), Choice::Exact));
             }
-            Choice::Changed(_) | Choice::Missing => {}
+            Choice::Missing => {}
         }
         Ok(cheapest.choice)
+    }
+
+    /// A sketch weighs a token by its length, so lines that are nearly as cheap are told apart by their tokens.
+    /// Each rival is its cost, the part of that which is not its own, and its line.
+    fn closest_rival(&mut self, index: usize, mut rivals: Vec<(u32, u32, usize)>) -> Option<Span> {
+        rivals.sort_unstable();
+        let least = rivals.first()?.0;
+        rivals.retain(|&(cost, ..)| cost <= least + RIVAL_MARGIN);
+        rivals.truncate(MOST_RIVALS);
+        let (pattern, lines) = (&self.plan.directives[index].pattern, self.reporter.lines);
+        let closest = rivals.iter().filter(|_| rivals.len() > 1).min_by_key(|&&(cost, around, line)| {
+            cost + 2 * (around + change_cost(self.reporter.distance(pattern, lines.span(line))))
+        });
+        closest.map(|&(.., line)| lines.span(line))
     }
 
     /// An inserted instruction often has the operands of the one that it displaces. So this gives a line just
@@ -177,7 +205,7 @@ impl Walk<'_> {
         if self.allowance.spend(rows.len() * far.len()).is_err() {
             return forecast.cost(below, left.start);
         }
-        Forecast::new(&self.at.rows, rows, lines, far).cost(below, line)
+        Forecast::new(&self.at.rows, lines, Window { rows, lines: far, goal: None }).cost(below, line)
     }
 
     /// The lines of the block that no match has reached. The line of the next label is not among them.
@@ -191,9 +219,16 @@ impl Walk<'_> {
     pub fn renew_forecast(&mut self) {
         let (left, at) = (self.lines_left(), &mut self.at);
         if !at.forecast.serves(at.row, left.start, at.rows.len(), left.end) {
-            let (rows, lines) = Forecast::window(at.row..at.rows.len(), left);
-            self.reporter.spend_cells(rows.len() * lines.len());
-            at.forecast = Forecast::new(&at.rows, rows, self.reporter.lines, lines);
+            let rows = at.row..at.rows.len();
+            if at.anchors.is_none() && !Forecast::is_one_window(&rows, &left) {
+                let lines = left.clone().map(|line| skeleton(self.reporter.compared(self.reporter.lines.span(line))));
+                let mut runs = equal_runs(at.rows[at.row..].iter().map(|row| row.skeleton), lines, SHORTEST_ANCHOR);
+                runs.iter_mut().for_each(|run| (run.before, run.after) = (run.before + at.row, run.after + left.start));
+                at.anchors = Some(runs);
+            }
+            let window = Forecast::window(rows, left, at.anchors.as_deref().unwrap_or_default());
+            self.reporter.spend_cells(window.rows.len() * window.lines.len());
+            at.forecast = Forecast::new(&at.rows, self.reporter.lines, window);
         }
     }
 

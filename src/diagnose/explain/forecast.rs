@@ -1,12 +1,16 @@
 //! How well the directives still to come would fit the lines still to come: an edit distance.
 //!
 //! It knows only the patterns' literal text, so it hopes for the best of regexes and variables. A large
-//! block is covered by one window after another, which keeps the time linear.
+//! block is covered by one window after another, which keeps the time linear. A window cannot see past a long
+//! run of new or lost lines, so it is stretched to, and drawn towards, what a plain diff finds unchanged.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+use super::anchors::{Run, skeleton};
 use super::lines::{FARTHEST, Lines, Sketch};
+use super::tokens::Filled;
 use crate::filecheck::Kind;
+use crate::filecheck::engine::Directive;
 
 /// A directive that no line stands for.
 pub const MISSING: u32 = 100;
@@ -28,6 +32,7 @@ const SHARED_LINE: u32 = 10;
 const WHOLE_CELLS: usize = 1 << 21;
 const WINDOW_ROWS: usize = 64;
 pub const WINDOW_LINES: Range<usize> = 256..16_384;
+const STRETCHED_WINDOW_LINES: usize = 1 << 17;
 
 /// A directive that takes its turn: neither a `-NOT` nor a `-DAG`.
 pub struct Row {
@@ -35,6 +40,20 @@ pub struct Row {
     pub sketch: Sketch,
     /// Whether its line is fixed by the row before.
     pub is_tied: bool,
+    pub skeleton: u64,
+}
+
+pub fn rows(directives: &[Directive]) -> Vec<Row> {
+    let (mut rows, mut follows_group) = (Vec::new(), false);
+    for &Directive { kind, ref pattern, .. } in directives {
+        if !matches!(kind, Kind::Not | Kind::Dag) {
+            let (text, is_tied) =
+                (Filled::new(pattern, None).text, kind.line_breaks_before().is_some() && !follows_group);
+            rows.push(Row { kind, sketch: Sketch::of(&text), is_tied, skeleton: skeleton(&text) });
+        }
+        follows_group = kind == Kind::Dag || (follows_group && kind == Kind::Not);
+    }
+    rows
 }
 
 impl Row {
@@ -58,6 +77,13 @@ pub fn gap_cost(lines: usize) -> u32 {
     if lines == 0 { 0 } else { (GAP + GAP_LINE * lines.min(GAP_MOST as usize) as u32).min(GAP_MOST) }
 }
 
+pub struct Window {
+    pub rows: Range<usize>,
+    pub lines: Range<usize>,
+    /// The lines among which the row after these belongs, where that is known.
+    pub goal: Option<RangeInclusive<usize>>,
+}
+
 #[derive(Default)]
 pub struct Forecast {
     pub rows: Range<usize>,
@@ -67,19 +93,40 @@ pub struct Forecast {
 }
 
 impl Forecast {
+    pub fn is_one_window(rows: &Range<usize>, lines: &Range<usize>) -> bool {
+        rows.len().saturating_mul(lines.len()) <= WHOLE_CELLS && lines.len() <= WINDOW_LINES.end
+    }
+
     /// The rows and lines to cover, out of all those that are left of a block.
-    pub fn window(rows: Range<usize>, lines: Range<usize>) -> (Range<usize>, Range<usize>) {
-        if rows.len().saturating_mul(lines.len()) <= WHOLE_CELLS && lines.len() <= WINDOW_LINES.end {
-            return (rows, lines);
+    pub fn window(rows: Range<usize>, lines: Range<usize>, anchors: &[Run]) -> Window {
+        if Forecast::is_one_window(&rows, &lines) {
+            return Window { rows, lines, goal: None };
         }
         let line_count = (4 * WINDOW_ROWS).saturating_mul(lines.len().div_ceil(rows.len().max(1)));
         let line_count = line_count.clamp(WINDOW_LINES.start, WINDOW_LINES.end);
-        (rows.start..rows.end.min(rows.start + WINDOW_ROWS), lines.start..lines.end.min(lines.start + line_count))
+        let row_end = rows.end.min(rows.start + WINDOW_ROWS);
+        let (before, after) = anchors.split_at(anchors.partition_point(|run| run.before <= row_end));
+        let earliest = before.last().map_or(0, |run| run.after + run.length.min(row_end - run.before));
+        let latest = match (before.last(), after.first()) {
+            (Some(run), _) if row_end < run.before + run.length => earliest,
+            (_, next) => next.map_or(usize::MAX, |run| run.after),
+        };
+        let is_near = after.first().is_some_and(|run| run.before < row_end + WINDOW_ROWS);
+        let reach =
+            (if is_near { latest } else { earliest } + WINDOW_LINES.start).min(lines.start + STRETCHED_WINDOW_LINES);
+        let lines = lines.start..lines.end.min(reach.max(lines.start + line_count));
+        let goal = (latest >= lines.start && earliest <= lines.end).then_some(earliest..=latest);
+        Window { rows: rows.start..row_end, lines, goal }
     }
 
-    pub fn new(all_rows: &[Row], rows: Range<usize>, all_lines: &Lines, lines: Range<usize>) -> Forecast {
+    pub fn new(all_rows: &[Row], all_lines: &Lines, Window { rows, lines, goal }: Window) -> Forecast {
         let width = lines.len() + 1;
         let mut costs = vec![0; (rows.len() + 1) * width];
+        if let Some(goal) = goal {
+            for (line, cost) in (lines.start..).zip(&mut costs[rows.len() * width..]) {
+                *cost = gap_cost(goal.start().saturating_sub(line)) + MISSING * line.saturating_sub(*goal.end()) as u32;
+            }
+        }
         for (index, row) in all_rows[rows.clone()].iter().enumerate().rev() {
             let (here, below) = costs[index * width..].split_at_mut(width);
             // The least cost of taking a later line, without and with what the gap costs by the line.

@@ -81,7 +81,7 @@ pub fn gather(mut mismatches: Vec<Mismatch>, aligned: Vec<(usize, Span)>) -> Exp
         let is_rest = broad.size(&changes[0]) > mismatches.len();
         Group { title: title(&changes, count, is_rest), changes, mismatches }
     });
-    Explanation { groups: groups.collect(), mismatches, aligned }
+    Explanation { groups: groups.collect(), mismatches, aligned, ..Explanation::default() }
 }
 
 fn can_join(changes: &[Change], next: &Change) -> bool {

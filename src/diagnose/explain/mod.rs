@@ -5,23 +5,27 @@
 //! ([`walk`]). Where FileCheck would stop, the walk chooses between "changed", "missing" and "matches
 //! further on" ([`choice`]) by asking how well the directives still to come would then fit
 //! ([`forecast`]). A variable whose definition did not match stands for anything, so that one change
-//! gives one mismatch.
+//! gives one mismatch, and what it then stands for says which line its definition has become ([`evidence`]).
 //!
 //! Within this module spans of the input are of its folded bytes. Those of a [`Mismatch`] are not.
 
+mod anchors;
 mod blocks;
 mod causes;
 mod change;
 mod choice;
 mod difference;
+mod evidence;
 mod forecast;
 mod groups;
 mod lines;
+mod misread;
 mod moves;
 mod operands;
 mod pointers;
 mod recorded;
 mod report;
+mod table;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -34,7 +38,7 @@ mod walk;
 use serde::Serialize;
 
 use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16, line_breaks};
-use crate::filecheck::{Options, Outcome, Place, Verdict};
+use crate::filecheck::{Options, Outcome, Place, Status, Verdict};
 use crate::text::Span;
 pub use change::{Cause, Change, Fate, Topic};
 use lines::Lines;
@@ -52,6 +56,10 @@ pub struct Explanation {
     pub mismatches: Vec<Mismatch>,
     /// The directives that FileCheck skipped or failed, in order, with the input that they line up with.
     pub aligned: Vec<(usize, Span)>,
+    /// For each directive, the match that was meant or the line that it stands for. Empty for a log.
+    pub places: Vec<Option<Span>>,
+    /// The directive from which a limit leaves only FileCheck's own errors.
+    pub cut_short_at: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,14 +105,24 @@ pub struct Mismatch {
     pub expected_marks: Vec<Span>,
     pub found_marks: Vec<Span>,
     pub causes: Vec<(Place, String)>,
+    /// For one that is misled: the directive that takes a match that was not meant.
+    pub culprit: Option<usize>,
     /// What is wrong. There is one at least.
     pub topics: Vec<Topic>,
 }
 
 /// `outcome` is what `filecheck::check` gave for the same arguments.
 pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) -> Explanation {
-    if outcome.verdict != Verdict::Fail || has_too_many_lines(input) {
+    explain_within(test, input, options, outcome, &Budget::for_bytes(test.len() + input.len()))
+}
+
+/// Takes about half of `budget` for matching.
+fn explain_within(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome, budget: &Budget) -> Explanation {
+    if outcome.verdict != Verdict::Fail {
         return Explanation::default();
+    }
+    if has_too_many_lines(input) {
+        return Explanation { cut_short_at: Some(0), ..Explanation::default() };
     }
     let plan = Plan::read(test, options);
     if plan.refusal.is_some() {
@@ -112,17 +130,18 @@ pub fn explain(test: &[u8], input: &[u8], options: &Options, outcome: &Outcome) 
     }
     let folded = Input::new(input, options);
     let lines = Lines::new(folded.bytes());
-    let budget = || Budget::for_bytes(test.len() + input.len()).share(2);
-    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, budget());
+    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, budget.share(2));
     let mut walk = Walk::new(&plan, options, outcome, Reporter::new(matcher, &lines));
     // Whatever the walk does not account for is still told, from FileCheck's own errors.
-    let first_unexplained = if is_utf16(input) { 0 } else { walk.all_blocks() };
-    let (mut reporter, aligned) = walk.finish();
-    let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { first_unexplained };
-    *reporter.matcher.budget() = budget().share(8);
+    let cut_short_at = if is_utf16(input) { None } else { walk.all_blocks() };
+    let (mut reporter, places) = walk.finish();
+    let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { cut_short_at.unwrap_or(usize::MAX) };
+    *reporter.matcher.budget() = budget.share(16);
     reporter.cells_left = MOST_CELLS / 8;
     recorded::report_failures(test, outcome, first_unexplained, &mut reporter);
-    groups::gather(reporter.mismatches, aligned)
+    let is_open = |index: usize| matches!(outcome.directives[index].status, Status::Failed | Status::Skipped);
+    let aligned = places.iter().enumerate().filter_map(|(index, span)| Some((index, span.filter(|_| is_open(index))?)));
+    Explanation { cut_short_at, places: places.clone(), ..groups::gather(reporter.mismatches, aligned.collect()) }
 }
 
 /// Explains the failures that a log records, and no others. Lines that the log leaves out are empty.

@@ -48,6 +48,16 @@ impl Moves {
         self.claims[line] == Claim::Free
     }
 
+    pub fn is_matched(&self, line: usize) -> bool {
+        self.claims[line] == Claim::Matched
+    }
+
+    /// Forgets a walk over these lines.
+    pub fn forget(&mut self, lines: Range<usize>) {
+        self.claims[lines].fill(Claim::Free);
+        (self.extras, self.candidates, self.orphans) = Default::default();
+    }
+
     pub fn take(&mut self, line: usize) {
         self.claims[line] = Claim::Matched;
     }
@@ -81,7 +91,7 @@ impl Walk<'_> {
             && let Some(found) = self.find(index, range)?.filter(|found| !found.is_empty())
         {
             let line = lines.index_at(found.start);
-            if self.moves.claims[line] != Claim::Matched {
+            if !self.moves.is_matched(line) {
                 self.moves.candidates.push((self.reporter.mismatches.len() - 1, found));
             }
             range.start = found.end.max(lines.span(line).end);
@@ -111,7 +121,7 @@ impl Walk<'_> {
         self.hint_at_similar_lines(block);
         for (index, extra) in std::mem::take(&mut self.moves.extras) {
             let left: Vec<Span> =
-                extra.filter(|&line| self.moves.claims[line] != Claim::Matched).map(|line| lines.span(line)).collect();
+                extra.filter(|&line| !self.moves.is_matched(line)).map(|line| lines.span(line)).collect();
             for run in left.chunk_by(|line, next| lines.index_at(line.start) + 1 == lines.index_at(next.start)) {
                 let text = self.reporter.matcher.input.bytes();
                 let topic = topics::of_extra(&run.iter().map(|line| &text[line.range()]).collect::<Vec<_>>());

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::change::{Cause, Change, Fate, Topic};
 use super::difference::{Difference, Pair};
-use super::lines::{Lines, Sketch};
+use super::lines::{FARTHEST, Lines, Sketch};
 use super::pointers::is_typed;
-use super::tokens::{Filled, HOLE, LONGEST_COMPARED, opcode};
+use super::tokens::{Filled, HOLE, LONGEST_COMPARED, Origin, opcode};
 use super::topics;
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Directive, Matcher, PartKind, Pattern, Value, find_invisible};
@@ -15,6 +15,9 @@ use crate::text::Span;
 
 /// How many cells of edit-distance tables, of lines and of tokens, one explanation may fill.
 pub const MOST_CELLS: usize = 100_000_000;
+
+/// How far below its place a pattern that is missing is looked for as plain text.
+const NEARBY_LINES: usize = 32;
 
 pub struct Reporter<'a> {
     pub matcher: Matcher<'a>,
@@ -52,6 +55,7 @@ impl<'a> Reporter<'a> {
             expected_marks: Vec::new(),
             found_marks: is_marked.then(|| input.given(found)).into_iter().collect(),
             causes: Vec::new(),
+            culprit: None,
             topics: vec![topic.into()],
         });
         self.mismatches.last_mut().expect("one was just added")
@@ -71,7 +75,8 @@ impl<'a> Reporter<'a> {
         self.add(MismatchKind::Missing, Some((index, directive.shown())), self.lines.span(line), topic);
         // Colour codes cut up every word, so that no line of a coloured output is like its pattern.
         let coloured = Some(self.lines.span(line)).filter(|&line| self.compared(line).contains(&0x1b));
-        self.blame_invisible(&directive.pattern, directive.pattern.span, coloured.unwrap_or_default());
+        _ = self.blame_invisible(&directive.pattern, directive.pattern.span, coloured.unwrap_or_default())
+            || self.blame_syntax(&directive.pattern, self.lines.span(line).join(self.lines.span(line + NEARBY_LINES)));
     }
 
     pub fn turn_into_move(&mut self, mismatch: usize, found: Span) {
@@ -87,6 +92,13 @@ impl<'a> Reporter<'a> {
     /// Of what a pattern asks for now.
     pub fn sketch(&mut self, pattern: &Pattern) -> Sketch {
         Sketch::of(&Filled::new(pattern, Some(&mut self.matcher)).text)
+    }
+
+    /// How far a line is from a pattern by their tokens, which is slower than a sketch and more exact.
+    pub fn distance(&mut self, pattern: &Pattern, line: Span) -> u32 {
+        let difference = Difference::new(&Filled::new(pattern, Some(&mut self.matcher)), self.compared(line));
+        self.spend_cells(difference.cells);
+        (FARTHEST * difference.cost / difference.weight.max(1)).min(FARTHEST)
     }
 
     /// Whether a line has a pattern's opcode, or half of what it spells out.
@@ -111,7 +123,7 @@ impl<'a> Reporter<'a> {
     pub fn compare(&mut self, index: usize, shown: Span, pattern: &Pattern, line: Span) -> u32 {
         let (filled, text, input) =
             (Filled::new(pattern, Some(&mut self.matcher)), self.compared(line), self.matcher.input);
-        let Difference { mut edits, agreements, cells } = Difference::new(&filled, text);
+        let Difference { mut edits, agreements, cells, .. } = Difference::new(&filled, text);
         self.spend_cells(cells);
         let in_input =
             |bytes: &Range<usize>| Span::new(line.start as usize + bytes.start, line.start as usize + bytes.end);
@@ -130,7 +142,7 @@ impl<'a> Reporter<'a> {
             }
         });
         let mut causes = Vec::new();
-        for (_, part) in expected.flat_map(|edit| &filled.origins[edit.expected.clone()]) {
+        for Origin { part, .. } in expected.flat_map(|edit| &filled.origins[edit.expected.clone()]) {
             if let Some(PartKind::Use { name }) = part.map(|part| &part.kind)
                 && let Value::Text(value, captured) = self.matcher.values.get(name.id)
             {
@@ -149,7 +161,9 @@ impl<'a> Reporter<'a> {
         let suspects = expected_marks.into_iter().map(|span| (span, Span::default()));
         let mut suspects =
             suspects.chain(found.chain(edits.is_empty().then_some(whole)).map(|span| (Span::default(), span)));
-        suspects.any(|(in_test, in_input)| self.blame_invisible(pattern, in_test, in_input));
+        _ = suspects.any(|(in_test, in_input)| self.blame_invisible(pattern, in_test, in_input))
+            || self.blame_syntax(pattern, line)
+            || self.blame_reuse(pattern, &filled, text, &agreements);
         agreements.last().map_or(line.start, |last| in_input(&last.found).end)
     }
 
@@ -169,7 +183,7 @@ impl<'a> Reporter<'a> {
         found.is_some()
     }
 
-    fn compared(&self, line: Span) -> &'a [u8] {
+    pub fn compared(&self, line: Span) -> &'a [u8] {
         let text = &self.matcher.input.bytes()[line.range()];
         &text[..text.len().min(LONGEST_COMPARED)]
     }
@@ -199,7 +213,7 @@ impl<'a> Reporter<'a> {
             // The token's own parts, as a regex: text holds no character that means anything but `.` and `$`.
             let mut regex = Vec::new();
             for at in pair.expected.clone() {
-                match (filled.text[at], filled.origins[at].1.map(|part| &part.kind)) {
+                match (filled.text[at], filled.origins[at].part.map(|part| &part.kind)) {
                     (HOLE, Some(PartKind::Regex { regex: span, .. } | PartKind::Define { regex: span, .. })) => {
                         regex.extend([b"(", &pattern.spelling(*span)[..], b")"].concat());
                     }

@@ -181,3 +181,62 @@ fn a_recorded_failure_is_never_aligned_across_a_gap() {
     assert_eq!(recorded("top:\nload i64 %p\nstore i64 %q"), ["`i32` became `i64`", "2 Changed [i32] [i64]"]);
     assert_eq!(recorded("top:\n\n\nload i64 %p\n"), ["A pattern is not found", "2 Missing [] []"]);
 }
+
+#[test]
+fn a_later_use_says_which_line_a_definition_has_become() {
+    let input = "%z = ub.poison : i8\n%k = arith.constant 7 : i8\nyield %z : i8\n";
+    for kind in ["CHECK", "CHECK-DAG"] {
+        let told = told(&format!("{kind}: %[[V:.*]] = arith.constant 3 : i8\nCHECK: yield %[[V]] : i8"), input, "");
+        assert_eq!(told[0], "`arith.constant` became `ub.poison`");
+    }
+}
+
+#[test]
+fn one_long_operand_is_a_smaller_change_than_two_short_ones() {
+    let test = "CHECK: br i1 %c, label %while.end.loopexit.unr-lcssa, label %a\nCHECK: ret";
+    let input = "br i1 %c, label %p, label %a\nbr i1 %d, label %while.end.loopexit.unr-lcssa, label %b\nret";
+    assert_eq!(told(test, input, "")[1], "1 Changed [%while.end.loopexit.unr-lcssa] [%p]");
+}
+
+#[test]
+fn a_clause_before_a_closing_mark_was_added() {
+    let told = told("CHECK: loop (%i) {", "x.loop (%i) unroll(2, 4) hint(a, b, c) {", "");
+    assert_eq!(told[0], "`unroll(2, 4) hint(a, b, c)` was added");
+}
+
+#[test]
+fn a_pattern_that_is_misread_is_the_cause() {
+    let cases = [
+        ("CHECK: [[clang::pure]] int f();", "[[clang::pure]] int f();", "Plain text is read as a variable or a regex"),
+        ("CHECK: [[noreturn]] void f();", "[[noreturn]] void f();", "Plain text is read as a variable or a regex"),
+        ("CHECK: call {{f(x)}} here", "call f(x) here", "Plain text is read as a variable or a regex"),
+        ("CHECK: push x{{\\d+}}, sp", "push x29, sp", "FileCheck's regexes have no `\\d`"),
+        ("CHECK: sub i8 [[N:%.*]], [[N]]", "sub i8 %a, %b", "`N` is used on the line that captures it"),
+        ("CHECK: %[[N:.*]] = neg %[[N]] :", "%b = neg %a : i8", "`N` is used on the line that captures it"),
+    ];
+    for (test, input, cause) in cases {
+        assert_eq!(told(test, input, "")[0], cause, "{test}");
+    }
+}
+
+#[test]
+fn the_place_is_kept_across_thousands_of_lookalikes() {
+    let line = |index: usize| format!("add r{}, r{}, {index};", index % 7, index % 13);
+    let test = run_of(&(0..2000).map(line).collect::<Vec<_>>().join("\n"));
+    let text = |indexes: &mut dyn Iterator<Item = usize>| indexes.map(line).collect::<Vec<_>>().join("\n");
+    let told_of = |input: String| told(&test, &input, "").into_iter().filter(|line| line.ends_with(']'));
+    let inserted = told_of(text(&mut (0..100).chain(5000..8000).chain(100..2000)));
+    assert_eq!(inserted.collect::<Vec<_>>(), ["101 Extra [] []"]);
+    let lost = (101..=300).map(|line| format!("{line} Missing [] []"));
+    assert_eq!(told_of(text(&mut (0..100).chain(300..2000))).collect::<Vec<_>>(), lost.collect::<Vec<_>>());
+}
+
+#[test]
+fn an_explanation_that_is_cut_short_says_so_and_keeps_what_it_found() {
+    let lines = |word: &str| (0..400).map(|index| format!("{word} {index} {}", "x, ".repeat(40))).collect::<Vec<_>>();
+    let (test, input) = (run_of(&lines("old").join("\n")), lines("new").join("\n"));
+    let outcome = check(test.as_bytes(), input.as_bytes(), &Options::default());
+    let budget = Budget::for_bytes(0).share(50);
+    let explanation = explain_within(test.as_bytes(), input.as_bytes(), &Options::default(), &outcome, &budget);
+    assert!(explanation.cut_short_at.is_some_and(|first| first > 1 && first == explanation.mismatches.len()));
+}

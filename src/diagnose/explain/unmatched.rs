@@ -2,7 +2,7 @@
 
 use super::walk::Walk;
 use crate::filecheck::Kind;
-use crate::filecheck::engine::{Unusable, Value};
+use crate::filecheck::engine::Unusable;
 use crate::text::Span;
 
 impl Walk<'_> {
@@ -47,10 +47,5 @@ impl Walk<'_> {
         self.look_for_move(index)?;
         self.lose_definitions(index);
         Ok(())
-    }
-
-    pub fn lose_definitions(&mut self, index: usize) {
-        let pattern = &self.plan.directives[index].pattern;
-        pattern.definitions().for_each(|name| self.reporter.matcher.values.define(pattern.text, name, Value::Lost));
     }
 }

@@ -61,6 +61,9 @@ impl Walk<'_> {
     fn most_like(&mut self, index: usize) -> Option<Span> {
         self.renew_forecast();
         let (pattern, lines) = (&self.plan.directives[index].pattern, self.reporter.lines);
+        if let Some(&line) = self.evidence.lines.get(&index).filter(|&&line| self.moves.is_free(line)) {
+            return Some(lines.span(line));
+        }
         let sketch = self.reporter.sketch(pattern);
         let candidates = self.next_line()..self.at.forecast.lines.end;
         let count = if self.allowance.spend(candidates.len()).is_ok() { candidates.len() } else { FEWEST_LINES };

@@ -1,19 +1,19 @@
 //! Takes a block's directives in turn, and gives each its place in the input or its mismatch.
 //!
 //! A block is first walked strictly, by FileCheck's rules alone, so that one which holds can never be
-//! given a mismatch. Only if that fails is it walked again, with choices.
+//! given a mismatch. Only if that fails is it walked again, with choices, and once more if that gave evidence.
 
+use super::anchors::Run;
 use super::blocks::{Block, Label};
 use super::change::{Cause, Topic};
 use super::choice::Choice;
-use super::forecast::{Forecast, Row, WINDOW_LINES};
-use super::lines::Sketch;
+use super::evidence::Evidence;
+use super::forecast::{Forecast, Row, WINDOW_LINES, rows};
 use super::moves::Moves;
-use super::report::Reporter;
-use super::tokens::Filled;
+use super::report::{MOST_CELLS, Reporter};
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Budget, Plan, Unusable};
-use crate::filecheck::{Kind, Options, Outcome, Place, Status};
+use crate::filecheck::{Kind, Options, Outcome, Place};
 use crate::text::Span;
 
 pub struct Walk<'a> {
@@ -30,6 +30,7 @@ pub struct Walk<'a> {
     /// Where FileCheck finds the labels that cut no block here, in order.
     pub first_label_matches: Vec<Label>,
     pub moves: Moves,
+    pub evidence: Evidence,
     pub at: Position,
 }
 
@@ -53,6 +54,10 @@ pub struct Position {
     /// The row of the next directive that takes its turn.
     pub row: usize,
     pub forecast: Forecast,
+    /// The rows that a plain diff finds among the lines. Made once a block needs more than one window.
+    pub anchors: Option<Vec<Run>>,
+    /// The directives before this one are settled.
+    pub reached: usize,
 }
 
 impl<'a> Walk<'a> {
@@ -63,6 +68,7 @@ impl<'a> Walk<'a> {
             definers: Vec::new(),
             first_label_matches: Vec::new(),
             moves: Moves::new(reporter.lines.count()),
+            evidence: Evidence::default(),
             at: Position::default(),
             plan,
             options,
@@ -71,56 +77,46 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Gives the first directive that was not reached before the budget ran out.
-    pub fn all_blocks(&mut self) -> usize {
-        let Ok(blocks) = self.blocks() else { return 0 };
-        for block in &blocks {
-            let reported = self.reporter.mismatches.len();
-            if self.block(block).is_err() {
-                self.reporter.mismatches.truncate(reported);
-                return block.directives.start;
-            }
-        }
-        usize::MAX
+    /// Gives the first directive that was not reached, if the budget ran out.
+    pub fn all_blocks(&mut self) -> Option<usize> {
+        let Ok(blocks) = self.blocks() else { return Some(0) };
+        blocks.iter().find_map(|block| self.block(block).err())
     }
 
-    pub fn finish(self) -> (Reporter<'a>, Vec<(usize, Span)>) {
-        let is_open = |index: usize| matches!(self.outcome.directives[index].status, Status::Failed | Status::Skipped);
+    /// The reporter, and what each directive matched or stands for in the input as given.
+    pub fn finish(self) -> (Reporter<'a>, Vec<Option<Span>>) {
         let input = self.reporter.matcher.input;
-        let aligned = self.aligned.iter().enumerate().filter(|&(index, _)| is_open(index));
-        (self.reporter, aligned.filter_map(|(index, span)| Some((index, input.given((*span)?)))).collect())
+        (self.reporter, self.aligned.into_iter().map(|span| span.map(|span| input.given(span))).collect())
     }
 
-    fn block(&mut self, block: &Block) -> Result<(), Unusable> {
+    /// The error is the first directive that was not reached before the budget ran out.
+    pub fn block(&mut self, block: &Block) -> Result<(), usize> {
         let directives = &self.plan.directives[block.directives.clone()];
-        let values = &self.reporter.matcher.values;
-        let saved = values.save(directives.iter().map(|directive| &directive.pattern));
-        let reported = self.reporter.mismatches.len();
+        let saved = self.reporter.matcher.values.save(directives.iter().map(|directive| &directive.pattern));
+        let (lines, reported) = (self.reporter.lines, self.reporter.mismatches.len());
+        let walk_again = |walk: &mut Self| {
+            walk.reporter.matcher.values.restore(saved.clone());
+            walk.reporter.mismatches.truncate(reported);
+            walk.aligned[block.directives.clone()].fill(None);
+            walk.moves.forget(lines.index_at(block.input.start)..lines.index_at(block.input.end));
+            walk.at = Position { rows: rows(&directives[usize::from(block.label.is_some())..]), ..Position::default() };
+            walk.directives(block)
+        };
         self.at = Position { is_strict: true, ..Position::default() };
-        self.directives(block)?;
-        if !self.at.is_stuck {
-            return Ok(());
-        }
-        self.reporter.matcher.values.restore(saved);
-        self.reporter.mismatches.truncate(reported);
-        self.aligned[block.directives.clone()].fill(None);
-        self.at = Position::default();
-        let mut follows_group = false;
-        for directive in &directives[usize::from(block.label.is_some())..] {
-            let kind = directive.kind;
-            if !matches!(kind, Kind::Not | Kind::Dag) {
-                let is_tied = kind.line_breaks_before().is_some() && !follows_group;
-                self.at.rows.push(Row {
-                    kind,
-                    sketch: Sketch::of(&Filled::new(&directive.pattern, None).text),
-                    is_tied,
-                });
+        let mut result = self.directives(block);
+        if self.at.is_stuck {
+            self.evidence = Evidence::default();
+            result = walk_again(self);
+            if result.is_ok() && self.reporter.cells_left > MOST_CELLS / 2 && self.weigh_evidence(block) {
+                result = walk_again(self);
             }
-            follows_group = kind == Kind::Dag || (follows_group && kind == Kind::Not);
+            self.settle_moves(block);
         }
-        self.directives(block)?;
-        self.settle_moves(block);
-        Ok(())
+        result.map_err(|_| {
+            let reached = self.at.reached.max(block.directives.start);
+            self.reporter.mismatches.retain(|mismatch| mismatch.directive.is_none_or(|index| index < reached));
+            reached
+        })
     }
 
     fn directives(&mut self, block: &Block) -> Result<(), Unusable> {
@@ -128,6 +124,7 @@ impl<'a> Walk<'a> {
         let mut index = block.directives.start;
         while index < block.directives.end && !self.at.is_stuck {
             let kind = self.plan.directives[index].kind;
+            self.at.reached = index;
             match (kind, block.label.filter(|label| label.index == index)) {
                 (_, Some(label)) => self.pinned(label),
                 (Kind::Not, _) => self.at.waiting.push(Some(index)),
@@ -189,6 +186,9 @@ impl<'a> Walk<'a> {
     /// Takes the match that the last search found, with its captures.
     pub fn accept(&mut self, index: usize, found: Span) -> Result<(), Unusable> {
         let pattern = &self.plan.directives[index].pattern;
+        if !self.at.is_strict {
+            self.keep_evidence(index);
+        }
         self.reporter.matcher.keep_captures(pattern)?;
         for name in pattern.definitions() {
             self.definers.resize(self.definers.len().max(name.id + 1), None);
