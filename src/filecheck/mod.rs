@@ -28,13 +28,14 @@ mod run;
 mod segment;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod values;
 
 pub use crate::text::{Diagnostic, Place};
 pub use directives::{Directives, MAX_PREFIXES, OutlineId};
 pub use head::{Kind, SUFFIXES, is_word_byte};
 pub use mentions::{Mention, Piece, PieceKind, Variable, pieces, variables};
-pub use options::{Options, Prefixes};
+pub use options::{FlagError, Options, Prefixes};
 pub use outcome::{Binding, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
 pub use outline::{Outline, guess_prefixes, is_remark, outline, without_suffix};
 pub use run::{check, malformed};

@@ -15,6 +15,8 @@ pub struct Options {
     pub input_file: Option<String>,
     /// What follows each `-D`.
     pub definitions: Vec<String>,
+    /// The variables among those that stand for anything. No flag makes one: see [`Self::make_unknown`].
+    pub unknown_variables: Vec<String>,
     pub implicit_check_not: Vec<String>,
     pub match_full_lines: bool,
     pub strict_whitespace: bool,

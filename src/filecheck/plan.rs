@@ -46,7 +46,7 @@ impl<'a> Plan<'a> {
         let (prefixes, comments) = (options.prefixes(), options.comments());
         plan.validate_prefixes(&prefixes, &comments);
         for definition in &options.definitions {
-            if let Err(fault) = define(definition, &mut reader, &mut plan.definitions) {
+            if let Err(fault) = define(definition, options, &mut reader, &mut plan.definitions) {
                 plan.refuse(fault.of_flag(&format!("-D{definition}")));
             }
         }

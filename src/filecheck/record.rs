@@ -4,9 +4,11 @@ use index_vec::IndexVec;
 
 use super::head::Kind;
 use super::matcher::Matcher;
+use super::options::Options;
 use super::outcome::{Binding, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
 use super::pattern::Pattern;
 use super::plan::Plan;
+use super::unknown;
 use super::values::Unusable;
 use crate::text::{Code, Diagnostic, Place, Span};
 
@@ -66,7 +68,7 @@ impl<'a> Record<'a> {
         skipped.collect()
     }
 
-    pub fn finish(self, stop: Option<Stop>) -> Outcome {
+    pub fn finish(mut self, stop: Option<Stop>, options: &Options) -> Outcome {
         let mut diagnostics = self.diagnostics;
         let mut verdict = if diagnostics.is_empty() { Verdict::Pass } else { Verdict::Fail };
         if let Some(Stop::Exhausted(subject)) = stop {
@@ -74,7 +76,11 @@ impl<'a> Record<'a> {
             diagnostics.push(Diagnostic::new(Code::Limit, subject.place(self.plan), message));
             verdict = Verdict::Error;
         }
-        Outcome { verdict, directives: self.directives, diagnostics }
+        let mut outcome = Outcome { verdict, directives: self.directives, diagnostics };
+        if verdict == Verdict::Fail && !options.unknown_variables.is_empty() {
+            unknown::doubt(&mut outcome, self.plan, options, &mut self.matcher);
+        }
+        outcome
     }
 
     /// As in FileCheck, even a match that is then refused defines its variables.
@@ -117,6 +123,10 @@ impl<'a> Record<'a> {
     }
 
     pub fn exclude(&mut self, subject: Subject, range: Span) -> Result<(), Stop> {
+        // A pattern that stands for anything would exclude everything.
+        if unknown::is_unknown(subject.pattern(self.plan), &self.matcher.values) {
+            return Ok(());
+        }
         if let Some(found) = self.search(subject, range)? {
             return Err(self.fail(subject, range, Failure::Excluded(found)));
         }

@@ -37,7 +37,7 @@ pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
     let matcher = Matcher::new(&folded, plan.definitions.clone(), options, Budget::for_bytes(test.len() + input.len()));
     let mut run = Run { plan: &plan, options, record: Record::new(&plan, matcher), waiting: Vec::new() };
     let stop = run.blocks(folded.whole()).err();
-    run.record.finish(stop)
+    run.record.finish(stop, options)
 }
 
 /// Every malformed directive, regex and flag.

@@ -18,7 +18,7 @@ pub enum Value<'a> {
     /// With its place in the folded input, unless it comes from a flag.
     Text(&'a [u8], Option<Span>),
     Number(BigInt),
-    /// Its definition did not match, so it stands for anything. Only an explanation has these.
+    /// It stands for anything: only lit knows its value or, in an explanation, its definition did not match.
     Lost,
 }
 

@@ -11,7 +11,7 @@ pub fn run_lines(data: &[u8]) {
     let (source, script) = (&test.source, test.script());
     script.problems.iter().for_each(|problem| assert_within(&text, problem.span()));
     for call in &script.calls {
-        assert!(source.slice(call.span).starts_with("RUN:"));
+        assert!(["RUN:", "//@"].iter().any(|start| source.slice(call.span).starts_with(start)));
         assert_eq!(lit::split_words(&lit::join_words(&call.flags)).as_ref(), Ok(&call.flags));
         if let CheckFile::Part { body, .. } = call.check_file {
             assert_within(&text, body);

@@ -1,6 +1,6 @@
 //! Tells whether a command's words run FileCheck, and sorts its arguments.
 
-use super::words::split_words;
+use super::flags::{Environment, FlagOrigin, all_flags};
 use crate::filecheck::Options;
 
 /// The flags whose value may be the next word.
@@ -18,27 +18,33 @@ const FLAGS_WITH_VALUES: [&str; 8] = [
 #[derive(Debug, Default)]
 pub struct CommandLine {
     pub negated: bool,
+    /// The words before the program.
+    pub wrappers: Vec<String>,
+    pub program: String,
+    /// The flags after it.
+    pub own_flags: Vec<String>,
+    /// The same, after those that the wrappers put in `FILECHECK_OPTS`.
     pub flags: Vec<String>,
     pub check_file: Option<String>,
     pub input_file: Option<String>,
-    /// Whether the suite's substitution for the program may add arguments of its own.
-    pub is_substituted: bool,
 }
 
 impl CommandLine {
     pub fn parse(words: &[String]) -> Option<CommandLine> {
-        let leading = words.iter().take_while(|word| is_wrapper(word)).count();
+        let leading =
+            (0..words.len()).take_while(|&at| is_wrapper(&words[at], at > 0 && words[at - 1] == "-u")).count();
         let program = words.iter().take(leading + 1).rposition(|word| is_filecheck(word))?;
         let wrappers = &words[..program];
         let mut command_line = CommandLine {
             negated: wrappers.iter().filter(|word| is_negation(word)).count() % 2 == 1,
-            is_substituted: words[program].starts_with('%'),
+            wrappers: wrappers.to_vec(),
+            program: words[program].clone(),
             ..CommandLine::default()
         };
-        for options in wrappers.iter().filter_map(|word| word.strip_prefix("FILECHECK_OPTS=")) {
-            command_line.flags = split_words(options).unwrap_or_default();
-        }
         command_line.sort_arguments(&words[program + 1..]);
+        let mut environment = Environment::default();
+        environment.apply(wrappers, &FlagOrigin::RunLine);
+        command_line.flags = [all_flags(&environment.groups), command_line.own_flags.clone()].concat();
         Some(command_line)
     }
 
@@ -51,12 +57,12 @@ impl CommandLine {
             } else if let Some(file) = name.strip_prefix("input-file=") {
                 self.input_file = Some(file.into());
             } else if FLAGS_WITH_VALUES.contains(&name) {
-                self.flags.push(word);
-                self.flags.extend(arguments.next());
+                self.own_flags.push(word);
+                self.own_flags.extend(arguments.next());
             } else if name.is_empty() && self.check_file.is_none() && !may_be_flags(&word) {
                 self.check_file = Some(word);
             } else {
-                self.flags.push(word);
+                self.own_flags.push(word);
             }
         }
         self.input_file.take_if(|file| file == "-");
@@ -98,12 +104,13 @@ fn is_negation(word: &str) -> bool {
 }
 
 /// What may stand before a program: `not`, `env` and their arguments, or a suite's own wrapper.
-fn is_wrapper(word: &str) -> bool {
+fn is_wrapper(word: &str, follows_unset: bool) -> bool {
     let is_assignment = word.split_once('=').is_some_and(|(name, _)| !name.starts_with('-'));
-    is_negation(word) || is_assignment || word.starts_with('%') || matches!(word, "env" | "-i" | "--crash")
+    let is_of_env = matches!(word, "env" | "-i" | "-u") || follows_unset;
+    is_negation(word) || is_assignment || is_of_env || word.starts_with('%') || word == "--crash"
 }
 
-fn is_filecheck(word: &str) -> bool {
+pub fn is_filecheck(word: &str) -> bool {
     let name = program_name(word);
     if name.starts_with('%') {
         // LLVM's `%ProtectFileCheckOutput` only clears a variable.

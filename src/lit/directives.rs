@@ -1,21 +1,38 @@
-//! Finds lit's `RUN:`, `DEFINE:` and `REDEFINE:` directives and joins their continuation lines.
+//! Finds lit's directives, such as `RUN:`, and joins their continuation lines.
 //!
 //! lit knows no comment syntax: the first of its keywords on a line counts, whatever stands before it.
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use crate::text::{Code, Diagnostic, Source, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Keyword {
     Run,
     Define,
     Redefine,
+    Xfail,
+    Requires,
+    Unsupported,
     End,
 }
 
-const KEYWORDS: [(&str, Keyword); 4] =
-    [("RUN:", Keyword::Run), ("DEFINE:", Keyword::Define), ("REDEFINE:", Keyword::Redefine), ("END.", Keyword::End)];
+const KEYWORDS: [(&str, Keyword); 7] = [
+    ("RUN:", Keyword::Run),
+    ("DEFINE:", Keyword::Define),
+    ("REDEFINE:", Keyword::Redefine),
+    ("XFAIL:", Keyword::Xfail),
+    ("REQUIRES:", Keyword::Requires),
+    ("UNSUPPORTED:", Keyword::Unsupported),
+    ("END.", Keyword::End),
+];
+
+impl Keyword {
+    pub fn is_condition(self) -> bool {
+        matches!(self, Keyword::Xfail | Keyword::Requires | Keyword::Unsupported)
+    }
+}
 
 #[derive(Debug)]
 pub struct Directive {
@@ -29,6 +46,8 @@ pub struct Directive {
 /// The directives that stand before `END.`, in order.
 pub fn read(source: &Source, problems: &mut Vec<Diagnostic>) -> Vec<Directive> {
     let mut directives: Vec<Directive> = Vec::new();
+    // The commands are one list to lit, and each kind of condition is another. A line continues the last of its list.
+    let mut last_of_list: FxHashMap<Keyword, usize> = FxHashMap::default();
     for (keyword, span, rest) in keyword_lines(source) {
         if keyword == Keyword::End {
             if rest.is_empty() {
@@ -37,9 +56,13 @@ pub fn read(source: &Source, problems: &mut Vec<Diagnostic>) -> Vec<Directive> {
             continue;
         }
         let text = with_line_numbers(rest, || source.line_at(span.start).number);
-        match directives.last_mut() {
+        let list = if keyword.is_condition() { keyword } else { Keyword::Run };
+        match last_of_list.get(&list).map(|&last| &mut directives[last]) {
             Some(open) if open.keyword == keyword && open.text.ends_with('\\') => open.continue_with(span, &text),
-            _ => directives.push(Directive { keyword, span, text }),
+            _ => {
+                last_of_list.insert(list, directives.len());
+                directives.push(Directive { keyword, span, text });
+            }
         }
     }
     for open in directives.iter_mut().filter(|directive| directive.text.ends_with('\\')) {

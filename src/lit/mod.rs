@@ -1,25 +1,38 @@
-//! What lit reads and writes: a test's RUN lines, and the log of a failed run.
+//! What lit reads and writes: a test's RUN lines, its suite's settings, and the log of a failed run.
 //!
-//! Nothing is run and no file is opened. What only a suite's configuration knows is named, never
+//! Nothing is run and no file is opened. What only running lit would tell is named, never
 //! guessed. Knows no IR.
 
 mod budget;
 mod calls;
 mod command_line;
+mod compiletest;
 mod conditional;
+mod conditions;
 mod directives;
+mod flags;
 mod log;
 mod parts;
 mod paths;
 mod pipeline;
 mod producer;
+mod run_lines;
+mod script;
+mod shell;
 mod substitutions;
+mod suite;
 mod words;
 
-pub use calls::{Call, CallId, CheckFile, Script, prefixes, without_repeats};
+pub use calls::{Call, CallId, CheckFile};
+pub use conditions::{Condition, Conditions, ExpectedFailure};
+pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
 pub use log::{Failure, Tie, read_log};
+pub use script::{Script, prefixes, without_repeats};
+pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings, path_in_mlir};
 pub use words::{join_words, split_words};
 
+#[cfg(test)]
+mod runner_tests;
 #[cfg(test)]
 mod tests;
 

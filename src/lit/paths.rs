@@ -1,48 +1,59 @@
 //! The substitutions that lit itself makes: `%s`, `%t`, `%S`, `%%` and their kin.
 //!
-//! A path is quoted for the place where it lands, so no file name can add to a command. Temporary
-//! files go to the current directory.
+//! Temporary files go to the current directory, under names that need no quotes.
 
+use super::directives::Directive;
+use super::shell;
 use super::substitutions::braced_name;
-use super::words::{Quoting, quote};
+use super::words::{self, Quoting, Token, TokenKind, is_plain};
+use crate::text::Span;
 
 /// The shell variable that holds the directory in which a script started.
 pub const START_VARIABLE: &str = "START";
+
+const READFILE: &str = "%{readfile:";
 
 /// How the substitutions of well-known suites begin. Any other `%tword` is `%t` and a suffix.
 const SUITE_NAMES_IN_T: [&str; 7] = ["target", "tblgen", "test_", "timeout", "tool", "triple", "tsan"];
 
 pub struct Paths {
-    test: String,
+    pub test: String,
     directory: String,
     name: String,
     temporary: String,
     /// Whether the script changes directory, after which a relative path needs [`START_VARIABLE`].
     pub changes_directory: bool,
+    evaluates_text: bool,
 }
 
 /// A command for the shell.
+#[derive(Default)]
 pub struct Substituted {
     pub text: String,
     /// The substitutions that are left in `text`.
     pub unknown: Vec<String>,
+    /// Where those start in it, and where the paths start, which are others when lit runs the test.
+    unknown_values: Vec<u32>,
 }
 
 impl Paths {
-    pub fn new(file_name: &str, changes_directory: bool) -> Paths {
+    pub fn new(file_name: &str, directives: &[Directive]) -> Paths {
         let test = match file_name {
             "" => "test".to_owned(),
             _ if file_name.starts_with('-') => format!("./{file_name}"),
             _ => file_name.to_owned(),
         };
         let (directory, name) = test.rsplit_once('/').unwrap_or((".", &test));
-        let temporary = format!("{}.tmp", name.trim_start_matches('-'));
-        Paths { directory: directory.into(), name: name.into(), temporary, test, changes_directory }
+        let temporary = format!("{}.tmp", name.trim_start_matches('-').replace(|it| !is_plain(it), "_"));
+        let mut words = directives.iter().flat_map(|directive| directive.text.split([' ', '\t', ';', '&', '(']));
+        let changes_directory = words.any(|word| word == "cd" || word == "pushd");
+        let evaluates_text = !test.chars().all(is_plain) && directives.iter().any(|it| shell::evaluates_text(&it.text));
+        Paths { directory: directory.into(), name: name.into(), temporary, test, changes_directory, evaluates_text }
     }
 
     /// Whether a word of a substituted command is the test itself.
     pub fn is_test(&self, word: &str) -> bool {
-        self.without_start(word) == self.test
+        self.without_start(word) == self.test || word == "%s"
     }
 
     /// The temporary file that a word names, from `%t` on: the word may be `--output=%t.o`.
@@ -65,7 +76,7 @@ impl Paths {
     }
 
     pub fn substitute(&self, command: &str) -> Substituted {
-        let mut result = Substituted { text: String::new(), unknown: Vec::new() };
+        let mut result = Substituted::default();
         let mut quoting = Quoting::None;
         let mut rest = command.trim_ascii();
         while let Some(at) = rest.find('%') {
@@ -80,19 +91,25 @@ impl Paths {
 
     /// Handles the `%` with which `marked` starts, and returns how many bytes that took.
     fn substitute_one(&self, marked: &str, quoting: Quoting, result: &mut Substituted) -> usize {
-        if let Some((length, letter)) = builtin(marked) {
-            self.push_path(letter, quoting, &mut result.text);
+        let start = result.text.len() as u32;
+        if let Some((length, builtin)) = builtin(marked) {
+            let path = self.path(builtin, quoting, &result.text);
+            result.unknown.extend(path.is_none().then(|| marked[..length].to_owned()));
+            result.unknown_values.extend((!matches!(builtin, Builtin::Fixed(_))).then_some(start));
+            result.text.push_str(path.as_deref().unwrap_or(&marked[..length]));
             return length;
         }
         // In quotes a `%word` is mostly IR or a format, and after `#` it is a numeric variable's format.
-        let plain = quoting == Quoting::None && !result.text.ends_with('#');
-        let name = braced_name(marked).or_else(|| bare_name(marked).filter(|_| plain));
+        let plain = (quoting == Quoting::None && !result.text.ends_with('#')) || marked.starts_with("%errc_");
+        let name = long_name(marked).or_else(|| bare_name(marked).filter(|_| plain));
         result.unknown.extend(name.map(String::from));
+        result.unknown_values.extend(name.map(|_| start));
         result.text.push('%');
         if marked.starts_with("%%") { 2 } else { 1 }
     }
 
-    fn push_path(&self, builtin: Builtin, quoting: Quoting, text: &mut String) {
+    /// `None` where the path cannot be spelled safely after `before`.
+    fn path(&self, builtin: Builtin, quoting: Quoting, before: &str) -> Option<String> {
         let (path, relative) = match builtin {
             Builtin::Test => (self.test.as_str(), !self.test.starts_with('/')),
             Builtin::Directory => (self.directory.as_str(), !self.test.starts_with('/')),
@@ -101,15 +118,31 @@ impl Paths {
             Builtin::Name => (self.name.as_str(), false),
             Builtin::Fixed(text) => (text, false),
         };
-        if self.changes_directory && relative {
-            let (open, close) = match quoting {
-                Quoting::None => ("\"", "\""),
-                Quoting::Single => ("'\"", "\"'"),
-                Quoting::Double => ("", ""),
-            };
-            text.extend([open, "$", START_VARIABLE, close, "/"]);
-        }
-        text.push_str(&quote(path, quoting));
+        let spelled = match path.chars().all(is_plain) {
+            true => path.to_owned(),
+            false if self.evaluates_text => return None,
+            false => shell::spelled(path, before)?,
+        };
+        Some(match quoting {
+            _ if !(self.changes_directory && relative) => spelled,
+            Quoting::None => format!("\"${START_VARIABLE}\"/{spelled}"),
+            Quoting::Single => format!("'\"${START_VARIABLE}\"'/{spelled}"),
+            Quoting::Double => format!("${START_VARIABLE}/{spelled}"),
+        })
+    }
+}
+
+impl Substituted {
+    /// The `-D` flags within `span` whose values only lit knows.
+    pub fn unknown_definitions(&self, span: Span) -> Vec<String> {
+        let tokens = words::tokens(&self.text[span.range()]).unwrap_or_default();
+        let unknown = |token: Token| {
+            let TokenKind::Word(word) = token.kind else { return None };
+            let next = self.unknown_values.partition_point(|&start| start < span.start + token.span.start);
+            let holds_value = self.unknown_values.get(next).is_some_and(|&start| start < span.start + token.span.end);
+            (holds_value && (word.starts_with("-D") || word.starts_with("--D"))).then_some(word)
+        };
+        tokens.into_iter().filter_map(unknown).collect()
     }
 }
 
@@ -156,6 +189,11 @@ fn path_letter(letter: &str) -> Option<Builtin> {
     }
 }
 
+/// The `%{name}` with which `marked` starts. The file after `%{readfile:` is no part of its name.
+fn long_name(marked: &str) -> Option<&str> {
+    marked.starts_with(READFILE).then_some("%{readfile}").or_else(|| braced_name(marked))
+}
+
 /// The `%name` with which `marked` starts.
 fn bare_name(marked: &str) -> Option<&str> {
     let name = &marked[1..];
@@ -165,5 +203,5 @@ fn bare_name(marked: &str) -> Option<&str> {
 
 /// Whatever in `text` is spelled like a substitution.
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.match_indices('%').filter_map(|(at, _)| braced_name(&text[at..]).or_else(|| bare_name(&text[at..])))
+    text.match_indices('%').filter_map(|(at, _)| long_name(&text[at..]).or_else(|| bare_name(&text[at..])))
 }

@@ -70,9 +70,14 @@ pub fn join_words(words: &[String]) -> String {
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether it means only itself to a shell, wherever it stands.
+pub fn is_plain(character: char) -> bool {
+    character.is_alphanumeric() || "-_./,:=+@%".contains(character)
+}
+
 /// Spells `text` so that the shell takes it literally where `quoting` is open.
 pub fn quote(text: &str, quoting: Quoting) -> Cow<'_, str> {
-    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./,:=+@%".contains(&byte)) {
+    if !text.is_empty() && text.chars().all(is_plain) {
         return text.into();
     }
     let in_single_quotes = text.replace('\'', r"'\''");
@@ -123,12 +128,12 @@ fn read_word<'a>(text: &'a str, operators: &[&str]) -> Option<(TokenKind, &'a st
     }
 }
 
-/// As in lit's own shell, a backslash escapes only a quote or a backslash.
+/// As in lit's own shell, a backslash escapes only a quote, a backslash or a dollar sign.
 fn read_double_quoted(characters: &mut std::str::Chars, word: &mut String) -> Option<()> {
     loop {
         match characters.next()? {
             '"' => return Some(()),
-            '\\' if characters.as_str().starts_with(['"', '\\']) => word.extend(characters.next()),
+            '\\' if characters.as_str().starts_with(['"', '\\', '$']) => word.extend(characters.next()),
             character => word.push(character),
         }
     }

@@ -9,7 +9,7 @@ use memchr::memmem;
 
 use crate::filecheck::{Directives, Prefixes};
 use crate::ir::{self, Module};
-use crate::lit::Script;
+use crate::lit::{Script, Suite};
 use crate::text::Source;
 
 /// A test, or any other text that may hold IR. `TestFile<'static>` owns its text.
@@ -18,6 +18,7 @@ pub struct TestFile<'a> {
     /// What `%s` stands for. Empty for a text that was pasted.
     pub name: String,
     pub source: Source<'a>,
+    suite: Suite,
     script: OnceCell<Script>,
     directives: OnceCell<Rc<Directives>>,
     /// Those for the prefixes that the user gave last, where they differ from the test's own.
@@ -33,14 +34,23 @@ impl<'a> TestFile<'a> {
 
     pub fn of_source(name: impl Into<String>, source: Source<'a>) -> TestFile<'a> {
         let (script, directives, given_directives, module) = Default::default();
-        TestFile { name: name.into(), source, script, directives, given_directives, module }
+        TestFile { name: name.into(), source, suite: Suite::default(), script, directives, given_directives, module }
+    }
+
+    /// The same test with the flags that its suite adds to each call.
+    pub fn in_suite(self, suite: Suite) -> TestFile<'a> {
+        TestFile { suite, ..TestFile::of_source(self.name, self.source) }
+    }
+
+    pub fn suite(&self) -> &Suite {
+        &self.suite
     }
 
     /// What the RUN lines say.
     pub fn script(&self) -> &Script {
         self.script.get_or_init(|| {
             let name = if self.name.is_empty() { pasted_name(self.source.text()) } else { &self.name };
-            Script::read(&self.source, name)
+            Script::read_in(&self.suite, &self.source, name)
         })
     }
 

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::excerpt::Excerpt;
 use super::report::Report;
 use crate::filecheck;
-use crate::lit::calls::without_repeats;
+use crate::lit::without_repeats;
 use crate::lit::{self, parts};
 use crate::text::{Line, Source};
 

@@ -6,8 +6,8 @@ use super::failure::{Failure, numbered};
 use super::report::{Fact, LoggedError};
 use crate::filecheck::{self, Binding, Checked, Diagnostic, Kind, Outcome, Outline, PieceKind, Place, Status, Verdict};
 use crate::lit::Script;
-use crate::lit::calls::without_repeats;
 use crate::lit::invocation::prefixes_of;
+use crate::lit::without_repeats;
 use crate::text::{Code, Source, Span};
 
 impl Failure {

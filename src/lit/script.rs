@@ -1,0 +1,105 @@
+//! What a test tells its runner: its calls, and the conditions under which it is run.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Exhausted, MAX_EXPANSION_BYTES};
+use super::calls::{Call, CallId};
+use super::conditions::Conditions;
+use super::paths::Paths;
+use super::run_lines::Reader;
+use super::suite::Suite;
+use super::{compiletest, directives};
+use crate::filecheck::{self, Directives, MAX_PREFIXES, Prefixes};
+use crate::text::{Code, Diagnostic, Source, Span};
+
+/// What a test's RUN lines say.
+#[derive(Debug, Default)]
+pub struct Script {
+    pub calls: IndexVec<CallId, Call>,
+    /// The RUN lines and the definitions, each from its keyword to its last line's end.
+    pub directives: Vec<Span>,
+    pub conditions: Conditions,
+    pub problems: Vec<Diagnostic>,
+    /// Whether the last of the problems is a limit, at which reading stopped.
+    pub is_past_limit: bool,
+}
+
+/// The check prefixes of [`Script::check_directives`].
+pub fn prefixes(source: &Source) -> Vec<String> {
+    Script::read(source, "").check_directives(source, None).prefixes
+}
+
+pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    names.retain(|name| seen.insert(name.clone()));
+    names
+}
+
+impl Script {
+    /// The directives in `source` of these calls and of `another`. Prefixes are guessed where there is no call,
+    /// and in a listing, which may show only some of the RUN lines.
+    pub fn check_directives(&self, source: &Source, another: Option<&Prefixes>) -> Directives {
+        let mut calls: Vec<Prefixes> = self.calls.iter().map(Call::all_prefixes).collect();
+        let must_guess = calls.iter().all(|call| call.check.is_empty()) || source.is_listing();
+        calls.extend(another.cloned());
+        Directives::read(source, calls, if must_guess { filecheck::guess_prefixes(source) } else { Vec::new() })
+    }
+
+    /// Reads a test that has no suite. `file_name` is what `%s` stands for.
+    pub fn read(source: &Source, file_name: &str) -> Script {
+        Script::read_in(&Suite::default(), source, file_name)
+    }
+
+    pub fn read_in(suite: &Suite, source: &Source, file_name: &str) -> Script {
+        #[cfg(test)]
+        crate::text::Readings::count(|readings| &mut readings.run_lines);
+        let mut script = Script::default();
+        let mut directives = directives::read(source, &mut script.problems);
+        directives.extract_if(.., |it| it.keyword.is_condition()).for_each(|it| script.conditions.add(&it));
+        script.directives = directives.iter().map(|directive| directive.span).collect();
+        let paths = Paths::new(file_name, &directives);
+        let limit = if directives.is_empty() {
+            script.add_revisions(source, &paths.test)
+        } else {
+            let mut reader = Reader::new(source, paths, suite);
+            let limit = script.add_calls(directives.iter().map(|directive| (directive.span, reader.calls(directive))));
+            script.problems.append(&mut reader.problems);
+            limit
+        };
+        script.is_past_limit = limit.is_err();
+        script.problems.extend(limit.err());
+        script.problems.dedup();
+        script
+    }
+
+    fn add_revisions(&mut self, source: &Source, test_path: &str) -> Result<(), Diagnostic> {
+        let directives = compiletest::read(source);
+        self.directives = directives.iter().map(|directive| directive.span).collect();
+        compiletest::add_conditions(&directives, &mut self.conditions);
+        let mut budget = Budget::new();
+        let revisions = compiletest::revisions(&directives).into_iter();
+        self.add_calls(
+            revisions.map(|it| (it.span, it.call(&directives, test_path, &mut budget).map(|call| vec![call]))),
+        )
+    }
+
+    /// Stops at the first line that goes past a limit.
+    fn add_calls(
+        &mut self,
+        lines: impl Iterator<Item = (Span, Result<Vec<Call>, Exhausted>)>,
+    ) -> Result<(), Diagnostic> {
+        let mut prefixes = FxHashSet::default();
+        for (span, calls) in lines {
+            let past = |limit: String| Diagnostic::new(Code::RunLine, span, format!("the RUN lines {limit}"));
+            let calls =
+                calls.map_err(|_| past(format!("expand past the limit of {} MiB", MAX_EXPANSION_BYTES >> 20)))?;
+            prefixes.extend(calls.iter().flat_map(Call::prefixes));
+            if prefixes.len() > MAX_PREFIXES {
+                return Err(past(format!("name more than the limit of {MAX_PREFIXES} prefixes")));
+            }
+            self.calls.extend(calls);
+        }
+        Ok(())
+    }
+}
