@@ -1,8 +1,9 @@
 //! The lines that open as a directive would, and are none.
 
-use super::test::Test;
+use super::test::Directive;
 use crate::filecheck::is_word_byte;
-use crate::text::{Span, holds};
+use crate::ir::is_opcode;
+use crate::text::{Source, Span, holds};
 
 const MAX_WORD_BYTES: usize = 100;
 /// Words that sentences have and a tool's output seldom has.
@@ -26,27 +27,32 @@ pub struct Opening<'a> {
     pub is_beside_directive: bool,
 }
 
-pub fn openings<'a>(test: &'a Test) -> impl Iterator<Item = Opening<'a>> {
-    let lines = test.source.lines();
-    let has_directive = |index: usize| lines.get(index).is_some_and(|line| test.has_directive_in(line.span));
-    let mut heads = test.directives.iter().map(|directive| directive.outline.head).peekable();
-    lines.iter().enumerate().filter_map(move |(index, line)| {
+pub fn find<'a>(source: &'a Source, directives: &[Directive]) -> Vec<Opening<'a>> {
+    let lines = source.lines();
+    let has_directive = |index: usize| {
+        let Some(line) = lines.get(index) else { return false };
+        let next = directives.partition_point(|directive| directive.outline.head.start < line.span.start);
+        directives.get(next).is_some_and(|directive| line.span.covers(directive.outline.head))
+    };
+    let mut heads = directives.iter().map(|directive| directive.outline.head).peekable();
+    let openings = lines.iter().enumerate().filter_map(move |(index, line)| {
         if heads.next_if(|head| head.start < line.span.end).is_some() {
             return None;
         }
-        let (text, is_in_comment) = comment(test.source.slice(line.span));
+        let (text, is_in_comment) = comment(source.slice(line.span));
         let (word, rest) = text.split_at(text.bytes().take_while(|&byte| is_word_byte(byte)).count());
         let may_be_prefix = word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.len() <= MAX_WORD_BYTES;
         // Most lines are code, which starts with a word in lower case.
         let is_code = !is_in_comment && !word.starts_with(|first: char| first.is_ascii_uppercase());
         (may_be_prefix && !is_code && !holds(rest, "RUN:")).then(|| Opening {
             word,
-            span: Span::of(word, test.source.text()),
+            span: Span::of(word, source.text()),
             rest,
             is_in_comment,
             is_beside_directive: has_directive(index.wrapping_sub(1)) || has_directive(index + 1),
         })
-    })
+    });
+    openings.collect()
 }
 
 /// What follows the marks that open a line's comment, or else the whole line.
@@ -82,4 +88,12 @@ pub fn is_prose(text: &str) -> bool {
     let is_prose_word = |word: &str| PROSE.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let ends_sentence = text.contains(' ') && text.ends_with(['.', '?']);
     !has_holes(text) && (ends_sentence || text.split_ascii_whitespace().any(is_prose_word))
+}
+
+/// Whether a text is like an instruction or a label.
+pub fn is_instruction(text: &str) -> bool {
+    let mut words = text.split_ascii_whitespace();
+    let first = words.next().unwrap_or_default();
+    let has_operands = text.contains(',') && text.contains(|next: char| next.is_ascii_digit());
+    is_opcode(first) || has_operands || first.ends_with(':') && words.next().is_none()
 }

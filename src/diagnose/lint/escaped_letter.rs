@@ -1,7 +1,7 @@
 //! `escaped-letter`: `\d` and its kin, which POSIX regexes read as plain letters.
 
-use super::Rule;
 use super::test::Test;
+use super::{Findings, Rule};
 use crate::filecheck::PieceKind;
 use crate::text::{Diagnostic, Edit, Fix, Span};
 
@@ -20,7 +20,7 @@ const ESCAPES: [(u8, &str, Option<&str>); 9] = [
 /// `[ \t]` and `[\r\n]` do no harm, and `[\b]` may be meant as it is.
 const MISTAKEN_IN_BRACKETS: &[u8] = b"dws";
 
-pub fn check(test: &Test, findings: &mut Vec<Diagnostic>) {
+pub fn check(test: &Test, findings: &mut Findings) {
     // `filecheck`, in lower case, is a Python program whose regexes do have these escapes.
     if test.commands().next().is_some() && !test.commands().any(|command| command.contains("FileCheck")) {
         return;
