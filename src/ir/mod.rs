@@ -22,7 +22,7 @@ pub use model::*;
 use crate::filecheck::Directives;
 use crate::text::{Problem, Source, Span};
 use graph::{Builder, Limit, Output};
-use input::{Hosts, Passage};
+use input::{EnclosingFunctions, Program};
 
 /// Takes each function as soon as it has been read: those of the code, then those of each prefix.
 pub type Sink<'a> = &'a mut dyn FnMut(Function);
@@ -43,12 +43,13 @@ fn read_into(source: &Source, directives: &Directives, mut output: Output, sink:
     crate::text::Readings::count(|readings| &mut readings.ir);
     output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
     if output.module.refusal.is_none() {
-        read_passage(&Passage::of_code(source), &mut output, sink);
+        read_program(&Program::of_code(source), &mut output, sink);
     }
     if output.module.refusal.is_none() {
-        let hosts = Hosts::of(&output.extents, &output.module.symbols);
-        let problem =
-            input::for_each_prefix(source, directives, &hosts, &mut |passage| read_passage(passage, &mut output, sink));
+        let enclosing = EnclosingFunctions::of(&output.extents, &output.module.symbols);
+        let problem = input::for_each_prefix(source, directives, &enclosing, &mut |program| {
+            read_program(program, &mut output, sink)
+        });
         output.module.problems.extend(problem);
     }
     let Some(refusal) = output.module.refusal else { return output.module };
@@ -61,9 +62,9 @@ pub fn first_shown(module: &Module) -> Option<FunctionId> {
     module.functions.position(|function| function.blocks.len() > 1).or(module.functions.indices().next())
 }
 
-fn read_passage(passage: &Passage, output: &mut Output, sink: Sink) {
-    for (language, lines) in input::sections(passage) {
-        let builder = Builder::new(passage, language, output, sink);
+fn read_program(program: &Program, output: &mut Output, sink: Sink) {
+    for (language, lines) in input::sections(program) {
+        let builder = Builder::new(program, language, output, sink);
         match language {
             Language::Llvm => llvm::read(builder, lines),
             Language::Mlir => mlir::read(builder, lines),

@@ -10,7 +10,7 @@ use super::graph::{Graph, NodeId, WireId};
 use super::layers::{Layers, outermost_left};
 use super::markup::pill_width;
 use super::order::Order;
-use super::settle::{Tie, settle};
+use super::settle::{Constraint, settle};
 use super::slot::Slot;
 
 /// Where nothing else decides, a node is best under the entry: that keeps the picture narrow.
@@ -29,11 +29,15 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &IndexVec<No
         Slot::Lane(wire) if graph.is_fanned(wire) => cells(pill_width(&graph.wires[wire].label) / 2 - 4),
         _ => 0,
     };
-    let mut ties = Vec::new();
+    let mut constraints = Vec::new();
     for &(left, right) in &order.neighbours {
-        ties.push((column(left), column(right), Tie::Apart(reach(left) + gap(left, right) + reach(right))));
+        constraints.push((
+            column(left),
+            column(right),
+            Constraint::Apart(reach(left) + gap(left, right) + reach(right)),
+        ));
     }
-    let mut pull = |a, b, weight| ties.push((column(a), column(b), Tie::Pull(weight)));
+    let mut pull = |a, b, weight| constraints.push((column(a), column(b), Constraint::Pull(weight)));
     let mut placed: Vec<_> = graph.nodes.indices().map(Slot::Node).collect();
     for (id, wire) in graph.wires.iter_enumerated() {
         let (from, to, lane) = (Slot::Node(wire.from), Slot::Node(wire.to), Slot::Lane(order.lane_of[id]));
@@ -56,7 +60,7 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &IndexVec<No
     }
     graph.frames.indices().for_each(|frame| pull(Slot::LeftWall(frame), Slot::RightWall(frame), WALL_PULL));
 
-    let position = settle(column_of.iter().max().map_or(0, |last| last + 1), ties);
+    let position = settle(column_of.iter().max().map_or(0, |last| last + 1), constraints);
     placed.extend(order.neighbours.iter().flat_map(|&(left, right)| [left, right]));
     let left = placed.iter().map(|&slot| position[column(slot)] - reach(slot)).min().unwrap_or(0) - 1;
     let right = placed.iter().map(|&slot| position[column(slot)] + reach(slot)).max().unwrap_or(0) + 1;
@@ -82,7 +86,7 @@ fn align(graph: &Graph, layers: &Layers, order: &Order) -> Vec<usize> {
     };
     for &node in order.rows.iter().flatten() {
         let column = ensure(&mut column_of[node.index()]);
-        if let Some(slot) = heir(graph, layers, order, node) {
+        if let Some(slot) = aligned_below(graph, layers, order, node) {
             let inherited = &mut column_of[slot.index(graph)];
             *inherited = Some(inherited.map_or(column, |other| other.min(column)));
         }
@@ -94,7 +98,7 @@ fn align(graph: &Graph, layers: &Layers, order: &Order) -> Vec<usize> {
 }
 
 /// What goes straight below a node.
-fn heir(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<Slot> {
+fn aligned_below(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) -> Option<Slot> {
     let is_next = |wire: &WireId| order.direct[*wire] && layers.is_short(&graph.wires[*wire]);
     let mut next: Vec<_> = graph.downward(node).filter(is_next).map(|wire| graph.wires[wire].to).collect();
     // The place under a loop is for the exit by which the function goes on, whichever block leads to it.

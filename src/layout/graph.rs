@@ -178,7 +178,7 @@ impl Graph {
             }
             self.nodes[from].wires = first..self.wires.next_idx();
         }
-        self.wires.iter_mut().for_each(|wire| wire.label = joint_label(function, &wire.edges));
+        self.wires.iter_mut().for_each(|wire| wire.label = merged_label(function, &wire.edges));
     }
 
     /// Back edges run upward, and so does one wire of each other cycle.
@@ -200,14 +200,14 @@ impl Graph {
 }
 
 /// `1, 2, 3`, with a count in place of the labels that do not fit.
-fn joint_label(function: &Function, edges: &[EdgeId]) -> String {
+fn merged_label(function: &Function, edges: &[EdgeId]) -> String {
     let mut labels = edges.iter().map(|&edge| function.edges[edge].label.as_str()).filter(|label| !label.is_empty());
-    let mut joint = shortened(labels.next().unwrap_or_default(), LABEL_LENGTH).into_owned();
+    let mut merged = shortened(labels.next().unwrap_or_default(), LABEL_LENGTH).into_owned();
     while let Some(label) = labels.next() {
-        if joint.len() + label.len() + 2 > LABEL_LENGTH {
-            return format!("{joint} +{}", 1 + labels.count());
+        if merged.len() + label.len() + 2 > LABEL_LENGTH {
+            return format!("{merged} +{}", 1 + labels.count());
         }
-        joint = format!("{joint}, {label}");
+        merged = format!("{merged}, {label}");
     }
-    joint
+    merged
 }

@@ -57,15 +57,15 @@ impl MarkKind {
 impl Picture {
     /// A collapsed loop has the marks of all its blocks.
     pub(super) fn node_marks(&self, marks: Marks) -> IndexVec<NodeId, Mark> {
-        let mut joint: IndexVec<NodeId, Option<Mark>> = index_vec![None; self.cards.len()];
+        let mut merged: IndexVec<NodeId, Option<Mark>> = index_vec![None; self.cards.len()];
         for (block, node) in self.graph.node_of.iter_enumerated() {
             let Some(node) = *node else { continue };
             let touches = |marked: &[Span]| self.texts[block].iter().any(|&span| overlaps_any(marked, span));
             let change = marks.changes.and_then(|changes| changes.blocks[block].change);
             let mark = Mark { change, is_hit: touches(marks.hits), has_failed: touches(marks.failed) };
-            joint[node] = Some(joint[node].map_or(mark, |others| others.join(mark)));
+            merged[node] = Some(merged[node].map_or(mark, |others| others.join(mark)));
         }
-        joint.into_iter().map(Option::unwrap_or_default).collect()
+        merged.into_iter().map(Option::unwrap_or_default).collect()
     }
 }
 
@@ -82,7 +82,7 @@ impl Marks<'_> {
             Part::Row(block, at) => changes.instructions[block][at..at + shape.count]
                 .iter()
                 .map(|it| it.change)
-                .reduce(Mark::joint_change)?,
+                .reduce(Mark::merged_change)?,
             Part::Incoming(block, phi, operand) => {
                 let found = changes.incoming.binary_search_by_key(&(block, phi, operand), |entry| entry.0);
                 found.ok().map(|at| changes.incoming[at].1)
@@ -101,13 +101,13 @@ fn overlaps_any(sorted: &[Span], span: Span) -> bool {
 
 impl Mark {
     /// The change of something that stands for two things.
-    fn joint_change(a: Option<Change>, b: Option<Change>) -> Option<Change> {
+    fn merged_change(a: Option<Change>, b: Option<Change>) -> Option<Change> {
         if a == b { a } else { Some(Change::Changed) }
     }
 
     pub fn join(self, other: Mark) -> Mark {
         Mark {
-            change: Mark::joint_change(self.change, other.change),
+            change: Mark::merged_change(self.change, other.change),
             is_hit: self.is_hit || other.is_hit,
             has_failed: self.has_failed || other.has_failed,
         }

@@ -62,7 +62,7 @@ fn nodes_in(row: &[Slot]) -> impl Iterator<Item = NodeId> {
 
 /// Where things that lead to one node were last met. Each is a reading of [`Sweep::clock`].
 #[derive(Clone, Copy, Default)]
-struct Sightings {
+struct LastSeen {
     lane: usize,
     strand: usize,
     return_lane: usize,
@@ -79,10 +79,10 @@ struct Sweep<'a> {
     strands: Vec<Option<Slot>>,
     /// For each node of the coming row, its places in `strands`.
     arrivals: IndexVec<NodeId, Vec<(usize, WireId)>>,
-    /// Counts places over all rows, so that sightings never need clearing. It reads the row's start.
+    /// Counts places over all rows, so that `seen` never needs clearing. It reads the row's start.
     clock: usize,
     next_clock: usize,
-    seen: IndexVec<NodeId, Sightings>,
+    seen: IndexVec<NodeId, LastSeen>,
 }
 
 impl<'a> Sweep<'a> {
@@ -95,7 +95,7 @@ impl<'a> Sweep<'a> {
         let order =
             Order { lane_of: graph.wires.indices().collect(), direct: index_vec![false; wires], ..Order::default() };
         let (mirrored, arrivals, seen) =
-            (index_vec![false; nodes], index_vec![Vec::new(); nodes], index_vec![Sightings::default(); nodes]);
+            (index_vec![false; nodes], index_vec![Vec::new(); nodes], index_vec![LastSeen::default(); nodes]);
         Sweep {
             graph,
             layers,

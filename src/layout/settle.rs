@@ -10,14 +10,14 @@ use crate::cfg::{Adjacency, Walk};
 const DESCENTS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Tie {
+pub enum Constraint {
     /// The second point is at least this far right of the first. These must form no cycle.
     Apart(i32),
     /// The two attract each other with this weight.
     Pull(i32),
 }
 
-type Link = (usize, usize, Tie);
+type Link = (usize, usize, Constraint);
 
 pub fn settle(points: usize, mut links: Vec<Link>) -> Vec<i32> {
     links.retain(|link| link.0 != link.1);
@@ -38,13 +38,13 @@ pub fn settle(points: usize, mut links: Vec<Link>) -> Vec<i32> {
 }
 
 fn pack_left(points: usize, links: &[Link]) -> Vec<i32> {
-    let apart = || links.iter().enumerate().filter(|(_, link)| matches!(link.2, Tie::Apart(_)));
+    let apart = || links.iter().enumerate().filter(|(_, link)| matches!(link.2, Constraint::Apart(_)));
     let all: Vec<_> = (0..points).collect();
     let walk = Walk::new(&Adjacency::new(points, apart().map(|(_, link)| (link.0, link.1))), &all);
     let leaving = Adjacency::new(points, apart().map(|(id, link)| (link.0, id)));
     let mut position = vec![0; points];
     for &id in walk.postorder.iter().rev().flat_map(|&point| leaving.of(point)) {
-        if let (left, right, Tie::Apart(distance)) = links[id] {
+        if let (left, right, Constraint::Apart(distance)) = links[id] {
             position[right] = position[right].max(position[left] + distance);
         }
     }
@@ -65,12 +65,14 @@ fn slide_and_merge(position: &mut [i32], group: &mut [usize], links: &[Link]) {
         }
         contacts.clear();
         contacts.extend(touching.of(moving).iter().map(|&id| {
-            let (first, second, tie) = links[id];
+            let (first, second, constraint) = links[id];
             let (own, other, side) = if group[first] == moving { (first, second, 1) } else { (second, first, -1) };
             let offset = position[other] + shift[group[other]] - position[own];
-            match tie {
-                Tie::Apart(distance) => Contact { group: group[other], at: offset - side * distance, side, weight: 0 },
-                Tie::Pull(weight) => Contact { group: group[other], at: offset, side: offset.signum(), weight },
+            match constraint {
+                Constraint::Apart(distance) => {
+                    Contact { group: group[other], at: offset - side * distance, side, weight: 0 }
+                }
+                Constraint::Pull(weight) => Contact { group: group[other], at: offset, side: offset.signum(), weight },
             }
         }));
         if let Some(met) = first_met(&contacts) {
@@ -110,7 +112,12 @@ mod tests {
 
     #[test]
     fn a_pair_that_holds_together_follows_a_weak_pull() {
-        let links = vec![(0, 1, Tie::Apart(50)), (2, 3, Tie::Apart(4)), (2, 3, Tie::Pull(9)), (3, 1, Tie::Pull(1))];
+        let links = vec![
+            (0, 1, Constraint::Apart(50)),
+            (2, 3, Constraint::Apart(4)),
+            (2, 3, Constraint::Pull(9)),
+            (3, 1, Constraint::Pull(1)),
+        ];
         let position = settle(4, links);
         assert_eq!([0, 2, 3].map(|point| position[1] - position[point]), [50, 4, 0]);
     }

@@ -26,7 +26,7 @@ pub fn align(versions: &[Version; 2], blocks: [BlockId; 2], matches: &Matches) -
     for (before, after) in matched.iter().enumerate() {
         after.map(|after| pairing.pair([before, after]));
     }
-    let ends_are_shown = !versions.iter().any(|version| version.is_sketch);
+    let ends_are_shown = !versions.iter().any(|version| version.is_partial);
     let likeness = |before: usize, after: usize| match [&lines[0][before], &lines[1][after]] {
         _ if matched[before] == Some(after) => MATCHED,
         [first, second] if first.is_confirmed || second.is_confirmed => 0,

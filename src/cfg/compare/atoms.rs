@@ -48,13 +48,13 @@ pub struct Version<'a> {
     /// For each block, for each instruction.
     pub lines: IndexVec<BlockId, Vec<Line<'a>>>,
     /// Whether what it leaves out may well be there.
-    pub is_sketch: bool,
+    pub is_partial: bool,
 }
 
 impl<'a> Version<'a> {
     /// `own` is 0 for the side before and 1 for the one after.
     pub fn new(view: FunctionView<'a>, own: usize, matches: &Matches) -> Version<'a> {
-        let mut version = Version { view, lines: IndexVec::new(), is_sketch: false };
+        let mut version = Version { view, lines: IndexVec::new(), is_partial: false };
         version.lines = view.graph().blocks.iter().map(|block| version.read_block(block, own, matches)).collect();
         version
     }

@@ -46,7 +46,7 @@ pub fn counterparts(
         let lines = &versions[own].lines[id];
         let has_matched =
             block.label.is_none_or(|label| matches.confirm(own, label)) && lines.iter().all(|line| line.is_confirmed);
-        let is_excused = versions[1 - own].is_sketch || (versions[own].is_sketch && has_matched);
+        let is_excused = versions[1 - own].is_partial || (versions[own].is_partial && has_matched);
         let other = pairing.other(own, id);
         Counterpart { other, change: (other.is_none() && !is_excused).then_some(Change::ONLY_IN[own]) }
     };

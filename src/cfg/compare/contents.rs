@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::align::align;
 use super::atoms::{Atom, Version};
-use super::fit::{Reading, Shapes, either_fits};
+use super::fit::{Equivalence, Shapes, either_fits};
 use super::matches::Matches;
 use super::pairing::{Pairing, key};
 use super::{Change, Changes, Counterpart};
@@ -13,7 +13,7 @@ use crate::ir::{BlockId, Language};
 /// For each side, each result of an instruction, with that of the instruction's counterpart.
 type Results<'a> = [FxHashMap<Atom<'a>, Option<Atom<'a>>>; 2];
 
-/// The reading of one side's atoms in which values agree if their definitions are paired.
+/// Values agree if their definitions are paired.
 struct Values<'a> {
     results: &'a Results<'a>,
     own: usize,
@@ -21,7 +21,7 @@ struct Values<'a> {
     keeps_names: bool,
 }
 
-impl Reading for Values<'_> {
+impl Equivalence for Values<'_> {
     fn is_open(&self, atom: Atom) -> bool {
         Shapes.is_open(atom) && !self.results[self.own].contains_key(&atom)
     }
@@ -39,22 +39,22 @@ impl Reading for Values<'_> {
     }
 }
 
-struct Judge<'a> {
+struct Differ<'a> {
     versions: &'a [Version<'a>; 2],
     blocks: &'a Pairing<BlockId>,
     matches: &'a Matches<'a>,
-    readings: [&'a dyn Reading; 2],
+    equivalences: [&'a dyn Equivalence; 2],
 }
 
 pub fn compare(versions: &[Version; 2], blocks: &Pairing<BlockId>, matches: &Matches, sides: &mut [Changes; 2]) {
     let aligned: Vec<_> = blocks.pairs().map(|pair| (pair, align(versions, pair, matches))).collect();
     let results = pair_results(versions, &aligned);
     let keeps_names = versions[0].view.graph().language != Language::Mlir;
-    let readings = [0, 1].map(|own| Values { results: &results, own, keeps_names });
-    let judge = Judge { versions, blocks, matches, readings: [&readings[0], &readings[1]] };
+    let equivalences = [0, 1].map(|own| Values { results: &results, own, keeps_names });
+    let differ = Differ { versions, blocks, matches, equivalences: [&equivalences[0], &equivalences[1]] };
     for (pair, instructions) in &aligned {
-        judge.instructions(*pair, instructions, sides);
-        judge.phis(*pair, instructions, sides);
+        differ.instructions(*pair, instructions, sides);
+        differ.phis(*pair, instructions, sides);
     }
     sides.iter_mut().for_each(|side| side.incoming.sort_unstable_by_key(|entry| entry.0));
 }
@@ -82,25 +82,26 @@ fn pair_results<'a>(versions: &[Version<'a>; 2], aligned: &[([BlockId; 2], Pairi
     results
 }
 
-impl Judge<'_> {
+impl Differ<'_> {
     fn instructions(&self, blocks: [BlockId; 2], pairing: &Pairing, sides: &mut [Changes; 2]) {
         let lines = [0, 1].map(|own| &self.versions[own].lines[blocks[own]]);
         for own in 0..2 {
             let other_version = &self.versions[1 - own];
             // Nothing stops lines from following a block's last directive.
             let mut may_be_skipped =
-                other_version.is_sketch || (other_version.is_pattern() && !self.matches.is_empty());
+                other_version.is_partial || (other_version.is_pattern() && !self.matches.is_empty());
             for (at, line) in lines[own].iter().enumerate().rev() {
                 let other = pairing.other(own, at);
                 may_be_skipped =
-                    other.map_or(may_be_skipped, |next| other_version.is_sketch && lines[1 - own][next].may_skip);
+                    other.map_or(may_be_skipped, |next| other_version.is_partial && lines[1 - own][next].may_skip);
                 let is_lone = other.is_none() && !may_be_skipped && !line.is_confirmed;
                 sides[own].instructions[blocks[own]][at] =
                     Counterpart { other, change: is_lone.then_some(Change::ONLY_IN[own]) };
             }
         }
         for pair in pairing.pairs().filter(|pair| !lines[0][pair[0]].is_confirmed) {
-            if !either_fits(self.versions, [0, 1].map(|own| lines[own][pair[own]].atoms.as_slice()), self.readings) {
+            if !either_fits(self.versions, [0, 1].map(|own| lines[own][pair[own]].atoms.as_slice()), self.equivalences)
+            {
                 (0..2).for_each(|own| sides[own].instructions[blocks[own]][pair[own]].change = Some(Change::Changed));
             }
         }
@@ -123,7 +124,7 @@ impl Judge<'_> {
                 }
             }
         }
-        for own in (0..2).filter(|own| !self.versions[1 - own].is_sketch) {
+        for own in (0..2).filter(|own| !self.versions[1 - own].is_partial) {
             for (id, phi) in phis[own].iter().enumerate() {
                 if phi.instruction.is_none() && pairing.other(own, id).is_none() {
                     let operands = (0..phi.incoming.len()).map(|operand| (blocks[own], id, operand));
@@ -154,11 +155,11 @@ impl Judge<'_> {
         };
         for pair in pairing.pairs() {
             let [before, after] = [0, 1].map(|own| self.versions[own].atoms(operands[own][pair[own]].written));
-            if !either_fits(self.versions, [&before, &after], self.readings) {
+            if !either_fits(self.versions, [&before, &after], self.equivalences) {
                 (0..2).for_each(|own| mark(own, pair[own], Change::Changed));
             }
         }
-        for own in (0..2).filter(|own| !self.versions[1 - own].is_sketch && !operands[1 - own].is_empty()) {
+        for own in (0..2).filter(|own| !self.versions[1 - own].is_partial && !operands[1 - own].is_empty()) {
             let lone = (0..operands[own].len()).filter(|&id| pairing.other(own, id).is_none());
             lone.for_each(|id| mark(own, id, Change::ONLY_IN[own]));
         }

@@ -32,7 +32,7 @@ pub fn compare(versions: &[Version; 2], blocks: &Pairing<BlockId>) -> [Judged; 2
             return (Counterpart { other, change: differs.then_some(Change::Changed) }, differs);
         }
         let is_open = edge.branch.is_none_or(|at| versions[own].lines[edge.from][at].is_confirmed);
-        if versions[1 - own].is_sketch || versions[own].is_sketch && is_open {
+        if versions[1 - own].is_partial || versions[own].is_partial && is_open {
             return (Counterpart { other, change: None }, false);
         }
         // Code generation merges and splits blocks freely, so only where an edge leads in the end counts.

@@ -6,14 +6,14 @@ use super::atoms::{Atom, Version};
 const MOST_RETRIES: usize = 500;
 
 /// How the atoms of a pattern and of a text relate.
-pub trait Reading {
+pub trait Equivalence {
     /// Whether the pattern's atom stands for any run of atoms.
     fn is_open(&self, atom: Atom) -> bool;
     fn agree(&self, pattern: Atom, text: Atom) -> bool;
 }
 
 /// Whether `text` is what `pattern` says. A directive, as in FileCheck, need only be found within it.
-fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, reading: &dyn Reading) -> bool {
+fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, equivalence: &dyn Equivalence) -> bool {
     let (mut in_pattern, mut in_text, mut retries) = (0, 0, 0);
     let mut retry_from = is_directive.then_some((0, 0));
     // A directive may start or end within a word, as `return` does in `func.return`. Numbers must be whole.
@@ -26,11 +26,11 @@ fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, reading: &dyn Readi
     loop {
         match (pattern.get(in_pattern), text.get(in_text)) {
             (None, rest) if rest.is_none() || is_directive => return true,
-            (Some(&atom), _) if reading.is_open(atom) => {
+            (Some(&atom), _) if equivalence.is_open(atom) => {
                 in_pattern += 1;
                 retry_from = Some((in_pattern, in_text));
             }
-            (Some(&atom), Some(&other)) if reading.agree(atom, other) || is_part(in_pattern, atom, other) => {
+            (Some(&atom), Some(&other)) if equivalence.agree(atom, other) || is_part(in_pattern, atom, other) => {
                 (in_pattern, in_text) = (in_pattern + 1, in_text + 1)
             }
             _ => match &mut retry_from {
@@ -44,10 +44,10 @@ fn fits(pattern: &[Atom], text: &[Atom], is_directive: bool, reading: &dyn Readi
     }
 }
 
-/// The reading in which any name may be any other.
+/// Any name may be any other.
 pub struct Shapes;
 
-impl Reading for Shapes {
+impl Equivalence for Shapes {
     fn is_open(&self, atom: Atom) -> bool {
         matches!(atom, Atom::Hole | Atom::Variable(_))
     }
@@ -58,8 +58,8 @@ impl Reading for Shapes {
 }
 
 /// Whether two lists of atoms agree, where those of a version that is a pattern are taken as one.
-pub fn either_fits(versions: &[Version; 2], atoms: [&[Atom]; 2], readings: [&dyn Reading; 2]) -> bool {
-    let fits_other = |own: usize| fits(atoms[own], atoms[1 - own], versions[own].is_pattern(), readings[own]);
+pub fn either_fits(versions: &[Version; 2], atoms: [&[Atom]; 2], equivalences: [&dyn Equivalence; 2]) -> bool {
+    let fits_other = |own: usize| fits(atoms[own], atoms[1 - own], versions[own].is_pattern(), equivalences[own]);
     match versions.each_ref().map(Version::is_pattern) {
         [true, true] => fits_other(0) || fits_other(1),
         [_, second] => fits_other(usize::from(second)),

@@ -76,7 +76,7 @@ pub fn compare(before: FunctionView, after: FunctionView, matches: &[DirectiveMa
     for own in 0..2 {
         let is_small = 2 * versions[own].size() < versions[1 - own].size();
         let is_sparse = !matches.is_empty() || is_small || versions[own].leaves_out_a_block();
-        versions[own].is_sketch = is_sparse && versions[own].may_skip_lines() || own == 0 && matches.all_hold();
+        versions[own].is_partial = is_sparse && versions[own].may_skip_lines() || own == 0 && matches.all_hold();
     }
     let blocks = blocks::pair(&versions, &matches);
     let edges = edges::compare(&versions, &blocks);

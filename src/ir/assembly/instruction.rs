@@ -50,7 +50,7 @@ impl Reader<'_> {
         let evidence = if flow == Flow::Call || block.has_gap { Evidence::Inferred } else { Evidence::Stated };
         block.falls_through = (!function.has_left).then_some(evidence);
         match (named, flow) {
-            (Some(name), Flow::Address) => self.builder.aside(name),
+            (Some(name), Flow::Address) => self.builder.mention(name),
             (Some(name), Flow::Jump) => self.builder.target(name, "", Vec::new()),
             (Some(name), _) => self.builder.target(name, if is_conditional { "T" } else { "" }, Vec::new()),
             (None, _) => {}
@@ -60,7 +60,7 @@ impl Reader<'_> {
     /// Without `%bb.N` comments, a block that is only fallen into has no mark: it starts after a branch.
     fn split_unmarked_block(&mut self, is_branch: bool) {
         let function = &mut self.function;
-        if self.builder.passage.is_listing {
+        if self.builder.program.is_listing {
             function.has_left &= !self.builder.needs_block();
         } else if !function.marks_all_blocks && (function.has_left || function.has_branched && !is_branch) {
             (function.has_branched, function.has_left) = (false, false);

@@ -10,23 +10,23 @@ mod mnemonics;
 mod tables;
 
 use super::graph::{Builder, Limit};
-use super::input::{Joint, Kind, Line, Name, Token, after_phrase, lex_joined};
+use super::input::{Kind, Line, Name, Spacing, Token, after_phrase, lex_joined};
 use super::{BlockId, Evidence, Language};
 use crate::text::Span;
 use labels::{Label, classify};
 use tables::Tables;
 
 pub fn read(builder: Builder, lines: &[Line]) {
-    let passage = builder.passage;
+    let program = builder.program;
     let mut reader = Reader { builder, function: Function::default(), is_known_target: false, in_metadata: false };
     let mut tokens = Vec::new();
-    for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
-        let comment = lex_joined(passage, lines, Language::Assembly, &mut tokens);
+    for lines in lines.chunk_by(|_, next| next.spacing == Spacing::Same) {
+        let comment = lex_joined(program, lines, Language::Assembly, &mut tokens);
 
-        if lines[0].joint >= Joint::Gap {
+        if lines[0].spacing >= Spacing::Gap {
             reader.builder.gap();
         }
-        let comment = comment.map_or("", |comment| passage.slice(comment).trim_start_matches(COMMENT_MARKS));
+        let comment = comment.map_or("", |comment| program.slice(comment).trim_start_matches(COMMENT_MARKS));
         reader.line(lines[0], &tokens, comment);
         if !reader.builder.goes_on(tokens.len()) {
             break;
@@ -64,7 +64,7 @@ struct Function<'a> {
 
 impl<'a> Reader<'a> {
     fn text(&self, token: &Token) -> &'a str {
-        self.builder.passage.slice(token.span)
+        self.builder.program.slice(token.span)
     }
 
     fn line(&mut self, line: Line, tokens: &[Token], comment: &'a str) {
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         if let Some(marker) = self.block_marker(line.span, tokens) {
             self.function.marks_all_blocks = true;
             self.start_block(marker);
-            let after = self.builder.passage.slice(Span { start: marker.end, ..line.span });
+            let after = self.builder.program.slice(Span { start: marker.end, ..line.span });
             return self.comment(after.trim_start_matches(':').trim_start_matches(COMMENT_MARKS));
         }
         match tokens {
@@ -85,9 +85,9 @@ impl<'a> Reader<'a> {
                     && rest.first().is_none_or(|it| it.kind == Kind::Wild || it.span.start > colon.span.end) =>
             {
                 self.label(name, comment);
-                tokens = if self.builder.passage.is_patterns() { &[] } else { rest };
+                tokens = if self.builder.program.is_patterns() { &[] } else { rest };
             }
-            [name, ..] if is_alone && (line.joint == Joint::Label || classify(self.text(name)) == Label::Block) => {
+            [name, ..] if is_alone && (line.spacing == Spacing::Label || classify(self.text(name)) == Label::Block) => {
                 self.label(name, comment);
                 tokens = &[];
             }
@@ -109,16 +109,16 @@ impl<'a> Reader<'a> {
 
     /// The name in a line like `# %bb.1:`, or like the `# BB#1:` of old versions.
     fn block_marker(&self, line: Span, tokens: &[Token]) -> Option<Span> {
-        let passage = self.builder.passage;
-        let text = passage.slice(line);
+        let program = self.builder.program;
+        let text = program.slice(line);
         let is_comment = tokens
             .first()
             .is_none_or(|first| self.text(first).starts_with("{{") || self.text(first).starts_with("%bb."));
         let start = text.find("%bb.").or_else(|| text.find("BB#")).filter(|_| is_comment)?;
         let before = text[..start].trim_matches(COMMENT_MARKS);
         let name = text[start..].split([' ', '\t']).next()?;
-        let name = name.strip_suffix(':').or(Some(name).filter(|_| passage.is_patterns()))?;
-        (before.is_empty() || before.ends_with("}}")).then(|| Span::of(name, passage.text))
+        let name = name.strip_suffix(':').or(Some(name).filter(|_| program.is_patterns()))?;
+        (before.is_empty() || before.ends_with("}}")).then(|| Span::of(name, program.text))
     }
 
     fn label(&mut self, name: &Token, comment: &'a str) {
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
 
     /// The name in a comment like `# @name`, from which the marks have been trimmed.
     fn symbol_in(&self, comment: &'a str) -> Option<&'a str> {
-        let text = self.builder.passage.text;
+        let text = self.builder.program.text;
         let is_marked = !comment.is_empty()
             && text[..Span::of(comment, text).start as usize]
                 .strip_suffix('@')
@@ -158,16 +158,16 @@ impl<'a> Reader<'a> {
 
     fn open(&mut self, label: Span, stated: Option<&str>) {
         self.close();
-        let name = stated.map_or_else(|| self.builder.passage.name(label), Name::plain).literal();
+        let name = stated.map_or_else(|| self.builder.program.name(label), Name::plain).literal();
         self.builder.open(Some(name), label);
         self.builder.symbol(label);
     }
 
     fn close(&mut self) {
-        let (function, passage) = (std::mem::take(&mut self.function), self.builder.passage);
+        let (function, program) = (std::mem::take(&mut self.function), self.builder.program);
         if let Some(span) = self.builder.block().map(|block| block.block.span) {
             let draft = self.builder.function(span);
-            let added = function.tables.add_edges(draft, passage);
+            let added = function.tables.add_edges(draft, program);
             for evidence in draft.blocks.iter_mut().flat_map(|block| &mut block.falls_through) {
                 *evidence = if self.is_known_target { *evidence } else { Evidence::Inferred };
             }
@@ -181,8 +181,8 @@ impl<'a> Reader<'a> {
             self.close();
         }
         // PowerPC's global entry point comes before `%bb.0`, and is a part of that block.
-        let is_first = self.builder.block_id() == Some(BlockId::ENTRY) && self.builder.passage.slice(label) == "%bb.0";
-        let name = self.builder.passage.name(label);
+        let is_first = self.builder.block_id() == Some(BlockId::ENTRY) && self.builder.program.slice(label) == "%bb.0";
+        let name = self.builder.program.name(label);
         if let Some(entry) = self.builder.block().filter(|entry| is_first && entry.key.is_none()) {
             entry.block.label = Some(label);
             return entry.set_name(name, Language::Assembly);

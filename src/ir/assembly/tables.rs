@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::graph::{Draft, Reference, Target};
-use crate::ir::input::{Name, Passage, after_phrase};
+use crate::ir::graph::{Draft, Reference, Successor};
+use crate::ir::input::{Name, Program, after_phrase};
 use crate::ir::{BlockId, Evidence};
 use crate::text::Span;
 
@@ -87,20 +87,20 @@ impl<'a> Tables<'a> {
     }
 
     /// Returns how many the jumps got.
-    pub fn add_edges(self, draft: &mut Draft, passage: &Passage) -> usize {
+    pub fn add_edges(self, draft: &mut Draft, program: &Program) -> usize {
         if self.jumps.is_empty() && self.unwinds.is_empty() {
             return 0;
         }
         let label_of = |block: BlockId| draft.blocks.get(block)?.block.label;
         let mut taken: Vec<_> = self.address_taken.iter().filter_map(|&block| label_of(block)).collect();
         let has_tables = self.entries.iter().any(|entries| !entries.is_empty());
-        if !has_tables && !passage.is_whole() {
-            taken.extend(unexplained_labels(draft, passage));
+        if !has_tables && !program.is_whole() {
+            taken.extend(unexplained_labels(draft, program));
         }
         let unwinds: Vec<_> = self.unwinds.iter().filter_map(|&(from, pad)| Some((from, label_of(pad)?))).collect();
         let mut add = |block: BlockId, branch, entry: Span, evidence, label: &str| {
             let to = Reference { evidence, is_elsewhere: true, ..Reference::new(entry) };
-            draft.blocks[block].targets.push(Target { to, label: label.into(), branch, arguments: Vec::new() });
+            draft.blocks[block].targets.push(Successor { to, label: label.into(), branch, arguments: Vec::new() });
         };
         let mut is_claimed = vec![false; self.entries.len()];
         self.jumps.iter().filter_map(|jump| jump.table).for_each(|table| is_claimed[table] = true);
@@ -127,9 +127,9 @@ impl<'a> Tables<'a> {
 
 /// Generated patterns stop before the tables. But llc labels only the blocks that something jumps
 /// to, so a label that no branch names must be in one.
-fn unexplained_labels(draft: &Draft, passage: &Passage) -> Vec<Span> {
+fn unexplained_labels(draft: &Draft, program: &Program) -> Vec<Span> {
     let targets = draft.blocks.iter().flat_map(|block| &block.targets);
-    let named: FxHashSet<_> = targets.map(|target| passage.name(target.to.span)).collect();
+    let named: FxHashSet<_> = targets.map(|target| program.name(target.to.span)).collect();
     let labels = draft.blocks.iter().filter_map(|block| block.block.label);
-    labels.filter(|&label| !passage.slice(label).starts_with('%') && !named.contains(&passage.name(label))).collect()
+    labels.filter(|&label| !program.slice(label).starts_with('%') && !named.contains(&program.name(label))).collect()
 }

@@ -2,13 +2,13 @@
 
 use super::unit::{Output, Unit, shared_name};
 use super::values::Occurrence;
-use super::{Draft, DraftBlock, Limit, Reference, Role, Target};
-use crate::ir::input::{Passage, Token};
+use super::{Draft, DraftBlock, Limit, Reference, Role, Successor};
+use crate::ir::input::{Program, Token};
 use crate::ir::{BlockId, Evidence, Incoming, Instruction, Language, Parent, Phi, PredecessorComment, Sink};
 use crate::text::Span;
 
 pub struct Builder<'a> {
-    pub passage: &'a Passage<'a>,
+    pub program: &'a Program<'a>,
     language: Language,
     output: &'a mut Output,
     sink: Sink<'a>,
@@ -20,8 +20,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(passage: &'a Passage<'a>, language: Language, output: &'a mut Output, sink: Sink<'a>) -> Builder<'a> {
-        Builder { passage, language, output, sink, unit: Unit::default(), open: Vec::new(), after_gap: false }
+    pub fn new(program: &'a Program<'a>, language: Language, output: &'a mut Output, sink: Sink<'a>) -> Builder<'a> {
+        Builder { program, language, output, sink, unit: Unit::default(), open: Vec::new(), after_gap: false }
     }
 
     /// How many functions and regions are open.
@@ -76,7 +76,7 @@ impl<'a> Builder<'a> {
     /// The first line of the innermost open function.
     pub fn open_span(&self) -> Span {
         let span = self.open.last().map_or(Span::default(), |&number| self.unit.drafts[number].span);
-        Span::of(self.passage.slice(span).lines().next().unwrap_or(self.passage.slice(span)), self.passage.text)
+        Span::of(self.program.slice(span).lines().next().unwrap_or(self.program.slice(span)), self.program.text)
     }
 
     /// Closes the innermost function, at its closing brace if it has one.
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
         let span = *span;
         self.occurs(Role::Close, Span { start: span.end, ..span });
         if self.open.is_empty() {
-            self.output.add(&mut self.unit, self.passage, self.sink);
+            self.output.add(&mut self.unit, self.program, self.sink);
         } else {
             self.function(span);
         }
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
     /// Starts a block with no label.
     pub fn start_block(&mut self, span: Span, evidence: Evidence) -> &mut DraftBlock<'a> {
         // A gap before a label may hide a jump and, in a listing, whole blocks.
-        let is_listing = self.passage.is_listing;
+        let is_listing = self.program.is_listing;
         if std::mem::take(&mut self.after_gap)
             && let Some(last) = self.block()
         {
@@ -127,24 +127,24 @@ impl<'a> Builder<'a> {
     }
 
     pub fn label(&mut self, label: Span) -> &mut DraftBlock<'a> {
-        let (name, language) = (self.passage.name(label), self.language);
+        let (name, language) = (self.program.name(label), self.language);
         let block = self.start_block(label, Evidence::Stated);
         block.block.label = Some(label);
         block.set_name(name, language);
         block
     }
 
-    /// Whether the next instruction starts a block. In a listing, whatever follows a gap is a piece
+    /// Whether the next instruction starts a block. In a listing, whatever follows a gap is a fragment
     /// of an unknown block until `excerpt` finds its place.
     pub fn needs_block(&mut self) -> bool {
-        self.after_gap && self.passage.is_listing || self.block().is_none_or(|block| block.is_ended)
+        self.after_gap && self.program.is_listing || self.block().is_none_or(|block| block.is_ended)
     }
 
     /// Adds an instruction, which `tokens` must not be empty for, and returns its block.
     pub fn instruction(&mut self, tokens: &[Token]) -> &mut DraftBlock<'a> {
         let span = tokens[0].span;
         if self.needs_block() {
-            let is_shown = !self.after_gap && self.has_header() || self.block().is_none() && !self.passage.is_listing;
+            let is_shown = !self.after_gap && self.has_header() || self.block().is_none() && !self.program.is_listing;
             self.start_block(span, if is_shown { Evidence::Stated } else { Evidence::Inferred });
         }
         let after_gap = std::mem::take(&mut self.after_gap);
@@ -180,13 +180,13 @@ impl<'a> Builder<'a> {
             && let Some(block) = self.block()
         {
             let branch = block.block.instructions.len().checked_sub(1);
-            block.targets.push(Target { to: Reference::new(name), label: label.into(), branch, arguments });
+            block.targets.push(Successor { to: Reference::new(name), label: label.into(), branch, arguments });
         }
     }
 
     /// Records a block's name that makes no edge.
-    pub fn aside(&mut self, name: Span) {
-        self.block().into_iter().for_each(|block| block.asides.push(Reference::new(name)));
+    pub fn mention(&mut self, name: Span) {
+        self.block().into_iter().for_each(|block| block.other_mentions.push(Reference::new(name)));
     }
 
     /// Makes the latest instruction a phi. Each operand is its whole span, its value and its block.
@@ -226,7 +226,7 @@ impl<'a> Builder<'a> {
 
     /// Records where code defines a symbol. A pattern only expects one.
     pub fn symbol(&mut self, name: Span) {
-        if !self.passage.is_patterns() {
+        if !self.program.is_patterns() {
             self.output.module.symbols.push(name);
         }
     }
@@ -234,14 +234,14 @@ impl<'a> Builder<'a> {
     /// Reports a mistake inside a function. Outside, a tool's output may hold anything.
     /// Patterns and listings leave things out on purpose, so they have none.
     pub fn problem(&mut self, span: Span, message: &str) {
-        if self.passage.is_whole() && self.open.iter().take(2).any(|&number| self.unit.drafts[number].has_header) {
+        if self.program.is_whole() && self.open.iter().take(2).any(|&number| self.unit.drafts[number].has_header) {
             self.output.problem(span, message);
         }
     }
 
     /// A listing's values tell its functions apart, so they are always wanted.
     pub fn wants_values(&self) -> bool {
-        !self.output.graphs_only || !self.passage.is_whole()
+        !self.output.graphs_only || !self.program.is_whole()
     }
 
     pub fn count(&mut self, limit: Limit, more: usize) {

@@ -24,13 +24,13 @@ pub struct DraftBlock<'a> {
     pub block: Block,
     /// What branches call it.
     pub key: Option<Name<'a>>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<Successor>,
     /// MIR's `successors:`, which overrules what the instructions name.
     pub listed: Option<Vec<Reference>>,
     /// The predecessors that it names: one for each name of its comment, then for each phi operand.
     pub sources: Vec<Reference>,
     /// Names of blocks that make no edge, such as one whose address is taken.
-    pub asides: Vec<Reference>,
+    pub other_mentions: Vec<Reference>,
     /// The operands of a terminator that does not show which successor gets which.
     pub passed: Vec<Span>,
     /// Whether it runs on into the next block.
@@ -51,7 +51,7 @@ pub struct Reference {
     pub is_elsewhere: bool,
 }
 
-pub struct Target {
+pub struct Successor {
     pub to: Reference,
     pub label: String,
     /// An index into the block's instructions.
@@ -84,22 +84,22 @@ impl<'a> DraftBlock<'a> {
 
     pub fn references(&mut self) -> impl Iterator<Item = &mut Reference> {
         let onward = self.listed.iter_mut().flatten().chain(self.targets.iter_mut().map(|target| &mut target.to));
-        self.sources.iter_mut().chain(onward).chain(&mut self.asides)
+        self.sources.iter_mut().chain(onward).chain(&mut self.other_mentions)
     }
 
-    /// Takes in a later piece of the same block.
-    pub fn absorb(&mut self, mut piece: DraftBlock<'a>) {
+    /// Takes in a later fragment of the same block.
+    pub fn absorb(&mut self, mut fragment: DraftBlock<'a>) {
         let before = self.block.instructions.len();
-        piece.targets.iter_mut().flat_map(|target| &mut target.branch).for_each(|branch| *branch += before);
-        piece.block.phis.iter_mut().flat_map(|phi| &mut phi.instruction).for_each(|index| *index += before);
-        self.block.span = self.block.span.join(piece.block.span);
-        self.block.instructions.append(&mut piece.block.instructions);
-        self.block.phis.append(&mut piece.block.phis);
-        self.targets.append(&mut piece.targets);
-        self.sources.append(&mut piece.sources);
-        self.asides.append(&mut piece.asides);
-        self.listed = self.listed.take().or(piece.listed);
-        (self.passed, self.falls_through) = (piece.passed, piece.falls_through);
-        (self.is_ended, self.has_gap) = (piece.is_ended, true);
+        fragment.targets.iter_mut().flat_map(|target| &mut target.branch).for_each(|branch| *branch += before);
+        fragment.block.phis.iter_mut().flat_map(|phi| &mut phi.instruction).for_each(|index| *index += before);
+        self.block.span = self.block.span.join(fragment.block.span);
+        self.block.instructions.append(&mut fragment.block.instructions);
+        self.block.phis.append(&mut fragment.block.phis);
+        self.targets.append(&mut fragment.targets);
+        self.sources.append(&mut fragment.sources);
+        self.other_mentions.append(&mut fragment.other_mentions);
+        self.listed = self.listed.take().or(fragment.listed);
+        (self.passed, self.falls_through) = (fragment.passed, fragment.falls_through);
+        (self.is_ended, self.has_gap) = (fragment.is_ended, true);
     }
 }

@@ -3,24 +3,24 @@
 use rustc_hash::FxHashMap;
 
 use super::values::Occurrence;
-use super::{Draft, DraftBlock, Role, pieces};
-use crate::ir::input::{Name, Passage};
+use super::{Draft, DraftBlock, Role, fragments};
+use crate::ir::input::{Name, Program};
 use crate::ir::{BlockId, Evidence, Language};
 
-/// Cuts `draft` into functions and, in a listing, gives each piece of a block its place.
-pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
-    let mut drafts = cut(draft, occurrences, passage);
-    if !passage.is_listing {
+/// Cuts `draft` into functions and, in a listing, gives each fragment of a block its place.
+pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], program: &Program<'a>) -> Vec<Draft<'a>> {
+    let mut drafts = cut(draft, occurrences, program);
+    if !program.is_listing {
         return drafts;
     }
     for index in 0..drafts.len() {
         let (earlier, later) = drafts.split_at_mut(index + 1);
         let draft = &mut earlier[index];
-        pieces::place(draft, passage);
+        fragments::place(draft, program);
         // A branch that found no block here may be the one that enters the next function's first label.
         let Some(next) = later.first_mut() else { continue };
         let enters_next = |last: &mut DraftBlock| {
-            last.key.is_none() && last.targets.iter().any(|it| Some(passage.name(it.to.span)) == next.blocks[0].key)
+            last.key.is_none() && last.targets.iter().any(|it| Some(program.name(it.to.span)) == next.blocks[0].key)
         };
         if let Some(mut branch) = draft.blocks.raw.pop_if(enters_next) {
             branch.onward().for_each(|reference| reference.evidence = Evidence::Stated);
@@ -38,28 +38,29 @@ fn trim(draft: &mut Draft) {
 
 /// A function ends where a label comes again or, in a listing, a value is defined again, MLIR's
 /// numbering starts again or llc's labels bear another function's number.
-fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'a>) -> Vec<Draft<'a>> {
+fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], program: &Program<'a>) -> Vec<Draft<'a>> {
     let (blocks, language) = (std::mem::take(&mut draft.blocks.raw), draft.language);
-    let has_unique_values = passage.is_listing && language == Language::Llvm;
-    let may_restart = passage.is_listing && language == Language::Mlir && !pieces::Tally::of(&blocks, passage).fits();
+    let has_unique_values = program.is_listing && language == Language::Llvm;
+    let may_restart =
+        program.is_listing && language == Language::Mlir && !fragments::Numbering::of(&blocks, program).fits();
     let mut definitions = occurrences.iter().filter(|it| has_unique_values && it.role == Role::Definition).peekable();
     // How many functions there were when each name was last defined.
     let mut defined: FxHashMap<Name, usize> = FxHashMap::default();
-    let (mut tally, mut number) = (pieces::Tally::default(), None);
+    let (mut numbering, mut number) = (fragments::Numbering::default(), None);
     let mut drafts = vec![draft];
     for block in blocks {
         let span = block.block.span;
         let values = std::iter::from_fn(|| definitions.next_if(|it| it.span.start < span.end));
         let own =
-            block.block.label.filter(|_| passage.is_listing).and_then(|label| function_number(passage.slice(label)));
+            block.block.label.filter(|_| program.is_listing).and_then(|label| function_number(program.slice(label)));
         let is_renumbered = own.and_then(|own| number.replace(own)).is_some_and(|last| Some(last) != own);
         let label = block.key.clone().filter(|_| block.block.label.is_some());
-        let names = values.map(|it| Name::plain(passage.name(it.span).text)).chain(label);
+        let names = values.map(|it| Name::plain(program.name(it.span).text)).chain(label);
         let names: Vec<_> = names.filter(|name| !name.is_vague()).collect();
         let count = drafts.len();
-        let enters_first = || block.targets.first().is_some_and(|it| passage.name(it.to.span).text == "bb1");
+        let enters_first = || block.targets.first().is_some_and(|it| program.name(it.to.span).text == "bb1");
         if is_renumbered
-            || may_restart && tally.fits() && enters_first()
+            || may_restart && numbering.fits() && enters_first()
             || names.iter().any(|name| defined.get(name) == Some(&count))
         {
             trim(&mut drafts[count - 1]);
@@ -71,10 +72,10 @@ fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], passage: &Passage<'
                 has_header: false,
                 blocks: Default::default(),
             });
-            tally = pieces::Tally::default();
+            numbering = fragments::Numbering::default();
         }
         if may_restart {
-            tally.add(&block, passage);
+            numbering.add(&block, program);
         }
         let count = drafts.len();
         defined.extend(names.into_iter().map(|name| (name, count)));

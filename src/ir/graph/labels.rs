@@ -9,7 +9,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::{Draft, DraftBlock, Limit, Output, Reference};
-use crate::ir::input::{Name, Passage};
+use crate::ir::input::{Name, Program};
 use crate::ir::{BlockId, Evidence, Language};
 
 /// Stands in the table for a name that several blocks have.
@@ -18,9 +18,9 @@ const AMBIGUOUS: BlockId = BlockId::from_raw_unchecked(u32::MAX);
 type Table<'a> = FxHashMap<Name<'a>, BlockId>;
 
 /// Fills in the references, and returns the new index of each block that the draft had.
-pub fn resolve<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, output: &mut Output) -> IndexVec<BlockId, BlockId> {
+pub fn resolve<'a>(draft: &mut Draft<'a>, program: &Program<'a>, output: &mut Output) -> IndexVec<BlockId, BlockId> {
     // Assembly may jump into another function.
-    let is_whole = passage.is_whole() && draft.has_header && draft.language != Language::Assembly;
+    let is_whole = program.is_whole() && draft.has_header && draft.language != Language::Assembly;
     let mut table = Table::default();
     table.reserve(draft.blocks.len());
     for (id, block) in draft.blocks.iter_enumerated() {
@@ -32,19 +32,19 @@ pub fn resolve<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, output: &mut Ou
             table.insert(key, AMBIGUOUS);
         }
     }
-    if look_up(draft, &table, Evidence::Stated, &|reference| passage.name(reference.span)) {
+    if look_up(draft, &table, Evidence::Stated, &|reference| program.name(reference.span)) {
         return put_in_order(draft, Vec::new(), is_whole);
     }
-    if passage.is_patterns() {
-        by_similar_name(draft, passage);
-        if !passage.is_listing {
-            by_pairing(draft, passage);
+    if program.is_patterns() {
+        by_similar_name(draft, program);
+        if !program.is_listing {
+            by_pairing(draft, program);
         }
     }
     if !is_whole {
-        by_branches_to_phis(draft, passage);
+        by_branches_to_phis(draft, program);
     }
-    let anchors = add_missing(draft, passage, is_whole, output);
+    let anchors = add_missing(draft, program, is_whole, output);
     put_in_order(draft, anchors, is_whole)
 }
 
@@ -70,7 +70,7 @@ fn look_up<'a>(
     is_complete
 }
 
-fn by_similar_name(draft: &mut Draft, passage: &Passage) {
+fn by_similar_name(draft: &mut Draft, program: &Program) {
     let mut table = Table::default();
     for (id, key) in draft.blocks.iter_enumerated().filter_map(|(id, block)| Some((id, block.key.as_ref()?))) {
         if !key.is_anonymous() {
@@ -85,17 +85,17 @@ fn by_similar_name(draft: &mut Draft, passage: &Passage) {
             table.entry(Name::plain(format!("BB{separator}{id}"))).or_insert(id);
         }
     }
-    look_up(draft, &table, Evidence::Inferred, &|reference| Name::plain(passage.name(reference.span).loose()));
+    look_up(draft, &table, Evidence::Inferred, &|reference| Name::plain(program.name(reference.span).loose()));
 }
 
 /// Where just as many targets are unknown as blocks are unreached, they go together in order.
-fn by_pairing(draft: &mut Draft, passage: &Passage) {
+fn by_pairing(draft: &mut Draft, program: &Program) {
     let mut is_reached = index_vec![false; draft.blocks.len() + 1];
     is_reached[BlockId::ENTRY] = true;
     let mut unknown: Vec<(u32, Name)> = Vec::new();
     let mut table = Table::default();
     // Each anonymous target is another name.
-    let name = |reference: &Reference| match passage.name(reference.span) {
+    let name = |reference: &Reference| match program.name(reference.span) {
         name if name.is_anonymous() => Name { variable: Some(reference.span.start), ..name },
         name => name,
     };
@@ -131,7 +131,7 @@ fn by_pairing(draft: &mut Draft, passage: &Passage) {
 
 /// Where a block names one unknown predecessor, and one block that it does not name branches to
 /// it, they are the same. That is how an entry without a label gets its phi operands.
-fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
+fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, program: &Program<'a>) {
     let mut entering = index_vec![Vec::new(); draft.blocks.len()];
     for (id, block) in draft.blocks.iter_mut_enumerated() {
         block.onward().filter_map(|to| to.block).for_each(|to| entering[to].push(id));
@@ -140,7 +140,7 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
     let mut named_by = index_vec![None; draft.blocks.len()];
     for (id, block) in draft.blocks.iter_enumerated() {
         block.sources.iter().filter_map(|source| source.block).for_each(|from| named_by[from] = Some(id));
-        let mut unknown = block.sources.iter().filter(|it| it.block.is_none()).map(|it| passage.name(it.span));
+        let mut unknown = block.sources.iter().filter(|it| it.block.is_none()).map(|it| program.name(it.span));
         let mut unnamed = entering[id].iter().filter(|&&from| named_by[from] != Some(id));
         if let (Some(name), Some(&from)) = (unknown.next(), unnamed.next())
             && unknown.all(|other| other == name)
@@ -152,10 +152,10 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
         }
     }
 
-    if is_unlabelled_entry(draft) && !passage.is_listing {
+    if is_unlabelled_entry(draft) && !program.is_listing {
         table.entry(Name::plain("entry")).or_insert(BlockId::ENTRY);
     }
-    look_up(draft, &table, Evidence::Inferred, &|reference| passage.name(reference.span));
+    look_up(draft, &table, Evidence::Inferred, &|reference| program.name(reference.span));
     for (name, block) in table.into_iter().filter(|(name, _)| name.variable.is_none() && name.text != "entry") {
         let block = &mut draft.blocks[block];
         if block.key.as_ref().is_none_or(|key| name.text < key.text) {
@@ -166,7 +166,7 @@ fn by_branches_to_phis<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>) {
 
 /// Adds the blocks that are only named. Returns, for each, the block that it should come before:
 /// a predecessor before the block that names it, and a target at the end.
-fn add_missing<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, is_whole: bool, output: &mut Output) -> Vec<BlockId> {
+fn add_missing<'a>(draft: &mut Draft<'a>, program: &Program<'a>, is_whole: bool, output: &mut Output) -> Vec<BlockId> {
     let count = draft.blocks.next_idx();
     let (mut table, mut missing, mut anchors) = (Table::default(), Vec::new(), Vec::new());
     for (id, block) in draft.blocks.iter_mut_enumerated() {
@@ -174,7 +174,7 @@ fn add_missing<'a>(draft: &mut Draft<'a>, passage: &Passage<'a>, is_whole: bool,
         let onward = block.onward().count();
         for (index, reference) in block.references().enumerate().take(sources + onward) {
             let is_source = index < sources;
-            let name = passage.name(reference.span);
+            let name = program.name(reference.span);
             if reference.block.is_some()
                 || name.is_anonymous()
                 || is_whole && is_source

@@ -4,13 +4,13 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::values::Scopes;
-use super::{Draft, DraftBlock, Reference, Target};
-use crate::ir::input::Passage;
+use super::{Draft, DraftBlock, Reference, Successor};
+use crate::ir::input::Program;
 use crate::ir::{Block, BlockId, Edge, EdgeId, Evidence, Function, Incoming, Language};
 use crate::text::Span;
 
 /// Without `scopes`, the blocks get no mentions and the phis no values.
-pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) -> Function {
+pub fn function(mut draft: Draft, program: &Program, scopes: Option<&Scopes>) -> Function {
     let mut blocks: IndexVec<BlockId, Block> =
         draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
     for reference in draft.blocks.iter_mut().filter(|_| scopes.is_some()).flat_map(DraftBlock::references) {
@@ -33,11 +33,11 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) ->
         } else {
             linker.repeated_edges(id, block);
         }
-        if is_doubtful && block.has_gap && !passage.is_listing {
+        if is_doubtful && block.has_gap && !program.is_listing {
             linker.edges[first..].iter_mut().for_each(|edge| edge.evidence = Evidence::Inferred);
         }
     }
-    if !passage.is_whole() || !draft.has_header {
+    if !program.is_whole() || !draft.has_header {
         linker.edges_from_sources(&draft.blocks);
     }
     linker.tie_sources(&draft.blocks);
@@ -48,7 +48,7 @@ pub fn function(mut draft: Draft, passage: &Passage, scopes: Option<&Scopes>) ->
         phi.incoming.iter_mut().for_each(|incoming| incoming.value = scopes.value_in(incoming.written));
     }
     let Draft { name, language, span, parent, .. } = draft;
-    Function { name: name.unwrap_or_default(), language, origin: passage.origin.clone(), span, parent, blocks, edges }
+    Function { name: name.unwrap_or_default(), language, origin: program.origin.clone(), span, parent, blocks, edges }
 }
 
 struct Linker<'a> {
@@ -66,7 +66,7 @@ impl Linker<'_> {
         id
     }
 
-    fn set_branch(&mut self, id: EdgeId, target: &mut Target) {
+    fn set_branch(&mut self, id: EdgeId, target: &mut Successor) {
         let edge = &mut self.edges[id];
         edge.label = std::mem::take(&mut target.label);
         edge.branch = target.branch;
@@ -75,7 +75,7 @@ impl Linker<'_> {
 
     /// An edge for each target, with the values that it passes to block arguments.
     fn repeated_edges(&mut self, from: BlockId, block: &mut DraftBlock) {
-        let arity = |target: &Target| target.to.block.map_or(0, |to| self.blocks[to].phis.len());
+        let arity = |target: &Successor| target.to.block.map_or(0, |to| self.blocks[to].phis.len());
         // Operands for successors come last, in the successors' order.
         let wanted = if block.passed.is_empty() { 0 } else { block.targets.iter().map(arity).sum() };
         let mut passed = block.passed.len().checked_sub(wanted).map_or(&[][..], |own| &block.passed[own..]);

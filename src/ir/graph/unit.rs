@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::values::{Occurrence, Scopes};
 use super::{Draft, Limit, excerpt, labels, link};
-use crate::ir::input::{Extent, Passage};
+use crate::ir::input::{Extent, Program};
 use crate::ir::{BlockId, FunctionId, Language, Module, Parent, Sink};
 use crate::text::{Problem, Span};
 
@@ -60,36 +60,36 @@ impl Output {
     }
 
     /// Leaves `unit` empty.
-    pub(super) fn add<'a>(&mut self, unit: &mut Unit<'a>, passage: &Passage<'a>, sink: Sink) {
+    pub(super) fn add<'a>(&mut self, unit: &mut Unit<'a>, program: &Program<'a>, sink: Sink) {
         let mut drafts = std::mem::take(&mut unit.drafts);
         let mut occurrences = &unit.occurrences[..];
-        let is_excerpt = |draft: &Draft| !passage.is_whole() || !draft.has_header;
+        let is_excerpt = |draft: &Draft| !program.is_whole() || !draft.has_header;
         match drafts.pop_if(|draft| draft.parent.is_none() && is_excerpt(draft)) {
             Some(only) if drafts.is_empty() => {
-                for draft in excerpt::functions(only, &unit.occurrences, passage).into_iter().rev() {
+                for draft in excerpt::functions(only, &unit.occurrences, program).into_iter().rev() {
                     let first = occurrences.iter().rposition(|it| it.span.start < draft.span.start);
                     let (earlier, own) = occurrences.split_at(first.map_or(0, |last| last + 1));
-                    self.add_tree(vec![draft], own, passage, sink);
+                    self.add_tree(vec![draft], own, program, sink);
                     occurrences = earlier;
                 }
             }
             last => {
                 drafts.extend(last);
-                self.add_tree(drafts, occurrences, passage, sink);
+                self.add_tree(drafts, occurrences, program, sink);
             }
         }
         unit.occurrences.clear();
     }
 
-    fn add_tree<'a>(&mut self, drafts: Vec<Draft<'a>>, occurrences: &[Occurrence], passage: &Passage<'a>, sink: Sink) {
-        let is_wanted = |draft: &Draft| is_graph(draft, passage) && passage.owns(draft.span);
-        if self.module.refusal.is_some() || passage.is_patterns() && !drafts.iter().any(is_wanted) {
+    fn add_tree<'a>(&mut self, drafts: Vec<Draft<'a>>, occurrences: &[Occurrence], program: &Program<'a>, sink: Sink) {
+        let is_wanted = |draft: &Draft| is_graph(draft, program) && program.owns(draft.span);
+        if self.module.refusal.is_some() || program.is_patterns() && !drafts.iter().any(is_wanted) {
             return;
         }
-        let scopes = Scopes::resolve(occurrences, passage, &mut self.module.values);
+        let scopes = Scopes::resolve(occurrences, program, &mut self.module.values);
         let mut placed: IndexVec<FunctionId, Option<Placed>> = IndexVec::new();
         for mut draft in drafts {
-            if !is_graph(&draft, passage) {
+            if !is_graph(&draft, program) {
                 placed.push(None);
                 continue;
             }
@@ -98,8 +98,8 @@ impl Output {
                 draft.name.get_or_insert_with(|| holder.name.clone());
                 Some(Parent { function: holder.function, block: holder.places[parent.block], ..parent })
             });
-            let places = labels::resolve(&mut draft, passage, self);
-            let function = link::function(draft, passage, (!self.graphs_only).then_some(&scopes));
+            let places = labels::resolve(&mut draft, program, self);
+            let function = link::function(draft, program, (!self.graphs_only).then_some(&scopes));
             placed.push(Some(Placed {
                 function: self.extents.len().into(),
                 name: shared_name(&function.name),
@@ -117,11 +117,11 @@ pub fn shared_name(symbol: &str) -> String {
 }
 
 /// Lines outside any function make a graph only where they show some control flow, or in a listing.
-fn is_graph(draft: &Draft, passage: &Passage) -> bool {
+fn is_graph(draft: &Draft, program: &Program) -> bool {
     let mut blocks = draft.blocks.iter();
     if draft.has_header {
         blocks.any(|it| !it.block.instructions.is_empty() || it.block.label.is_some())
-    } else if passage.is_listing && draft.language != Language::Assembly {
+    } else if program.is_listing && draft.language != Language::Assembly {
         blocks.any(|it| !it.block.instructions.is_empty() || !it.sources.is_empty())
     } else {
         blocks.any(|it| !it.targets.is_empty() || !it.sources.is_empty() || it.listed.is_some())

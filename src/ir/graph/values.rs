@@ -7,7 +7,7 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::ir::input::{Name, Passage};
+use crate::ir::input::{Name, Program};
 use crate::ir::{Value, ValueId};
 use crate::text::Span;
 
@@ -39,7 +39,7 @@ pub struct Scopes {
 
 impl Scopes {
     /// Adds the unit's values to `values`.
-    pub fn resolve(occurrences: &[Occurrence], passage: &Passage, values: &mut IndexVec<ValueId, Value>) -> Scopes {
+    pub fn resolve(occurrences: &[Occurrence], program: &Program, values: &mut IndexVec<ValueId, Value>) -> Scopes {
         let mut visible: FxHashMap<Name, ValueId> = FxHashMap::default();
         visible.reserve(occurrences.len().min(1 << 12) / 2);
         let mut shadowed: Vec<(Span, Option<ValueId>)> = Vec::new();
@@ -56,14 +56,14 @@ impl Scopes {
                 let kept = scopes.pop().filter(|_| !scopes.is_empty()).map_or(shadowed.len(), |(length, _)| length);
                 for (span, before) in shadowed.drain(kept..).rev() {
                     match before {
-                        Some(value) => visible.insert(passage.name(span), value),
-                        None => visible.remove(&passage.name(span)),
+                        Some(value) => visible.insert(program.name(span), value),
+                        None => visible.remove(&program.name(span)),
                     };
                 }
                 continue;
             }
-            let name = passage.name(span);
-            let is_vague = passage.is_patterns() && name.is_vague();
+            let name = program.name(span);
+            let is_vague = program.is_patterns() && name.is_vague();
             let known = if is_vague { None } else { visible.get(&name).copied() };
             let is_defined = known.is_some_and(|value| values[value].definition.is_some());
             let defines = role == Role::Definition || role == Role::FirstDefinition && !is_defined;
@@ -86,7 +86,7 @@ impl Scopes {
             found.push((span.start, value));
         }
         for span in possible {
-            let name = passage.name(span);
+            let name = program.name(span);
             if let Some(&value) = visible.get(&name).filter(|_| !name.is_vague()) {
                 values[value].uses.push(span);
                 found.push((span.start, value));

@@ -1,18 +1,18 @@
-//! The passage that each check prefix spells.
+//! The program that each check prefix spells.
 //!
 //! With `--check-prefixes=CHECK,ARM`, a function's label is often `CHECK`'s and its body `ARM`'s.
-//! So a prefix's passage also holds the directives of the prefixes that always run with it, and the
+//! So a prefix's program also holds the directives of the prefixes that always run with it, and the
 //! labels of those that run with it the first time.
 
 use rustc_hash::FxHashMap;
 
 use super::holes::{Hole, Shape};
-use super::{Hosts, Joint, Line, Passage};
+use super::{EnclosingFunctions, Line, Program, Spacing};
 use crate::filecheck::{Directives, Kind, MAX_PREFIXES, OutlineId, PieceKind};
 use crate::ir::Origin;
 use crate::text::{Problem, Source, Span};
 
-/// How many bytes of other prefixes' directives all passages together may hold. Past that a prefix
+/// How many bytes of other prefixes' directives all programs together may hold. Past that a prefix
 /// is read alone, which keeps the work linear where thousands of prefixes share one.
 const SHARED_BYTES: usize = 32 << 20;
 
@@ -20,8 +20,8 @@ const SHARED_BYTES: usize = 32 << 20;
 pub fn for_each_prefix<'a>(
     source: &'a Source,
     directives: &Directives,
-    hosts: &Hosts,
-    read: &mut dyn FnMut(&Passage<'a>),
+    enclosing: &EnclosingFunctions,
+    read: &mut dyn FnMut(&Program<'a>),
 ) -> Option<Problem> {
     let has_too_many = directives.prefixes.len() > MAX_PREFIXES;
     let prefixes = &directives.prefixes[..directives.prefixes.len().min(MAX_PREFIXES)];
@@ -59,11 +59,11 @@ pub fn for_each_prefix<'a>(
         }
         chosen.sort_unstable();
         chosen.dedup();
-        let passage = passage(source, &prefixes[number], directives, &chosen);
-        read(&Passage {
-            lines: hosts.add_labels(passage.lines, passage.text),
-            host_language: hosts.language,
-            ..passage
+        let program = program(source, &prefixes[number], directives, &chosen);
+        read(&Program {
+            lines: enclosing.add_labels(program.lines, program.text),
+            code_language: enclosing.language,
+            ..program
         });
     }
     has_too_many
@@ -80,7 +80,7 @@ struct Group {
     runs: Vec<usize>,
 }
 
-/// Which of a prefix's directives a passage takes.
+/// Which of a prefix's directives a program takes.
 #[derive(Clone, Copy)]
 enum Share {
     Own,
@@ -88,42 +88,42 @@ enum Share {
     Labels,
 }
 
-fn passage<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen: &[(OutlineId, u32)]) -> Passage<'a> {
+fn program<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen: &[(OutlineId, u32)]) -> Program<'a> {
     let (text, is_listing) = (source.text(), source.is_listing());
     let origin = Origin::Checks { prefix: prefix.into() };
-    let mut passage = Passage { text, origin, is_listing, host_language: None, lines: Vec::new(), holes: Vec::new() };
+    let mut program = Program { text, origin, is_listing, code_language: None, lines: Vec::new(), holes: Vec::new() };
     let mut variables = Variables::default();
     let mut previous_number = 0;
     let mut after_omission = false;
     for &(index, share) in chosen {
         let outline = &directives.outlines[index];
         let is_omitted = share == Share::Labels as u32 && outline.kind != Kind::Label;
-        let mut joint = match outline.kind {
+        let mut spacing = match outline.kind {
             Kind::Not => continue,
             _ if is_omitted => {
                 after_omission = true;
                 continue;
             }
-            Kind::Label => Joint::Label,
-            Kind::Same => Joint::Same,
-            Kind::Next | Kind::Empty => Joint::Next,
-            Kind::Plain | Kind::Dag | Kind::Count(_) => Joint::Gap,
+            Kind::Label => Spacing::Label,
+            Kind::Same => Spacing::Same,
+            Kind::Next | Kind::Empty => Spacing::Next,
+            Kind::Plain | Kind::Dag | Kind::Count(_) => Spacing::Gap,
         };
         if is_listing {
             // What a listing leaves out is unknown, but it shows that adjacent directives are adjacent.
             let number = source.line_at(outline.head.start).number;
             let skips = number.wrapping_sub(std::mem::replace(&mut previous_number, number)) != 1;
-            joint = if joint == Joint::Gap && !skips { Joint::Next } else { joint };
+            spacing = if spacing == Spacing::Gap && !skips { Spacing::Next } else { spacing };
             after_omission = skips;
         }
-        if std::mem::take(&mut after_omission) && (is_listing || joint != Joint::Same) {
-            joint = joint.max(Joint::Gap);
+        if std::mem::take(&mut after_omission) && (is_listing || spacing != Spacing::Same) {
+            spacing = spacing.max(Spacing::Gap);
         }
-        passage.lines.push(Line { span: outline.pattern, joint, is_own: share == Share::Own as u32 });
+        program.lines.push(Line { span: outline.pattern, spacing, is_own: share == Share::Own as u32 });
         let pieces = directives.pieces(source, index);
-        passage.holes.extend(pieces.iter().filter_map(|piece| variables.hole(text, piece.span, &piece.kind)));
+        program.holes.extend(pieces.iter().filter_map(|piece| variables.hole(text, piece.span, &piece.kind)));
     }
-    passage
+    program
 }
 
 /// The latest definition of each variable.

@@ -25,7 +25,7 @@ pub enum Shape {
     Broad,
     /// Words of their own, such as `( nsw)?`.
     Apart,
-    /// `definition` counts the passage's definitions from 1; 0 is a variable that has none.
+    /// `definition` counts the program's definitions from 1; 0 is a variable that has none.
     Variable { name: Span, definition: u32 },
 }
 

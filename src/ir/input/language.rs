@@ -4,19 +4,19 @@
 //! language could begin starts a section in that language; what comes before the first such line
 //! is settled by a vote. Text that wins no vote, such as C or prose, is not read.
 
-use super::{Joint, Line, Passage, after_phrase};
+use super::{Line, Program, Spacing, after_phrase};
 use crate::ir::Language;
 
 /// How many lines with something to say settle a vote.
 const VOTERS: usize = 200;
 const WORDS_JUDGED: usize = 40;
 
-/// The stretches of the passage that are in one language, in order.
-pub fn sections<'a>(passage: &'a Passage) -> Vec<(Language, &'a [Line])> {
-    let lines = &passage.lines;
-    let text = |line: &Line| passage.slice(line.span).trim_ascii();
+/// The stretches of the program that are in one language, in order.
+pub fn sections<'a>(program: &'a Program) -> Vec<(Language, &'a [Line])> {
+    let lines = &program.lines;
+    let text = |line: &Line| program.slice(line.span).trim_ascii();
     let mut starts: Vec<(Language, usize)> = Vec::new();
-    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.joint != Joint::Same) {
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.spacing != Spacing::Same) {
         if let Some(language) = announced(text(line))
             && starts.last().is_none_or(|&(last, _)| last != language)
         {
@@ -25,7 +25,7 @@ pub fn sections<'a>(passage: &'a Passage) -> Vec<(Language, &'a [Line])> {
     }
     let unannounced = &lines[..starts.first().map_or(lines.len(), |&(_, index)| index)];
     let mut votes = [Language::Assembly, Language::Mir, Language::Mlir, Language::Llvm].map(|language| (language, 0));
-    for suggested in unannounced.iter().filter_map(|line| suggested(text(line), passage)).take(VOTERS) {
+    for suggested in unannounced.iter().filter_map(|line| suggested(text(line), program)).take(VOTERS) {
         votes.iter_mut().filter(|(language, _)| *language == suggested).for_each(|(_, count)| *count += 1);
     }
     let winner = votes.into_iter().filter(|&(_, count)| count > 0).max_by_key(|&(_, count)| count);
@@ -66,7 +66,7 @@ fn announced(line: &str) -> Option<Language> {
     holds.then_some(language)
 }
 
-fn suggested(line: &str, passage: &Passage) -> Option<Language> {
+fn suggested(line: &str, program: &Program) -> Option<Language> {
     if is_llvm_declaration(line) {
         return Some(Language::Llvm);
     }
@@ -80,7 +80,7 @@ fn suggested(line: &str, passage: &Passage) -> Option<Language> {
     if uncommented.starts_with("%bb.") && uncommented.contains(':') {
         return Some(Language::Assembly);
     }
-    if is_comment || line.ends_with(';') && !passage.is_patterns() {
+    if is_comment || line.ends_with(';') && !program.is_patterns() {
         return line.starts_with("; <label>:").then_some(Language::Llvm);
     }
     let assigned = line.split_once(" = ").filter(|(result, _)| starts_with_any(result, &["%", "[[", "{{", "$"]));
@@ -90,7 +90,7 @@ fn suggested(line: &str, passage: &Passage) -> Option<Language> {
     let is_shouted = word.len() > 1 && word.bytes().take(2).all(|byte| !byte.is_ascii_lowercase());
     let is_dotted = word.trim_matches('.').contains('.') && !word.starts_with(|c: char| c.is_ascii_uppercase());
     let has_values = operands.contains(['%', '@', '^']) || operands.contains("[[");
-    let is_in_mlir = passage.host_language == Some(Language::Mlir);
+    let is_in_mlir = program.code_language == Some(Language::Mlir);
     let is_operation = assigned.is_some() || word.starts_with('"') || has_values || operands.ends_with('{');
     let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '[');
     let names_mlir_block = line.strip_prefix('^').is_some_and(is_name) || line.contains(" ^bb");

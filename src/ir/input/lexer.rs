@@ -3,7 +3,7 @@
 
 use super::holes::{Hole, Shape};
 use super::scan::{first_token, name_length};
-use super::{Kind, Line, Passage, Token};
+use super::{Kind, Line, Program, Token};
 use crate::ir::Language;
 use crate::text::Span;
 
@@ -13,20 +13,20 @@ const ESCAPE: u8 = 0x1b;
 pub const MAX_TOKENS: usize = 4_000_000;
 
 /// Replaces `tokens` with those of `line`, and returns its comment, marker included.
-pub fn lex(passage: &Passage, line: Span, language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
+pub fn lex(program: &Program, line: Span, language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
     tokens.clear();
-    let bytes = &passage.text.as_bytes()[..line.end as usize];
-    let mut lexer = Lexer { bytes, at: line.start as usize, holes: passage.holes_from(line.start), language, tokens };
+    let bytes = &program.text.as_bytes()[..line.end as usize];
+    let mut lexer = Lexer { bytes, at: line.start as usize, holes: program.holes_from(line.start), language, tokens };
     lexer.run()
 }
 
 /// The same for a line and the `-SAME` patterns after it. The comment is that of the first.
-pub fn lex_joined(passage: &Passage, lines: &[Line], language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
-    let comment = lex(passage, lines[0].span, language, tokens);
+pub fn lex_joined(program: &Program, lines: &[Line], language: Language, tokens: &mut Vec<Token>) -> Option<Span> {
+    let comment = lex(program, lines[0].span, language, tokens);
     let mut more = Vec::new();
     for same in &lines[1..] {
         if tokens.len() <= MAX_TOKENS {
-            lex(passage, same.span, language, &mut more);
+            lex(program, same.span, language, &mut more);
             tokens.append(&mut more);
         }
     }

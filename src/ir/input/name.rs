@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Passage;
+use super::Program;
 use super::holes::Shape;
 use crate::text::{Span, holds};
 
@@ -61,7 +61,7 @@ impl<'a> Name<'a> {
     }
 }
 
-impl<'a> Passage<'a> {
+impl<'a> Program<'a> {
     /// The name that a token spells.
     #[inline]
     pub fn name(&self, span: Span) -> Name<'a> {

@@ -3,7 +3,7 @@
 //! that a half-typed instruction spoils no other.
 
 use super::{Reader, Statement, is_opcode, words};
-use crate::ir::input::{Joint, Kind, Token};
+use crate::ir::input::{Kind, Spacing, Token};
 use crate::text::Span;
 
 /// How far into a header its name is looked for.
@@ -18,15 +18,15 @@ impl Reader<'_> {
     }
 
     /// Whether a line carries on the statement before it.
-    pub(super) fn continues(&self, joint: Joint, tokens: &[Token]) -> bool {
+    pub(super) fn continues(&self, spacing: Spacing, tokens: &[Token]) -> bool {
         let Some(last) = self.statement.tokens.last() else { return false };
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let word = self.word(&tokens[0]);
-        if joint == Joint::Same {
+        if spacing == Spacing::Same {
             return true;
         }
-        let starts_anew = joint == Joint::Label
-            || joint == Joint::Gap && passage.is_listing
+        let starts_anew = spacing == Spacing::Label
+            || spacing == Spacing::Gap && program.is_listing
             || self.label_at(tokens).is_some_and(|(_, length)| self.statement.depth == 0 || length == tokens.len())
             || tokens[0].kind != Kind::Quoted && tokens.get(1).is_some_and(|second| second.is(b'='))
             || tokens[0].is(b'}') && self.statement.braces == 0
@@ -35,7 +35,7 @@ impl Reader<'_> {
         if starts_anew {
             return false;
         }
-        if passage.is_patterns() {
+        if program.is_patterns() {
             let is_case = self.statement.depth > 0 && tokens.iter().any(|token| self.word(token) == "label");
             return words::is_clause(word) || tokens[0].is(b']') || is_case;
         }
@@ -58,7 +58,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn is_debug_record(&self, token: &Token) -> bool {
-        token.kind == Kind::Attribute && self.builder.passage.slice(token.span).starts_with("#dbg_")
+        token.kind == Kind::Attribute && self.builder.program.slice(token.span).starts_with("#dbg_")
     }
 
     /// Whether another statement starts in the middle of a line.
@@ -73,13 +73,13 @@ impl Reader<'_> {
             }
             _ => false,
         };
-        starts && !self.statement.is_header && !self.builder.passage.is_patterns() && self.builder.has_header()
+        starts && !self.statement.is_header && !self.builder.program.is_patterns() && self.builder.has_header()
     }
 
     /// The name of the label that `tokens` begin with, and how many tokens it takes.
     pub(super) fn label_at(&self, tokens: &[Token]) -> Option<(Span, usize)> {
         let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted | Kind::Variable | Kind::Wild);
-        if !self.builder.passage.is_patterns() {
+        if !self.builder.program.is_patterns() {
             let is_label = is_name(&tokens[0]) && tokens.get(1)?.is(b':');
             let is_prose = || !self.builder.has_header() && tokens.len() > 2;
             return (is_label && !is_prose()).then_some((tokens[0].span, 2));
@@ -91,7 +91,7 @@ impl Reader<'_> {
             // Tests often leave out the colon.
             (name, None, _) if words::is_usual_label(self.word(name)) => name,
             (name, None, _) if is_opcode(self.word(name)) => return None,
-            (name, None, _) if is_name(name) && self.targeted.contains(&self.builder.passage.name(name.span)) => name,
+            (name, None, _) if is_name(name) && self.targeted.contains(&self.builder.program.name(name.span)) => name,
             _ => return None,
         };
         Some((name.span, tokens.len()))

@@ -2,13 +2,13 @@
 
 use super::{Reader, is_opcode};
 use crate::ir::graph::Role;
-use crate::ir::input::{Joint, Kind, Token, closing, span_of, split_at_commas};
+use crate::ir::input::{Kind, Spacing, Token, closing, span_of, split_at_commas};
 
 impl Reader<'_> {
     /// Whether a pattern stands for a `define` line, of which it may show as little as the name.
-    pub(super) fn opens_function(&self, joint: Joint, tokens: &[Token]) -> bool {
+    pub(super) fn opens_function(&self, spacing: Spacing, tokens: &[Token]) -> bool {
         let first = tokens.iter().find(|token| token.kind != Kind::Wild);
-        let Some(first) = first.filter(|_| self.builder.passage.is_patterns()) else { return false };
+        let Some(first) = first.filter(|_| self.builder.program.is_patterns()) else { return false };
         let word = self.word(first);
         if word == "declare" || tokens.iter().any(|token| token.is(b'=')) {
             return false;
@@ -16,20 +16,20 @@ impl Reader<'_> {
         let is_label = self.label_at(tokens).is_some();
         let is_bare_name = first.kind == Kind::Global && first.starts_line && self.builder.depth() == 0;
 
-        word.starts_with("define") || is_bare_name || joint == Joint::Label && !is_label && !is_opcode(word)
+        word.starts_with("define") || is_bare_name || spacing == Spacing::Label && !is_label && !is_opcode(word)
     }
 
     pub(super) fn header(&mut self, tokens: &[Token]) {
         self.end_unclosed_function();
         self.targeted = Default::default();
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let Some(span) = span_of(tokens) else { return };
         let open = |from: usize| (from..tokens.len()).find(|&index| tokens[index].is(b'('));
         let symbol = tokens.iter().position(|token| token.kind == Kind::Global);
         let is_name = |token: &Token| matches!(token.kind, Kind::Word | Kind::Quoted) && self.word(token) != "define";
         let name = symbol.or_else(|| tokens[..open(0).unwrap_or(tokens.len())].iter().rposition(is_name));
-        self.builder.open(name.map(|index| passage.name(tokens[index].span).literal()), span);
-        self.next_slot = (!passage.is_patterns()).then_some(0);
+        self.builder.open(name.map(|index| program.name(tokens[index].span).literal()), span);
+        self.next_slot = (!program.is_patterns()).then_some(0);
         if let Some(index) = symbol {
             self.builder.symbol(tokens[index].span);
         }
@@ -42,7 +42,7 @@ impl Reader<'_> {
     }
 
     fn parameter(&mut self, tokens: &[Token]) {
-        let is_patterns = self.builder.passage.is_patterns();
+        let is_patterns = self.builder.program.is_patterns();
         match tokens {
             [.., name] if name.may_be_value() && (tokens.len() > 1 || is_patterns) => {
                 self.builder.occurs(Role::Definition, name.span);

@@ -27,7 +27,7 @@ impl Reader<'_> {
             // What follows a terminator and is not understood is no reason for another block.
             if self.builder.needs_block()
                 && is_obscure
-                && (result.is_none() || self.builder.block().is_some() && !self.builder.passage.is_whole())
+                && (result.is_none() || self.builder.block().is_some() && !self.builder.program.is_whole())
             {
                 return;
             }
@@ -99,7 +99,7 @@ impl Reader<'_> {
         if let [.., keyword, _, _, _] = before
             && self.word(keyword) == "blockaddress"
         {
-            return self.builder.aside(token.span);
+            return self.builder.mention(token.span);
         }
         let is_followed_as_type = rest.get(1).is_some_and(|next| {
             next.is(b'*')
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let is_preceded_as_type = before.last().is_some_and(|last| {
             words::precedes_type(self.word(last)) || last.is(b'(') || last.is(b'{') || last.is(b',') && depth > 0
         });
-        if token.kind == Kind::Variable || is_preceded_as_type && self.builder.passage.is_patterns() {
+        if token.kind == Kind::Variable || is_preceded_as_type && self.builder.program.is_patterns() {
             self.builder.occurs(Role::PossibleUse, token.span);
         } else if !is_followed_as_type && !is_preceded_as_type {
             self.builder.occurs(Role::Use, token.span);
@@ -119,16 +119,16 @@ impl Reader<'_> {
     }
 
     fn target(&mut self, opcode: &str, before: &[Token], name: Span) {
-        let passage = self.builder.passage;
-        if passage.is_patterns() {
-            self.targeted.insert(passage.name(name));
+        let program = self.builder.program;
+        if program.is_patterns() {
+            self.targeted.insert(program.name(name));
         }
         let is_first = self.builder.block().is_some_and(|block| block.targets.is_empty());
         let label = match before {
             [.., keyword, _] if self.word(keyword) == "unwind" => "unwind",
             _ if opcode == "switch" && is_first => "default",
             [.., value, comma, _] if comma.is(b',') && (opcode == "switch" || !words::is_opcode(opcode)) => {
-                passage.slice(value.span)
+                program.slice(value.span)
             }
             _ if opcode == "callbr" && !is_first => "indirect",
             _ => "",
@@ -137,7 +137,7 @@ impl Reader<'_> {
             self.builder.target(name, label, Vec::new());
             self.builder.block().into_iter().for_each(|block| block.is_ended = true);
         } else {
-            self.builder.aside(name);
+            self.builder.mention(name);
         }
     }
 

@@ -14,12 +14,12 @@ pub use words::{is_call_marker, is_opcode, is_terminator};
 use rustc_hash::FxHashSet;
 
 use super::graph::Builder;
-use super::input::{Joint, Kind, Line, Name, Token, after_phrase, lex, span_of};
+use super::input::{Kind, Line, Name, Spacing, Token, after_phrase, lex, span_of};
 use super::{Evidence, Language};
 use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
-    let passage = builder.passage;
+    let program = builder.program;
     let mut reader = Reader {
         builder,
         statement: Statement::default(),
@@ -34,17 +34,17 @@ pub fn read(builder: Builder, lines: &[Line]) {
     for (index, line) in lines.iter().enumerate() {
         let start = commented_to.unwrap_or(0).clamp(line.span.start, line.span.end);
         let line = &Line { span: Span { start, ..line.span }, ..*line };
-        if line.span.is_empty() && line.joint == Joint::Next
+        if line.span.is_empty() && line.spacing == Spacing::Next
             || skims && lines.get(index + 1).is_some_and(|next| reader.skim(line, next))
         {
             continue;
         }
-        let comment = lex(passage, line.span, Language::Llvm, &mut tokens);
-        reader.line(line.joint, &tokens);
+        let comment = lex(program, line.span, Language::Llvm, &mut tokens);
+        reader.line(line.spacing, &tokens);
         match comment {
-            Some(comment) if passage.slice(comment).starts_with(';') => reader.comment(comment, tokens.is_empty()),
-            Some(comment) if passage.is_whole() && commented_to.is_some() => {
-                let rest = &passage.text.as_bytes()[comment.end as usize..];
+            Some(comment) if program.slice(comment).starts_with(';') => reader.comment(comment, tokens.is_empty()),
+            Some(comment) if program.is_whole() && commented_to.is_some() => {
+                let rest = &program.text.as_bytes()[comment.end as usize..];
                 commented_to = memchr::memmem::find(rest, b"*/").map(|inside| comment.end + inside as u32 + 2);
             }
             _ => {}
@@ -86,16 +86,16 @@ struct Statement {
 
 impl<'a> Reader<'a> {
     fn word(&self, token: &Token) -> &'a str {
-        if token.kind == Kind::Word { self.builder.passage.slice(token.span) } else { "" }
+        if token.kind == Kind::Word { self.builder.program.slice(token.span) } else { "" }
     }
 
-    fn line(&mut self, joint: Joint, tokens: &[Token]) {
-        if joint >= Joint::Gap || !tokens.is_empty() {
-            if tokens.is_empty() || !self.continues(joint, tokens) {
+    fn line(&mut self, spacing: Spacing, tokens: &[Token]) {
+        if spacing >= Spacing::Gap || !tokens.is_empty() {
+            if tokens.is_empty() || !self.continues(spacing, tokens) {
                 self.finish_statement();
-                self.statement.is_header = self.opens_function(joint, tokens);
+                self.statement.is_header = self.opens_function(spacing, tokens);
             }
-            if joint >= Joint::Gap && self.statement.tokens.is_empty() {
+            if spacing >= Spacing::Gap && self.statement.tokens.is_empty() {
                 self.next_slot = None;
                 self.builder.gap();
             }
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
     }
 
     fn count_slot(&mut self, name: Span) {
-        let name = self.builder.passage.slice(name);
+        let name = self.builder.program.slice(name);
         let digits = name.strip_prefix('%').unwrap_or(name);
         if let (Some(next), Ok(slot)) = (&mut self.next_slot, digits.parse::<u32>()) {
             *next = slot.saturating_add(1);
@@ -175,15 +175,15 @@ impl<'a> Reader<'a> {
     }
 
     fn comment(&mut self, comment: Span, is_alone: bool) {
-        let passage = self.builder.passage;
-        let text = passage.slice(comment)[1..].trim_ascii_start();
+        let program = self.builder.program;
+        let text = program.slice(comment)[1..].trim_ascii_start();
         if is_alone && after_phrase(text, "*** IR Dump").is_some() {
             return self.banner(text);
         }
         let mut tokens = Vec::new();
         if let Some(rest) = text.strip_prefix("<label>:").filter(|_| is_alone) {
             self.finish_statement();
-            lex(passage, Span::of(rest, passage.text), Language::Llvm, &mut tokens);
+            lex(program, Span::of(rest, program.text), Language::Llvm, &mut tokens);
             // In code the comment may be stale, and the block's real number is its slot.
             if self.next_slot.is_some() && self.builder.needs_block() {
                 self.start_unlabelled_block(comment);
@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
             && (!is_alone || text.starts_with("<label>"))
             && let Some(names) = text.split_once("preds").and_then(|(_, rest)| after_phrase(rest, "="))
         {
-            lex(passage, Span::of(names, passage.text), Language::Llvm, &mut tokens);
+            lex(program, Span::of(names, program.text), Language::Llvm, &mut tokens);
             self.builder.predecessors(comment, tokens.iter().filter(|it| it.may_be_value()).map(|it| it.span));
         }
     }
@@ -236,7 +236,7 @@ impl<'a> Reader<'a> {
                 self.instruction_or_declaration(&tokens)
             }
             // A listing may leave out a `switch`'s cases.
-            if depth > 0 && self.builder.passage.is_listing {
+            if depth > 0 && self.builder.program.is_listing {
                 self.builder.block().into_iter().for_each(|block| block.has_gap = true);
             }
         }

@@ -27,8 +27,8 @@ const WEIGHTS: [i64; 256] = {
 impl Reader<'_> {
     /// Takes `line` if it is such an instruction, and `next` cannot be more of it.
     pub(super) fn skim(&mut self, line: &Line, next: &Line) -> bool {
-        let passage = self.builder.passage;
-        let text = passage.slice(line.span).trim_ascii();
+        let program = self.builder.program;
+        let text = program.slice(line.span).trim_ascii();
         let first_word = |text: &'_ str| text.bytes().position(|byte| byte == b' ').unwrap_or(text.len());
         let (result, operation) = match text.split_at(first_word(text)) {
             (result, rest) if result.starts_with('%') && rest.starts_with(" = ") => (Some(result), &rest[3..]),
@@ -39,7 +39,7 @@ impl Reader<'_> {
             Some(_) => opcode != "phi" && !words::is_terminator(opcode) && words::is_opcode(opcode),
             None => opcode == "store" || opcode == "call" && operands.starts_with(" void @"),
         };
-        if !is_plain || !is_one_instruction(operands) || !starts_instruction(passage.slice(next.span)) {
+        if !is_plain || !is_one_instruction(operands) || !starts_instruction(program.slice(next.span)) {
             return false;
         }
         if self.statement.is_header || self.statement.tokens.last().is_some_and(|last| last.is(b'=')) {
@@ -49,8 +49,8 @@ impl Reader<'_> {
         if !self.builder.has_header() || self.builder.needs_block() {
             return false;
         }
-        self.builder.instruction(&[Token { kind: Kind::Word, span: Span::of(text, passage.text), starts_line: true }]);
-        result.into_iter().for_each(|result| self.count_slot(Span::of(result, passage.text)));
+        self.builder.instruction(&[Token { kind: Kind::Word, span: Span::of(text, program.text), starts_line: true }]);
+        result.into_iter().for_each(|result| self.count_slot(Span::of(result, program.text)));
         true
     }
 }

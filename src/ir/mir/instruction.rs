@@ -42,16 +42,16 @@ impl Reader<'_> {
 
     /// Records the virtual registers, without their subregisters, and returns the first.
     fn registers(&mut self, tokens: &[Token], role: Role) -> Option<Span> {
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let mut first = None;
         for token in tokens.iter().filter(|token| token.may_be_value()) {
-            let text = passage.slice(token.span);
+            let text = program.slice(token.span);
             if NOT_REGISTERS.iter().any(|start| text.starts_with(start)) {
                 continue;
             }
             let after_holes = text.rfind(['}', ']']).unwrap_or(0);
             let length = text[after_holes..].find('.').map_or(text.len(), |dot| after_holes + dot);
-            let span = Span::of(&text[..length], passage.text);
+            let span = Span::of(&text[..length], program.text);
             let is_unsure = role == Role::Use && token.kind == Kind::Variable;
             self.builder.occurs(if is_unsure { Role::PossibleUse } else { role }, span);
             first.get_or_insert(span);
@@ -69,10 +69,10 @@ impl Reader<'_> {
     }
 
     fn targets(&mut self, opcode: &str, leaves: bool, tokens: &[Token]) {
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let label = if !leaves && opcodes::is_conditional_branch(opcode) { "T" } else { "" };
-        let is_block = |token: &&Token| token.may_be_value() && passage.slice(token.span).contains("bb.");
-        for token in tokens.iter().filter(is_block).filter(|token| !passage.slice(token.span).starts_with("%ir")) {
+        let is_block = |token: &&Token| token.may_be_value() && program.slice(token.span).contains("bb.");
+        for token in tokens.iter().filter(is_block).filter(|token| !program.slice(token.span).starts_with("%ir")) {
             let name = self.numbered_part(token.span);
             self.builder.target(name, label, Vec::new());
         }

@@ -7,25 +7,25 @@ mod instruction;
 mod opcodes;
 
 use super::graph::{Builder, Limit, Reference};
-use super::input::{Joint, Kind, Line, Token, after_phrase, lex, lex_joined};
+use super::input::{Kind, Line, Spacing, Token, after_phrase, lex, lex_joined};
 use super::{Evidence, Language};
 use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
-    let passage = builder.passage;
+    let program = builder.program;
     let mut reader = Reader { builder, part: Part::Outside, in_bundle: false };
     let mut tokens = Vec::new();
-    for lines in lines.chunk_by(|_, next| next.joint == Joint::Same) {
+    for lines in lines.chunk_by(|_, next| next.spacing == Spacing::Same) {
         let line = lines[0];
-        if line.joint >= Joint::Gap {
+        if line.spacing >= Spacing::Gap {
             reader.builder.gap();
         }
         if reader.document_line(line.span) {
             continue;
         }
-        let comment = lex_joined(passage, lines, Language::Mir, &mut tokens);
+        let comment = lex_joined(program, lines, Language::Mir, &mut tokens);
 
-        reader.body_line(line.joint, &tokens);
+        reader.body_line(line.spacing, &tokens);
         if let Some(comment) = comment.filter(|_| tokens.is_empty()) {
             reader.comment(comment);
         }
@@ -55,16 +55,16 @@ enum Part {
 
 impl<'a> Reader<'a> {
     fn word(&self, token: &Token) -> &'a str {
-        if token.kind == Kind::Word { self.builder.passage.slice(token.span) } else { "" }
+        if token.kind == Kind::Word { self.builder.program.slice(token.span) } else { "" }
     }
 
     /// Takes a line that belongs to the YAML or to a dump's frame. Returns whether it is one.
     fn document_line(&mut self, line: Span) -> bool {
-        let text = self.builder.passage.slice(line).trim_ascii();
+        let text = self.builder.program.slice(line).trim_ascii();
         if let Some(rest) = after_phrase(text, "# Machine code for function") {
             self.open(rest.rsplit_once(':').map_or(rest, |(name, _)| name), text, Part::Dump);
         } else if let Some(name) = text.strip_prefix("name:") {
-            if self.part != Part::Properties || self.builder.passage.is_patterns() {
+            if self.part != Part::Properties || self.builder.program.is_patterns() {
                 self.open(
                     name.split(" #").next().unwrap_or(name).trim_ascii().trim_matches(['\'', '"']),
                     text,
@@ -86,22 +86,22 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, name: &str, line: &str, part: Part) {
-        let passage = self.builder.passage;
-        let name = Span::of(name, passage.text);
+        let program = self.builder.program;
+        let name = Span::of(name, program.text);
         self.builder.close_all();
-        self.builder.open(Some(passage.name(name).literal()), Span::of(line, passage.text));
+        self.builder.open(Some(program.name(name).literal()), Span::of(line, program.text));
         self.builder.symbol(name);
         self.part = part;
     }
 
-    fn body_line(&mut self, joint: Joint, tokens: &[Token]) {
+    fn body_line(&mut self, spacing: Spacing, tokens: &[Token]) {
         // A dump may number its instructions: `16B`.
         let is_index = |token: &Token| self.word(token).strip_suffix('B').is_some_and(|it| it.parse::<u32>().is_ok());
         let tokens = &tokens[usize::from(tokens.first().is_some_and(is_index))..];
         let Some(first) = tokens.first() else { return };
         let word = self.word(first);
         let is_key = tokens.get(1).is_some_and(|colon| colon.is(b':'));
-        let is_whole = self.builder.passage.is_whole();
+        let is_whole = self.builder.program.is_whole();
         if word.starts_with("bb.") || first.kind == Kind::Variable && is_key && tokens.len() == 2 {
             self.label(tokens);
         } else if word == "successors" && is_key {
@@ -111,11 +111,11 @@ impl<'a> Reader<'a> {
         } else if first.kind == Kind::Word && is_key || matches!(word, "-" | "Function" | "Frame" | "Jump" | "Constant")
         {
             // Another key, `liveins` or a dump's preamble.
-        } else if joint == Joint::Label
+        } else if spacing == Spacing::Label
             && tokens.len() == 1
             && (first.kind == Kind::Global || word.contains(|c: char| c.is_ascii_lowercase()))
         {
-            let name = self.builder.passage.slice(first.span);
+            let name = self.builder.program.slice(first.span);
             self.open(name, name, Part::Body);
         } else if !is_whole || self.builder.block().is_some() {
             self.instruction(tokens);
@@ -126,26 +126,26 @@ impl<'a> Reader<'a> {
 
     /// Of `bb.1.loop` or `%bb.1.loop`, the part that identifies the block.
     fn numbered_part(&self, name: Span) -> Span {
-        let passage = self.builder.passage;
-        let Some((_, rest)) = passage.slice(name).split_once("bb.") else { return name };
+        let program = self.builder.program;
+        let Some((_, rest)) = program.slice(name).split_once("bb.") else { return name };
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count() as u32;
         let start = name.end - rest.len() as u32;
-        let hole = passage.holes_from(start).first().filter(|hole| hole.span.start == start);
+        let hole = program.holes_from(start).first().filter(|hole| hole.span.start == start);
         let is_inside_hole = digits == 0 && hole.is_none();
         if is_inside_hole { name } else { Span { end: hole.map_or(start + digits, |hole| hole.span.end), ..name } }
     }
 
     fn label(&mut self, tokens: &[Token]) {
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let (whole, numbered) = (tokens[0].span, self.numbered_part(tokens[0].span));
-        let suffix = passage.slice(Span { start: numbered.end, ..whole }).strip_prefix('.');
-        let attribute = tokens.iter().find_map(|token| passage.slice(token.span).strip_prefix("%ir-block."));
+        let suffix = program.slice(Span { start: numbered.end, ..whole }).strip_prefix('.');
+        let attribute = tokens.iter().find_map(|token| program.slice(token.span).strip_prefix("%ir-block."));
         let source_name = suffix.or(attribute).filter(|name| !name.is_empty() && !name.contains("{{"));
-        let is_dump = self.part == Part::Dump && passage.is_whole();
+        let is_dump = self.part == Part::Dump && program.is_whole();
         self.in_bundle = false;
         let block = self.builder.label(numbered);
         block.falls_through = (!is_dump).then_some(Evidence::Inferred);
-        block.block.name = passage.name(whole).literal().trim_end_matches('.').into();
+        block.block.name = program.name(whole).literal().trim_end_matches('.').into();
         (block.block.label, block.block.span) = (Some(whole), whole);
         block.block.source_name = source_name.map(String::from);
         self.builder.function(whole);
@@ -176,10 +176,10 @@ impl<'a> Reader<'a> {
     }
 
     fn comment(&mut self, comment: Span) {
-        let passage = self.builder.passage;
-        if let Some(names) = after_phrase(passage.slice(comment), "; predecessors:") {
+        let program = self.builder.program;
+        if let Some(names) = after_phrase(program.slice(comment), "; predecessors:") {
             let mut tokens = Vec::new();
-            lex(passage, Span::of(names, passage.text), Language::Mir, &mut tokens);
+            lex(program, Span::of(names, program.text), Language::Mir, &mut tokens);
             self.builder.predecessors(comment, self.references(&tokens).into_iter());
         }
     }

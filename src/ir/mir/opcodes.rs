@@ -27,27 +27,11 @@ pub fn is_barrier(opcode: &str, first_operand: &str) -> bool {
     }
 }
 
+#[rustfmt::skip]
 pub fn is_conditional_branch(opcode: &str) -> bool {
     const STARTS: &[&str] = &[
-        "G_BRCOND",
-        "JCC",
-        "Bcc",
-        "tBcc",
-        "t2Bcc",
-        "CBZ",
-        "CBNZ",
-        "TBZ",
-        "TBNZ",
-        "tCB",
-        "BEQ",
-        "BNE",
-        "BLT",
-        "BGE",
-        "BCC",
-        "BRC",
-        "S_CBRANCH",
-        "J2_jumpt",
-        "J2_jumpf",
+        "G_BRCOND", "JCC", "Bcc", "tBcc", "t2Bcc", "CBZ", "CBNZ", "TBZ", "TBNZ", "tCB", "BEQ", "BNE", "BLT", "BGE",
+        "BCC", "BRC", "S_CBRANCH", "J2_jumpt", "J2_jumpf",
     ];
     STARTS.iter().any(|start| opcode.starts_with(start))
 }

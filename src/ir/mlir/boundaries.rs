@@ -3,7 +3,7 @@
 
 use super::Reader;
 use crate::ir::Language;
-use crate::ir::input::{Joint, Kind, Token, lex};
+use crate::ir::input::{Kind, Spacing, Token, lex};
 
 /// How far into an operation its name is looked for at each of its braces.
 const RESULTS_WITHIN: usize = 64;
@@ -32,14 +32,14 @@ pub fn results_length(tokens: &[Token]) -> usize {
 
 impl Reader<'_, '_> {
     /// Whether a line carries on the operation before it.
-    pub(super) fn continues(&self, joint: Joint, tokens: &[Token]) -> bool {
+    pub(super) fn continues(&self, spacing: Spacing, tokens: &[Token]) -> bool {
         let Some(last) = self.operation.tokens.last() else { return false };
         let (first, depth) = (&tokens[0], self.operation.depth);
-        let passage = self.builder.passage;
-        if joint == Joint::Same || joint == Joint::Label || joint == Joint::Gap && passage.is_listing {
-            return joint == Joint::Same;
+        let program = self.builder.program;
+        if spacing == Spacing::Same || spacing == Spacing::Label || spacing == Spacing::Gap && program.is_listing {
+            return spacing == Spacing::Same;
         }
-        if passage.is_patterns() {
+        if program.is_patterns() {
             let is_case = depth > 0 && tokens.iter().skip(1).any(|token| token.kind == Kind::Caret);
             let is_clause = is_clause(self.word(first)) || matches!(first.kind, Kind::Mark(_) | Kind::Arrow);
             return is_clause && !first.is(b'}')
@@ -94,7 +94,7 @@ impl Reader<'_, '_> {
         let name =
             operation.tokens.get(results_length(&operation.tokens[..operation.tokens.len().min(RESULTS_WITHIN)]));
         let is_generic_dictionary =
-            operation.depth == 0 && self.builder.passage.is_whole() && name.is_some_and(|it| it.kind == Kind::Quoted);
+            operation.depth == 0 && self.builder.program.is_whole() && name.is_some_and(|it| it.kind == Kind::Quoted);
         if operation.angles + operation.braces > 0 || self.word(last) == "attributes" || is_generic_dictionary {
             return false;
         }
@@ -105,13 +105,13 @@ impl Reader<'_, '_> {
             let is_operation = self.starts_operation(rest) && (first.kind == Kind::Local || !is_alone || ends_block());
             return first.kind == Kind::Caret || is_operation;
         }
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let mut next = Vec::new();
         for line in self.later {
-            if !passage.is_whole() {
-                return line.joint != Joint::Same;
+            if !program.is_whole() {
+                return line.spacing != Spacing::Same;
             }
-            lex(passage, line.span, Language::Mlir, &mut next);
+            lex(program, line.span, Language::Mlir, &mut next);
             match &next[..] {
                 [] => {}
                 [key, mark, ..] if matches!(key.kind, Kind::Word | Kind::Quoted) => {

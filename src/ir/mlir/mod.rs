@@ -12,24 +12,24 @@ mod successors;
 
 use super::Language;
 use super::graph::Builder;
-use super::input::{Joint, Kind, Line, Token, lex, span_of};
+use super::input::{Kind, Line, Spacing, Token, lex, span_of};
 use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
-    let passage = builder.passage;
+    let program = builder.program;
     let mut reader = Reader { builder, operation: Operation::default(), outer: Vec::new(), later: lines };
     let mut tokens = Vec::new();
     let mut in_metadata = false;
     while reader.builder.goes_on(reader.operation.tokens.len())
         && let Some(line) = reader.later.split_off_first()
     {
-        let text = passage.slice(line.span).trim_ascii();
+        let text = program.slice(line.span).trim_ascii();
         if in_metadata || text.starts_with("{-#") {
-            in_metadata = !text.ends_with("#-}") && line.joint < Joint::Gap;
+            in_metadata = !text.ends_with("#-}") && line.spacing < Spacing::Gap;
             continue;
         }
-        let comment = lex(passage, line.span, Language::Mlir, &mut tokens);
-        reader.line(line.joint, &tokens);
+        let comment = lex(program, line.span, Language::Mlir, &mut tokens);
+        reader.line(line.spacing, &tokens);
         if let Some(comment) = comment {
             reader.comment(comment, tokens.is_empty());
         }
@@ -65,18 +65,18 @@ struct Operation<'a> {
 
 impl<'a> Reader<'a, '_> {
     fn word(&self, token: &Token) -> &'a str {
-        if token.kind == Kind::Word { self.builder.passage.slice(token.span) } else { "" }
+        if token.kind == Kind::Word { self.builder.program.slice(token.span) } else { "" }
     }
 
-    fn line(&mut self, joint: Joint, tokens: &[Token]) {
-        if !tokens.is_empty() && !self.continues(joint, tokens) {
+    fn line(&mut self, spacing: Spacing, tokens: &[Token]) {
+        if !tokens.is_empty() && !self.continues(spacing, tokens) {
             self.finish_operation();
-            if !self.builder.passage.is_whole() {
+            if !self.builder.program.is_whole() {
                 self.close_regions_left_open(tokens);
             }
-            self.operation.starts_at_label = joint == Joint::Label;
+            self.operation.starts_at_label = spacing == Spacing::Label;
         }
-        if joint >= Joint::Gap && self.operation.tokens.is_empty() {
+        if spacing >= Spacing::Gap && self.operation.tokens.is_empty() {
             self.builder.gap();
         }
         for index in 0..tokens.len() {
@@ -116,7 +116,7 @@ impl<'a> Reader<'a, '_> {
         if self.opens_function(&tokens) {
             return self.open_function(&tokens);
         }
-        if self.builder.passage.is_listing {
+        if self.builder.program.is_listing {
             // A listing seldom shows where a region ends.
             self.operation.tokens = tokens;
             return self.finish_operation();
@@ -130,7 +130,7 @@ impl<'a> Reader<'a, '_> {
             self.builder.close(Some(brace.span));
             self.operation = operation;
             self.operation.tokens.push(brace);
-        } else if self.builder.block().is_some_and(|block| block.is_ended) || self.builder.passage.is_whole() {
+        } else if self.builder.block().is_some_and(|block| block.is_ended) || self.builder.program.is_whole() {
             // In patterns, an earlier brace may be that of a region whose start they leave out.
             self.builder.close(Some(brace.span));
         }
@@ -159,8 +159,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn comment(&mut self, comment: Span, is_alone: bool) {
-        let passage = self.builder.passage;
-        let text = passage.slice(comment)[2..].trim_ascii_start();
+        let program = self.builder.program;
+        let text = program.slice(comment)[2..].trim_ascii_start();
         if is_alone && text.starts_with("-----") && (text.len() == 5 || self.outer.is_empty()) {
             return self.end_document();
         }
@@ -169,7 +169,7 @@ impl<'a> Reader<'a, '_> {
         let is_at_label = self.builder.block().is_some_and(|block| block.block.instructions.is_empty());
         if is_at_label && !is_alone && self.operation.tokens.is_empty() {
             let mut tokens = Vec::new();
-            lex(passage, Span::of(names, passage.text), Language::Mlir, &mut tokens);
+            lex(program, Span::of(names, program.text), Language::Mlir, &mut tokens);
             self.builder.predecessors(comment, tokens.iter().filter(|it| it.kind == Kind::Caret).map(|it| it.span));
         }
     }

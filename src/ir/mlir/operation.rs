@@ -11,7 +11,7 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn operation_name(&self, tokens: &[Token]) -> &'a str {
         let name =
             tokens.iter().find(|it| it.kind != Kind::Wild).filter(|it| matches!(it.kind, Kind::Word | Kind::Quoted));
-        name.map_or("", |name| self.builder.passage.slice(name.span).trim_matches('"'))
+        name.map_or("", |name| self.builder.program.slice(name.span).trim_matches('"'))
     }
 
     /// Records the tokens of the current operation up to its end or to the brace of its next region.
@@ -27,7 +27,7 @@ impl<'a> Reader<'a, '_> {
         self.successors(operands);
         let symbol = self.symbol(operands, is_first && results.is_empty(), opens_region);
         if let Some(symbol) = symbol {
-            self.operation.symbol = Some(self.builder.passage.name(symbol.span).text.into());
+            self.operation.symbol = Some(self.builder.program.name(symbol.span).text.into());
             self.builder.symbol(symbol.span);
         }
         if opens_region {
@@ -56,7 +56,7 @@ impl<'a> Reader<'a, '_> {
 
     /// The symbol that the operation defines: `func.func private @name`, or `sym_name = "name"`.
     pub(super) fn symbol(&self, tokens: &[Token], is_header: bool, has_region: bool) -> Option<Token> {
-        let is_key = |token: &Token| matches!(self.builder.passage.slice(token.span), "sym_name" | "\"sym_name\"");
+        let is_key = |token: &Token| matches!(self.builder.program.slice(token.span), "sym_name" | "\"sym_name\"");
         let is_name = |three: &&[Token]| three[2].kind == Kind::Quoted && three[1].is(b'=') && is_key(&three[0]);
         // Some operations put their attributes before their symbol.
         let start = if tokens.get(1).is_some_and(|it| it.is(b'{')) { closing(tokens, 1) + 1 } else { 1 };
@@ -70,7 +70,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Records the values among the operands. Before a region, some of them are its arguments.
     pub(super) fn values(&mut self, tokens: &[Token], opens_region: bool, is_symbol: bool) {
-        let is_whole = self.builder.passage.is_whole();
+        let is_whole = self.builder.program.is_whole();
         let is_generic = tokens.first().is_some_and(|name| name.kind == Kind::Quoted);
         let mut depth = 0;
         // The end of a group like the `(%i, %j) in` of a parallel loop.
@@ -103,13 +103,13 @@ impl<'a> Reader<'a, '_> {
         if !tokens[tokens.len() - 1].is(b':') {
             self.builder.problem(span, "A block's label ends with a colon.");
         }
-        let name = self.builder.passage.name(tokens[0].span).text;
-        if self.builder.passage.is_patterns() {
+        let name = self.builder.program.name(tokens[0].span).text;
+        if self.builder.program.is_patterns() {
             self.open_region_left_out(&name, tokens);
         }
         // An excerpt may begin at any block.
         let is_later = name.strip_prefix("bb").is_some_and(|number| number.parse::<u32>().is_ok_and(|it| it > 0));
-        let is_whole = self.builder.passage.is_whole() && self.builder.has_header();
+        let is_whole = self.builder.program.is_whole() && self.builder.has_header();
         let is_entry = self.builder.block().is_none() && (is_whole || !is_later);
         let has_arguments = tokens.get(1).is_some_and(|open| open.is(b'('));
         let arguments = split_at_commas(if has_arguments { &tokens[2..closing(tokens, 1)] } else { &[] });

@@ -8,7 +8,7 @@ impl Reader<'_, '_> {
     /// Whether the operation is the header of a function, a module or the like. It ends whatever
     /// came before, however many braces are open.
     pub(super) fn opens_function(&self, tokens: &[Token]) -> bool {
-        if self.builder.passage.is_whole() || self.operation.name.is_some() || results_length(tokens) > 0 {
+        if self.builder.program.is_whole() || self.operation.name.is_some() || results_length(tokens) > 0 {
             return false;
         }
         let name = self.operation_name(tokens);
@@ -30,7 +30,7 @@ impl Reader<'_, '_> {
         let symbol = self.symbol(tokens, true, true);
         let name = symbol.or_else(|| tokens.iter().find(|token| token.kind == Kind::Global).or_else(bare).copied());
         symbol.into_iter().for_each(|symbol| self.builder.symbol(symbol.span));
-        let name = name.map(|name| self.builder.passage.name(name.span).literal());
+        let name = name.map(|name| self.builder.program.name(name.span).literal());
         self.builder.open(Some(name.unwrap_or_default()), span_of(tokens).unwrap_or_default());
         self.values(tokens, true, true);
         self.operation = Operation::default();
@@ -49,16 +49,16 @@ impl Reader<'_, '_> {
     }
 
     fn has_yielded(&mut self) -> bool {
-        let passage = self.builder.passage;
+        let program = self.builder.program;
         let last = self.builder.block().and_then(|block| block.block.instructions.last());
-        let name = last.and_then(|last| passage.slice(last.span).split([' ', '\t', '(']).next()).unwrap_or_default();
+        let name = last.and_then(|last| program.slice(last.span).split([' ', '\t', '(']).next()).unwrap_or_default();
         [".yield", ".terminator", ".condition"].iter().any(|end| name.trim_matches('"').ends_with(end))
     }
 
     /// An entry's label after an operation, as in `linalg.generic` and then `^bb0(...)`, is that of
     /// the operation's region.
     pub(super) fn open_region_left_out(&mut self, name: &str, tokens: &[Token]) {
-        let is_first_numbered = name == "bb0" && !self.builder.passage.is_listing;
+        let is_first_numbered = name == "bb0" && !self.builder.program.is_listing;
         let may_be_entry = name.contains("{{") && tokens.get(1).is_some_and(|open| open.is(b'('));
         let Some(block) = self.builder.block().filter(|block| !block.is_ended) else { return };
         let is_only_block = block.block.label.is_none() && may_be_entry;

@@ -13,7 +13,7 @@ impl<'a> Reader<'a, '_> {
         let name = self.operation.name.unwrap_or_default();
         let count = tokens.iter().filter(|token| token.kind == Kind::Caret).count();
         // Code labels all its blocks, so there an operation after a terminator starts none.
-        let is_ended = !self.builder.passage.is_whole() && (count > 0 || is_return(name));
+        let is_ended = !self.builder.program.is_whole() && (count > 0 || is_return(name));
         self.builder.block().into_iter().for_each(|block| block.is_ended = is_ended);
         if count == 0 {
             return;
@@ -27,7 +27,7 @@ impl<'a> Reader<'a, '_> {
         while let Some(found) = tokens[index..].iter().position(|token| token.kind == Kind::Caret) {
             let (before, successor) = (&tokens[..index + found], tokens[index + found]);
             let label = match before {
-                [.., value, colon] if colon.is(b':') && is_switch => self.builder.passage.slice(value.span),
+                [.., value, colon] if colon.is(b':') && is_switch => self.builder.program.slice(value.span),
                 _ if is_switch && seen == 0 => "default",
                 _ if is_switch => cases.next().unwrap_or_default(),
                 _ if is_test => ["T", "F"][seen],

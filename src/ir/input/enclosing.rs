@@ -3,18 +3,18 @@
 //! A test that a person wrote often has no label for a function. Its directives just stand inside
 //! the function that they are about. Such patterns get the name in the code as their first line.
 
-use super::{Joint, Line};
+use super::{Line, Spacing};
 use crate::ir::{Function, Language};
 use crate::text::Span;
 
-pub struct Hosts {
+pub struct EnclosingFunctions {
     /// In the text's order. One may lie inside another, as a function in a module does.
-    functions: Vec<Host>,
+    functions: Vec<Enclosing>,
     /// That of the last function.
     pub language: Option<Language>,
 }
 
-struct Host {
+struct Enclosing {
     name: Span,
     span: Span,
 }
@@ -32,18 +32,18 @@ impl Extent {
     }
 }
 
-impl Hosts {
+impl EnclosingFunctions {
     /// `code` must hold nothing that directives spell.
-    pub fn of(code: &[Extent], symbols: &[Span]) -> Hosts {
+    pub fn of(code: &[Extent], symbols: &[Span]) -> EnclosingFunctions {
         let mut symbols: Vec<_> = symbols.iter().map(|symbol| (symbol.start, symbol.end)).collect();
         symbols.sort_unstable();
-        let host = |function: &Extent| {
+        let outer = |function: &Extent| {
             let &(start, end) = symbols.get(symbols.partition_point(|&(start, _)| start < function.span.start))?;
             let in_header = function.span.contains(start) && start < function.body_start;
-            in_header.then_some(Host { name: Span { start, end }, span: function.span })
+            in_header.then_some(Enclosing { name: Span { start, end }, span: function.span })
         };
-        let functions = code.iter().filter_map(host).collect();
-        Hosts { functions, language: code.last().map(|function| function.language) }
+        let functions = code.iter().filter_map(outer).collect();
+        EnclosingFunctions { functions, language: code.last().map(|function| function.language) }
     }
 
     /// Makes sure that a label comes before the first pattern inside each function.
@@ -53,26 +53,26 @@ impl Hosts {
         // The first of `labelled` that no function has claimed.
         let mut unclaimed = 0;
         for line in lines {
-            let index = self.functions.partition_point(|host| host.name.end <= line.span.start).checked_sub(1);
-            let host = index.map(|index| &self.functions[index]).filter(|host| host.span.contains(line.span.start));
+            let index = self.functions.partition_point(|outer| outer.name.end <= line.span.start).checked_sub(1);
+            let outer = index.map(|index| &self.functions[index]).filter(|outer| outer.span.contains(line.span.start));
             labelled.push(line);
-            let Some(host) = host else { continue };
+            let Some(outer) = outer else { continue };
             let candidates = std::mem::replace(&mut unclaimed, labelled.len())..labelled.len();
             if std::mem::replace(&mut current, index) == index {
                 continue;
             }
-            let name = text[host.name.range()].trim_start_matches('@').trim_matches('"');
-            let mut is_introduced = line.joint < Joint::Gap;
+            let name = text[outer.name.range()].trim_start_matches('@').trim_matches('"');
+            let mut is_introduced = line.spacing < Spacing::Gap;
             for earlier in &mut labelled[candidates] {
                 let pattern = &text[earlier.span.range()];
-                if pattern.trim_start_matches('@').split('(').next() == Some(name) && earlier.joint == Joint::Gap {
-                    earlier.joint = Joint::Label;
+                if pattern.trim_start_matches('@').split('(').next() == Some(name) && earlier.spacing == Spacing::Gap {
+                    earlier.spacing = Spacing::Label;
                 }
-                is_introduced |= introduces(pattern, earlier.joint, name);
+                is_introduced |= introduces(pattern, earlier.spacing, name);
             }
-            let follows_all = labelled.iter().rev().nth(1).is_none_or(|last| last.span.end <= host.name.start);
+            let follows_all = labelled.iter().rev().nth(1).is_none_or(|last| last.span.end <= outer.name.start);
             if !is_introduced && follows_all {
-                labelled.insert(labelled.len() - 1, Line { span: host.name, joint: Joint::Label, is_own: false });
+                labelled.insert(labelled.len() - 1, Line { span: outer.name, spacing: Spacing::Label, is_own: false });
             }
         }
         labelled
@@ -80,11 +80,11 @@ impl Hosts {
 }
 
 /// Whether a pattern may be the header of the function. A label that ends in a colon may be a block's.
-fn introduces(pattern: &str, joint: Joint, name: &str) -> bool {
+fn introduces(pattern: &str, spacing: Spacing, name: &str) -> bool {
     let is_header = pattern.contains("define") || pattern.contains("func") || pattern.starts_with("name:");
     let is_block = pattern.ends_with(':') || pattern.starts_with('^');
     let is_named = || pattern.len() >= name.len() && pattern.contains(name);
     is_header && pattern.contains(['@', ':'])
-        || joint == Joint::Label && !is_block
+        || spacing == Spacing::Label && !is_block
         || pattern.contains(':') && is_named()
 }

@@ -6,7 +6,7 @@ use crate::text::{Source, Span};
 
 /// How a line follows the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Joint {
+pub enum Spacing {
     /// It is more of the same line, as a `-SAME` pattern is.
     Same,
     Next,
@@ -19,36 +19,40 @@ pub enum Joint {
 #[derive(Clone, Copy, Debug)]
 pub struct Line {
     pub span: Span,
-    pub joint: Joint,
-    /// False for a directive of another prefix, which runs together with this passage's.
+    pub spacing: Spacing,
+    /// False for a directive of another prefix, which runs together with this program's.
     pub is_own: bool,
 }
 
-pub struct Passage<'a> {
+pub struct Program<'a> {
     /// The whole file, into which all spans point.
     pub text: &'a str,
     pub origin: Origin,
     pub is_listing: bool,
     /// For patterns, the language of the test's code.
-    pub host_language: Option<Language>,
+    pub code_language: Option<Language>,
     pub lines: Vec<Line>,
     /// The regexes and variables of the patterns, in order.
     pub holes: Vec<Hole>,
 }
 
-impl<'a> Passage<'a> {
-    pub fn of_code(source: &'a Source) -> Passage<'a> {
+impl<'a> Program<'a> {
+    pub fn of_code(source: &'a Source) -> Program<'a> {
         let is_listing = source.is_listing();
         let mut previous = 0;
         let lines = source.lines().iter().map(|line| {
             let skips = line.number.wrapping_sub(std::mem::replace(&mut previous, line.number)) != 1;
-            Line { span: line.span, joint: if is_listing && skips { Joint::Gap } else { Joint::Next }, is_own: true }
+            Line {
+                span: line.span,
+                spacing: if is_listing && skips { Spacing::Gap } else { Spacing::Next },
+                is_own: true,
+            }
         });
-        Passage {
+        Program {
             text: source.text(),
             origin: Origin::Code,
             is_listing,
-            host_language: None,
+            code_language: None,
             lines: lines.collect(),
             holes: Vec::new(),
         }
@@ -72,7 +76,7 @@ impl<'a> Passage<'a> {
         &self.holes[self.holes.partition_point(|hole| hole.span.start < offset)..]
     }
 
-    /// Whether any line in `span` is this passage's own.
+    /// Whether any line in `span` is this program's own.
     pub fn owns(&self, span: Span) -> bool {
         let first = self.lines.partition_point(|line| line.span.end <= span.start);
         self.lines[first..].iter().take_while(|line| line.span.start < span.end).any(|line| line.is_own)
