@@ -5,4 +5,4 @@ mod explain;
 mod lint;
 
 pub use explain::{Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_recorded};
-pub use lint::{Finding, Fix, lint};
+pub use lint::{Rule, lint};

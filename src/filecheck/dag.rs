@@ -1,11 +1,14 @@
 //! The matches of a group of `-DAG` directives, none of which may overlap another.
 
+use std::collections::BTreeSet;
+
 use super::options::Options;
 use crate::text::Span;
 
 pub struct DagGroup {
-    /// In the input's order. Where overlaps are allowed, there is one span that covers all.
-    taken: Vec<Span>,
+    /// Each match's end and start.
+    taken: BTreeSet<(u32, u32)>,
+    extent: Option<Span>,
     allows_overlap: bool,
 }
 
@@ -14,7 +17,7 @@ type Found = Result<Span, Option<Span>>;
 
 impl DagGroup {
     pub fn new(options: &Options) -> DagGroup {
-        DagGroup { taken: Vec::new(), allows_overlap: options.allow_deprecated_dag_overlap }
+        DagGroup { taken: BTreeSet::new(), extent: None, allows_overlap: options.allow_deprecated_dag_overlap }
     }
 
     /// After an overlap the search starts again at the end of the match that was overlapped.
@@ -23,11 +26,11 @@ impl DagGroup {
         mut range: Span,
         search: &mut dyn FnMut(Span) -> Result<Option<Span>, E>,
     ) -> Result<Found, E> {
-        let (mut overlapped, mut next) = (None, 0);
+        let mut overlapped = None;
         while let Some(found) = search(range)? {
-            next += self.taken[next..].partition_point(|taken| taken.end <= found.start);
-            match self.taken.get(next).filter(|taken| taken.start < found.end && !self.allows_overlap) {
-                Some(&taken) => (range.start, overlapped, next) = (taken.end, Some(taken), next + 1),
+            let next = self.taken.range((found.start + 1, 0)..).next().map(|&(end, start)| Span { start, end });
+            match next.filter(|taken| taken.start < found.end) {
+                Some(taken) => (range.start, overlapped) = (taken.end, Some(taken)),
                 None => return Ok(Ok(found)),
             }
         }
@@ -36,14 +39,14 @@ impl DagGroup {
 
     /// Adds a match that [`Self::find`] gave.
     pub fn take(&mut self, found: Span) {
-        match self.taken.first_mut() {
-            Some(all) if self.allows_overlap => *all = all.join(found),
-            _ => self.taken.insert(self.taken.partition_point(|taken| taken.end <= found.start), found),
+        self.extent = Some(self.extent.map_or(found, |extent| extent.join(found)));
+        if !self.allows_overlap {
+            self.taken.insert((found.end, found.start));
         }
     }
 
     /// From the start of the first match to the end of the last.
     pub fn extent(&self) -> Option<Span> {
-        Some(Span { start: self.taken.first()?.start, end: self.taken.last()?.end })
+        self.extent
     }
 }

@@ -1,7 +1,7 @@
 //! The variables that flags define: `-DNAME=TEXT` and `-D#FORMAT,NAME=EXPRESSION`.
 
 use super::cursor::Cursor;
-use super::malformed::Malformed;
+use super::malformed::{Effect, Malformed};
 use super::numeric::Block;
 use super::options::Options;
 use super::reader::PatternReader;
@@ -41,6 +41,9 @@ pub fn define<'a>(
         }
         (Some(name), Ok(Some(number))) => values.define(text, name, Value::Number(number)),
         (_, Err(Unusable::Undefined(name))) => return Err(Malformed::new(name, "it uses an undefined variable")),
+        (_, Err(Unusable::Exhausted)) => {
+            return Err(Malformed::new(whole, reader.budget.reason()).with_effect(Effect::PastLimit));
+        }
         (_, Err(_)) => return Err(Malformed::new(whole, "its value cannot be computed")),
         _ => return Err(Malformed::new(whole, "expected `#NAME=EXPRESSION`")),
     }

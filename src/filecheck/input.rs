@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::cursor::is_blank;
 use super::options::Options;
-use super::regex::Haystack;
+use super::regex::{Haystack, LiteralFinder};
 use crate::text::Span;
 
 pub struct Input {
@@ -18,6 +18,7 @@ pub struct Input {
     shifts: Vec<(u32, u32)>,
     /// The shift that was last used. Offsets mostly come in rising order.
     recent_shift: Cell<usize>,
+    finder: LiteralFinder,
 }
 
 impl Input {
@@ -43,7 +44,7 @@ impl Input {
             }
         }
         let lower_case = options.ignore_case.then(|| folded.to_ascii_lowercase());
-        Input { folded, lower_case, shifts, recent_shift: Cell::new(0) }
+        Input { folded, lower_case, shifts, recent_shift: Cell::new(0), finder: LiteralFinder::default() }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -55,8 +56,14 @@ impl Input {
     }
 
     pub(super) fn haystack(&self, span: Span) -> Haystack<'_> {
-        let compared = self.lower_case.as_ref().unwrap_or(&self.folded);
-        Haystack { exact: &self.folded[span.range()], compared: &compared[span.range()] }
+        let input = self.lower_case.as_ref().unwrap_or(&self.folded);
+        Haystack {
+            exact: &self.folded[span.range()],
+            compared: &input[span.range()],
+            input,
+            start: span.range().start,
+            finder: &self.finder,
+        }
     }
 
     /// The span of the given bytes that a span of the folded ones stands for.

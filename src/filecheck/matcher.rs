@@ -3,7 +3,7 @@
 //!
 //! Spans of the input are of its folded bytes.
 
-use super::budget::Budget;
+use super::budget::{Budget, Exhausted, Limit};
 use super::head::Kind;
 use super::input::Input;
 use super::names::{LINE_ID, Name, Numeric};
@@ -11,7 +11,7 @@ use super::options::Options;
 use super::outcome::Binding;
 use super::pattern::{Part, PartKind, Pattern};
 use super::plan::Directive;
-use super::regex::{Capture, Program, Searcher};
+use super::regex::{Capture, MAX_SIZE, Program, Searcher};
 use super::values::{Unusable, Value, Values, spend_on_number};
 use crate::text::Span;
 
@@ -139,11 +139,16 @@ impl<'a> Matcher<'a> {
     fn search(&mut self, range: Span) -> Result<Option<Span>, Unusable> {
         self.origin = range.start as usize;
         self.searcher.budget.spend(STEPS_PER_SEARCH + self.program.size())?;
-        if self.program.is_too_large() {
-            return Err(Unusable::Exhausted);
-        }
+        self.check_size()?;
         let found = self.searcher.find(&self.program, self.input.haystack(range))?;
         Ok(found.map(|found| Span::new(self.origin + found.start, self.origin + found.end)))
+    }
+
+    fn check_size(&mut self) -> Result<(), Exhausted> {
+        if self.program.text_length() > MAX_SUBSTITUTED_BYTES {
+            return Err(self.budget().exceed(Limit::PatternMebibytes(MAX_SUBSTITUTED_BYTES >> 20)));
+        }
+        if self.program.is_too_large() { Err(self.budget().exceed(Limit::PatternParts(MAX_SIZE))) } else { Ok(()) }
     }
 
     fn push_regex(&mut self, regex: &[u8]) {
@@ -168,9 +173,7 @@ impl<'a> Matcher<'a> {
         }
         for part in pattern.parts() {
             self.push_part(pattern, part)?;
-            if self.program.text_length() > MAX_SUBSTITUTED_BYTES || self.program.is_too_large() {
-                return Err(Unusable::Exhausted);
-            }
+            self.check_size()?;
         }
         if pattern.is_whole_line {
             self.push_regex(after);

@@ -93,6 +93,16 @@ impl Options {
         Ok((options, operands))
     }
 
+    /// Whether the word after this flag, which is without its dashes, is its value.
+    pub fn takes_next_word(flag: &str) -> bool {
+        let mut is_taken = false;
+        _ = Options::default().apply(flag, &mut || {
+            is_taken = true;
+            None
+        });
+        is_taken
+    }
+
     pub fn prefixes(&self) -> Vec<String> {
         if self.check_prefixes.is_empty() { vec!["CHECK".into()] } else { self.check_prefixes.clone() }
     }

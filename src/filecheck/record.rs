@@ -72,7 +72,7 @@ impl<'a> Record<'a> {
         let mut diagnostics = self.diagnostics;
         let mut verdict = if diagnostics.is_empty() { Verdict::Pass } else { Verdict::Fail };
         if let Some(Stop::Exhausted(subject)) = stop {
-            let message = "the budget for matching ran out at this pattern, so the test neither passes nor fails";
+            let message = format!("{}, so the test neither passes nor fails", self.matcher.budget().reason());
             diagnostics.push(Diagnostic::new(Code::Limit, subject.place(self.plan), message));
             verdict = Verdict::Error;
         }

@@ -4,7 +4,10 @@
 //! still tried; a label that is not found ends the run. The `-NOT`s before a directive are judged only
 //! once that directive has matched, since its match ends their range.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::dag::DagGroup;
@@ -35,7 +38,13 @@ pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
     }
     let folded = Input::new(input, options);
     let matcher = Matcher::new(&folded, plan.definitions.clone(), options, Budget::for_bytes(test.len() + input.len()));
-    let mut run = Run { plan: &plan, options, record: Record::new(&plan, matcher), waiting: Vec::new() };
+    let mut run = Run {
+        plan: &plan,
+        options,
+        record: Record::new(&plan, matcher),
+        waiting: Vec::new(),
+        literals: FxHashMap::default(),
+    };
     let stop = run.blocks(folded.whole()).err();
     run.record.finish(stop, options)
 }
@@ -51,6 +60,8 @@ struct Run<'a> {
     record: Record<'a>,
     /// The `-NOT`s whose range has no end yet.
     waiting: Vec<Subject>,
+    /// The last match of each literal in the open `-DAG` group.
+    literals: FxHashMap<Cow<'a, [u8]>, Span>,
 }
 
 impl Run<'_> {
@@ -78,6 +89,7 @@ impl Run<'_> {
     fn block(&mut self, directives: Range<usize>, mut rest: Span, is_last: bool) -> Result<(), Stop> {
         let mut group = DagGroup::new(self.options);
         self.start_waiting();
+        self.literals = FxHashMap::default();
         for index in directives.map(DirectiveId::new) {
             match self.plan.directives[index.index()].kind {
                 Kind::Not => self.waiting.push(Subject::Directive(index)),
@@ -85,6 +97,7 @@ impl Run<'_> {
                     self.unordered(index, rest, &mut group)?;
                     if self.plan.directives.get(index.index() + 1).is_none_or(|next| next.kind != Kind::Dag) {
                         self.record.number_group(index);
+                        self.literals = FxHashMap::default();
                         let extent =
                             std::mem::replace(&mut group, DagGroup::new(self.options)).extent().unwrap_or(rest);
                         self.exclude(Span { end: extent.start, ..rest })?;
@@ -123,15 +136,23 @@ impl Run<'_> {
         self.exclude(skipped).map(|()| end)
     }
 
+    /// A literal takes its first occurrence that is free. So when it is repeated, none is free before its last match.
     fn unordered(&mut self, index: DirectiveId, range: Span, group: &mut DagGroup) -> Result<(), Stop> {
         let subject = Subject::Directive(index);
-        match group.find(range, &mut |rest| self.record.search(subject, rest))? {
+        let pattern = &self.plan.directives[index.index()].pattern;
+        let is_literal =
+            pattern.parts().is_empty() && !pattern.is_whole_line && !self.options.allow_deprecated_dag_overlap;
+        let literal = is_literal.then(|| pattern.spelling(pattern.span));
+        let last = literal.as_ref().and_then(|literal| self.literals.get(literal)).copied();
+        let rest = last.map_or(range, |last| Span { start: last.end, ..range });
+        match group.find(rest, &mut |rest| self.record.search(subject, rest))? {
             Ok(found) => {
                 group.take(found);
+                self.literals.extend(literal.map(|literal| (literal, found)));
                 self.record.accept(index, found)
             }
             Err(overlapped) => {
-                Err(self.record.fail(subject, range, overlapped.map_or(Failure::NotFound, Failure::Taken)))
+                Err(self.record.fail(subject, range, overlapped.or(last).map_or(Failure::NotFound, Failure::Taken)))
             }
         }
     }

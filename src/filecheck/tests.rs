@@ -124,6 +124,11 @@ fn hostile_patterns_are_refused_and_never_judged() {
         (format!("CHECK: [[#{}1]]", "(".repeat(100_000)), "limit of 200"),
         ("CHECK: [[A:a*]][[B:a*]][[C:a*]][[A]][[B]][[C]]b".into(), "budget"),
         ("CHECK-COUNT-2000000000: {{c*}}".into(), "budget"),
+        (
+            "CHECK: {{((a{99}){99}){60} }}{{((b{99}){99}){60} }}".into(),
+            "together have more parts than the limit of 1000000",
+        ),
+        (format!("CHECK: [[#mul({0},{0})]]", "9".repeat(9000)), "more digits than the limit of 10000"),
     ];
     for (test, reason) in refusals {
         let message = first_message(&test, &many);
@@ -136,6 +141,19 @@ fn patterns_that_make_other_engines_backtrack_fit_the_budget() {
     for pattern in ["{{.*}}a{{.*}}a{{.*}}a{{.*}}{{[0-9]}}", "{{(a|aa|a*)*[0-9]}}"] {
         assert_eq!(run(&format!("CHECK: {pattern}"), &"a".repeat(20_000), ""), "Fail Failed");
     }
+}
+
+#[test]
+fn thousands_of_literals_that_search_one_range_fit_the_budget() {
+    let lines = |head: &str, of: fn(u32) -> String| (0..8000).map(|n| format!("{head}{}\n", of(n))).collect::<String>();
+    let verdict = |test: &str, input: &str| check(test.as_bytes(), input.as_bytes(), &Options::default()).verdict;
+    let input = lines("", |n| format!("a symbol of the number {n};"));
+    assert_eq!(verdict(&lines("CHECK-DAG: ", |n| format!("number {};", 7999 - n)), &input), Verdict::Pass);
+    assert_eq!(verdict(&lines("CHECK-NOT: ", |n| format!("number {};", 8000 + n)), &input), Verdict::Pass);
+    assert_eq!(verdict(&lines("CHECK-NOT: ", |n| format!("number {};", 15998 - n)), &input), Verdict::Fail);
+    let same = lines("CHECK-DAG: ", |_| "symbol".into());
+    assert_eq!(verdict(&same, &input), Verdict::Pass);
+    assert!(first_message(&(same + "CHECK-DAG: symbol"), &input).contains("every match overlaps"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::budget::{Budget, Exhausted};
+use super::budget::{Budget, Exhausted, Limit};
 use super::names::Name;
 use super::numeric::{MAX_DIGITS, Term};
 use super::pattern::Pattern;
@@ -109,5 +109,9 @@ impl<'a> Values<'a> {
 
 /// Multiplying, reading and writing a number take time quadratic in its size.
 pub fn spend_on_number(budget: &mut Budget, bits: u64) -> Result<(), Exhausted> {
-    if bits > MAX_BITS { Err(Exhausted) } else { budget.spend(8 + (bits as usize / 64).pow(2)) }
+    if bits > MAX_BITS {
+        Err(budget.exceed(Limit::NumberDigits(MAX_DIGITS)))
+    } else {
+        budget.spend(8 + (bits as usize / 64).pow(2))
+    }
 }

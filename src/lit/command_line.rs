@@ -3,18 +3,6 @@
 use super::flags::{Environment, FlagOrigin, all_flags};
 use crate::filecheck::Options;
 
-/// The flags whose value may be the next word.
-const FLAGS_WITH_VALUES: [&str; 8] = [
-    "check-prefix",
-    "check-prefixes",
-    "comment-prefixes",
-    "dump-input",
-    "dump-input-context",
-    "dump-input-filter",
-    "implicit-check-not",
-    "input-file",
-];
-
 #[derive(Debug, Default)]
 pub struct CommandLine {
     pub negated: bool,
@@ -56,7 +44,7 @@ impl CommandLine {
                 self.input_file = arguments.next();
             } else if let Some(file) = name.strip_prefix("input-file=") {
                 self.input_file = Some(file.into());
-            } else if FLAGS_WITH_VALUES.contains(&name) {
+            } else if Options::takes_next_word(name) {
                 self.own_flags.push(word);
                 self.own_flags.extend(arguments.next());
             } else if name.is_empty() && self.check_file.is_none() && !may_be_flags(&word) {

@@ -26,8 +26,6 @@ use crate::test_file::TestFile;
 use crate::text::{Code, Diagnostic};
 use test::Test;
 
-pub use crate::text::{Diagnostic as Finding, Fix};
-
 /// How much of a test a rule must see. A listing leaves most lines out, so nothing follows from what it lacks.
 #[derive(PartialEq)]
 enum Needs {

@@ -3,7 +3,7 @@
 //! Here LLVM leaves POSIX: it takes the first way that works, trying alternatives in the order in which
 //! they are written. The time can be exponential, and only the budget bounds it.
 
-use super::explore::MAX_WAITING;
+use super::explore::{MAX_WAITING, MEMORY};
 use super::program::{Instruction, Program};
 use super::search::Haystack;
 use crate::filecheck::budget::{Budget, Exhausted};
@@ -76,7 +76,7 @@ impl<'a> Backtracker<'a> {
         while let Some(&instruction) = self.program.code.get(way.pc as usize) {
             self.budget.spend(1)?;
             if self.undo.len() >= MAX_WAITING - 1 {
-                return Err(Exhausted);
+                return Err(self.budget.exceed(MEMORY));
             }
             match self.step(instruction, way)? {
                 Some(next) => way = next,

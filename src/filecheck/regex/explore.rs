@@ -8,11 +8,12 @@
 //! A back-reference counts here as another copy of its group, which may match more than it should.
 
 use super::program::{Instruction, Program};
-use crate::filecheck::budget::{Budget, Exhausted};
+use crate::filecheck::budget::{Budget, Exhausted, Limit};
 
 /// How many ways may be waiting, and how many words the record of visits may take: 256 MiB each.
 pub const MAX_WAITING: usize = 1 << 24;
 const MAX_VISIT_WORDS: u64 = 1 << 25;
+pub const MEMORY: Limit = Limit::SearchMebibytes(256);
 
 /// What it costs to put a way aside and to take it up again.
 const STEPS_PER_WAIT: usize = 3;
@@ -106,7 +107,7 @@ impl Explorer<'_> {
         while let Some(way) = next {
             if let Some(end) = self.follow(way, stop, false)? {
                 if self.memory.ends.len() == MAX_WAITING {
-                    return Err(Exhausted);
+                    return Err(self.budget.exceed(MEMORY));
                 }
                 self.memory.ends.push((end.at as u64) << 8 | u64::from(end.stage));
             }
@@ -192,7 +193,7 @@ impl Explorer<'_> {
         self.budget.spend(STEPS_PER_WAIT)?;
         let waiting = &mut self.memory.waiting;
         if waiting.len() == MAX_WAITING {
-            return Err(Exhausted);
+            return Err(self.budget.exceed(MEMORY));
         }
         waiting.push(Waiting { pc: way.pc as u32, lowest: way.at as u32, highest: highest as u32, stage: way.stage });
         Ok(())
@@ -226,7 +227,7 @@ impl Explorer<'_> {
         let bit =
             (position * self.program.code.len() as u64 + way.pc as u64) * memory.stage_count + u64::from(way.stage);
         if bit / 64 >= MAX_VISIT_WORDS {
-            return Err(Exhausted);
+            return Err(self.budget.exceed(MEMORY));
         }
         let (word, mask) = ((bit / 64) as usize, 1 << (bit % 64));
         if word >= memory.visits.len() {

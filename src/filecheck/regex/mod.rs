@@ -18,6 +18,9 @@ mod obvious;
 mod program;
 mod search;
 mod syntax;
+mod trigrams;
 
 pub use program::{Capture, Program};
 pub use search::{Haystack, Searcher};
+pub use syntax::MAX_SIZE;
+pub use trigrams::LiteralFinder;

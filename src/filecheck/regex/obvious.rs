@@ -112,7 +112,9 @@ fn fast(elements: &[Element], text: &[u8]) -> Option<Vec<Range<usize>>> {
         return obvious(elements, text);
     }
     let mut searcher = Searcher::new(Budget::for_bytes(0));
-    searcher.find(&program, Haystack { exact: text, compared: text }).unwrap()?;
+    searcher
+        .find(&program, Haystack { exact: text, compared: text, input: text, start: 0, finder: &Default::default() })
+        .unwrap()?;
     Some(captures.into_iter().map(|capture| searcher.captured(capture)).collect())
 }
 

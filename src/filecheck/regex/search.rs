@@ -2,19 +2,15 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::backtrack::Backtracker;
 use super::explore::{Explorer, Memory};
 use super::late_start::first_start;
 use super::program::{Capture, Instruction, Program};
+use super::trigrams::LiteralFinder;
 use crate::filecheck::budget::{Budget, Exhausted};
 
 /// How far a literal is looked for by hand. Most matches start sooner than a vectorised search is set up.
 const NEARBY_BYTES: usize = 48;
-
-/// What setting up a vectorised search costs.
-const SETUP_STEPS: usize = 24;
 
 /// The range to search.
 #[derive(Clone, Copy)]
@@ -22,6 +18,10 @@ pub struct Haystack<'a> {
     pub exact: &'a [u8],
     /// The same bytes, in lower case if the program ignores case.
     pub compared: &'a [u8],
+    /// All that `compared` is a part of, where that part starts, and what searches it.
+    pub input: &'a [u8],
+    pub start: usize,
+    pub finder: &'a LiteralFinder,
 }
 
 /// Text that every match holds.
@@ -58,13 +58,13 @@ impl Searcher {
         let bytes = range.compared;
         if let [Instruction::Text { start, end }] = program.code[..] {
             let text = program.text(start, end);
-            return Ok(self.find_text(bytes, text)?.map(|start| start..start + text.len()));
+            return Ok(self.find_text(range, 0, text)?.map(|start| start..start + text.len()));
         }
         let (literal, first_byte) = (longest_literal(program), program.byte_required_at(0));
         self.memory.forget_visits(0);
         let mut from = first_start(program, bytes, &mut self.budget)?;
         while from <= bytes.len() {
-            let Some(found) = self.find_text(&bytes[from..], literal.text)? else { break };
+            let Some(found) = self.find_text(range, from, literal.text)? else { break };
             let found = from + found;
             let starts = match literal.lead {
                 Lead::Nothing => found..found + 1,
@@ -110,7 +110,9 @@ impl Searcher {
         Ok(None)
     }
 
-    fn find_text(&mut self, bytes: &[u8], text: &[u8]) -> Result<Option<usize>, Exhausted> {
+    /// The distance from `from` to the first occurrence of `text`.
+    fn find_text(&mut self, range: Haystack, from: usize, text: &[u8]) -> Result<Option<usize>, Exhausted> {
+        let (bytes, start) = (&range.compared[from..], range.start + from);
         let Some(&first) = text.first() else { return Ok(Some(0)) };
         for (at, _) in bytes.iter().take(NEARBY_BYTES).enumerate().filter(|&(_, &byte)| byte == first) {
             self.budget.spend_on_scan(text.len().min(bytes.len()))?;
@@ -118,10 +120,10 @@ impl Searcher {
                 return Ok(Some(at));
             }
         }
-        let found = memmem::find(bytes, text);
-        self.budget.spend(SETUP_STEPS + text.len() / 2)?;
-        self.budget.spend_on_scan(found.unwrap_or(bytes.len()))?;
-        Ok(found)
+        Ok(range
+            .finder
+            .find(range.input, start..start + bytes.len(), text, &mut self.budget)?
+            .map(|found| found - start))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::text::Span;
 const MAX_NESTING: usize = 200;
 
 /// How many instructions a pattern may become.
-const MAX_SIZE: usize = 1_000_000;
+pub const MAX_SIZE: usize = 1_000_000;
 
 /// LLVM's own limit on the numbers in `{m,n}`.
 const MAX_COUNT: u32 = 255;
