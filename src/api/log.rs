@@ -57,7 +57,7 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
         let quoted = Source::new(failure.test.text.as_str());
         let test = given.as_ref().filter(|_| tie >= least).unwrap_or(&quoted);
         let (outcome, texts) = (failure.outcome(test), (test.given().as_bytes(), failure.input.text.as_bytes()));
-        let explanation = diagnose::explain_recorded(texts.0, texts.1, &outcome);
+        let explanation = diagnose::explain_logged(texts.0, &failure, &outcome);
         let explain = ExplainReport::new(outcome.clone(), explanation, texts.0, texts.1);
         let check = CheckReport::new(outcome, texts.0, texts.1);
         let test = test.given().to_owned();

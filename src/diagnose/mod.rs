@@ -4,5 +4,7 @@ mod escapes;
 mod explain;
 mod lint;
 
-pub use explain::{Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_recorded};
+pub use explain::{
+    Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged, explain_recorded,
+};
 pub use lint::{Rule, lint};

@@ -26,7 +26,7 @@ mod words;
 pub use calls::{Call, CallId, CheckFile};
 pub use conditions::{Condition, Conditions, ExpectedFailure};
 pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
-pub use log::{Failure, Tie, read_log};
+pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log};
 pub use script::{Script, prefixes, without_repeats};
 pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings, path_in_mlir};
 pub use words::{join_words, split_words};
@@ -35,7 +35,3 @@ pub use words::{join_words, split_words};
 mod runner_tests;
 #[cfg(test)]
 mod tests;
-
-mod invocation {
-    pub use super::command_line::{CommandLine as Invocation, prefixes_of};
-}

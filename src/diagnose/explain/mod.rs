@@ -19,6 +19,7 @@ mod evidence;
 mod forecast;
 mod groups;
 mod lines;
+mod logged;
 mod misread;
 mod moves;
 mod operands;
@@ -42,6 +43,7 @@ use crate::filecheck::{Options, Outcome, Place, Status, Verdict};
 use crate::text::Span;
 pub use change::{Cause, Change, Fate, Topic};
 use lines::Lines;
+pub use logged::explain_logged;
 use report::{MOST_CELLS, Reporter};
 use walk::Walk;
 

@@ -3,10 +3,10 @@
 //! An empty line may stand for lines that a log leaves out, so a line beyond one is proposed only if
 //! FileCheck is known to have searched it, and nothing is called missing: it may be in the gap.
 
-use super::MismatchKind;
 use super::change::{Cause, Change};
 use super::forecast::{MISSING, change_cost};
 use super::report::Reporter;
+use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Pattern, Value, is_utf16};
 use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status};
 use crate::text::Span;
@@ -42,7 +42,19 @@ pub fn report_failures<'a>(test: &[u8], outcome: &'a Outcome, first: usize, repo
     }
 }
 
-fn input_notes(diagnostic: &Diagnostic) -> impl Iterator<Item = Span> {
+/// Shows the line that a log's FileCheck proposes, unless the mismatch shows it already.
+pub fn add_hint(mismatch: &mut Mismatch, error: &Diagnostic) {
+    let is_shown = |span: Span| mismatch.found.is_some_and(|found| (found.start..=found.end).contains(&span.start));
+    let hint = error.notes.iter().find(|(_, note)| note.starts_with("possible intended match"));
+    if let Some(&(place @ Place::Input(span), _)) = hint
+        && !is_shown(span)
+        && mismatch.causes.iter().all(|(cause, _)| *cause != place)
+    {
+        mismatch.causes.push((place, "FileCheck's possible intended match".into()));
+    }
+}
+
+pub fn input_notes(diagnostic: &Diagnostic) -> impl Iterator<Item = Span> {
     diagnostic.notes.iter().filter_map(|(place, _)| if let Place::Input(span) = place { Some(*span) } else { None })
 }
 

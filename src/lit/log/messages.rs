@@ -3,32 +3,10 @@
 //! Each has a heading, the line that it is about, and a caret line unless that line is not ASCII.
 //! Other tools write the same form, so an error counts only if its wording is FileCheck's.
 
-use super::margins::holds_directive;
-use super::report::{Fact, LoggedError, Point, Range, Report};
+use super::margins::{is_directive, is_text_of_test};
+use super::report::{Fact, LoggedError, Range, Report};
+use super::{values, wording};
 
-/// What follows the directive's name where it does not hold.
-const MISMATCHES: [&str; 5] = [
-    "expected string not found in input",
-    "excluded string found in input",
-    "is not on the line after the previous match",
-    "is not on the same line as the previous match",
-    "is on the same line as previous match",
-];
-/// How the errors start that matching finds in a pattern.
-const UNMATCHABLE: [&str; 3] = ["undefined variable: ", "unable to substitute ", "unable to represent numeric value"];
-/// Parts of the errors with which FileCheck refuses a test.
-const REFUSALS: [&str; 10] = [
-    "empty check string",
-    "' without previous '",
-    "with variable definition or use",
-    "invalid regex: ",
-    "start of regex string with no end",
-    "misspelled directive '",
-    "unsupported -NOT combo",
-    "invalid count in -COUNT",
-    "Invalid substitution block",
-    "invalid name in string variable",
-];
 /// The file to which FileCheck charges an `--implicit-check-not`.
 const COMMAND_LINE: &str = "command line";
 
@@ -59,8 +37,7 @@ impl<'a> Message<'a> {
             severities.into_iter().filter_map(split).min_by_key(|((place, _), _)| place.len())?;
         let mut parts = place.rsplitn(3, ':');
         let (column, line) = (parts.next()?.parse::<u32>().ok()?.checked_sub(1)?, parts.next()?.parse().ok()?);
-        let path =
-            parts.next().filter(|path| line > 0 && !path.contains(": ") && !holds_directive(path))?.trim_ascii_start();
+        let path = parts.next().filter(|_| line > 0).and_then(path)?;
         let carets = lines.get(2).map(|line| line.trim_ascii()).filter(|line| line.trim_end_matches('~') == "^");
         // Without a caret line after it, an ASCII line was cut short or is not this message's.
         let quoted = lines.get(1).copied().filter(|quoted| carets.is_some() || (!quoted.is_ascii() && lines.len() > 2));
@@ -69,39 +46,48 @@ impl<'a> Message<'a> {
         Some(Message { path, severity, text: text.trim_ascii_end(), range, quoted, length })
     }
 
-    /// Whether this is FileCheck's error or remark, which the notes after it belong to.
-    pub fn is_about_directive(&self) -> bool {
+    /// Whether this is FileCheck's error or remark, which the notes after it belong to. While only
+    /// FileCheck is running, any error in its `check_file` is.
+    pub fn is_about_directive(&self, check_file: Option<&str>) -> bool {
         match self.severity {
             Severity::Error => {
-                self.is_mismatch() || self.is_refusal() || UNMATCHABLE.iter().any(|start| self.text.starts_with(start))
+                let has_substitution = self.quoted.is_none_or(|quoted| quoted.contains("[["));
+                wording::is_mismatch(self.text)
+                    || (wording::is_pattern_error(self.text) && has_substitution)
+                    || wording::is_refusal(self.text, self.is_in_substitution())
+                    || check_file == Some(self.path)
             }
             Severity::Remark => self.text.contains(" found in input") && !self.text.starts_with("implicit EOF"),
             Severity::Note => false,
         }
     }
 
+    /// Whether the caret is after a directive's colon and a `[[`.
+    fn is_in_substitution(&self) -> bool {
+        let opening = self.quoted.and_then(|quoted| quoted.split_once("[[")).map(|(before, _)| before);
+        opening.is_some_and(|before| before.len() <= self.range.start.column as usize && is_directive(before))
+    }
+
     pub fn is_about_flag(&self) -> bool {
         self.path == COMMAND_LINE
     }
 
-    fn is_mismatch(&self) -> bool {
-        let unnamed = self.text.split_once(": ").map_or(self.text, |(_, rest)| rest);
-        MISMATCHES.iter().any(|mismatch| unnamed.starts_with(mismatch))
-    }
-
-    fn is_refusal(&self) -> bool {
-        REFUSALS.iter().any(|part| self.text.contains(part))
-    }
-
     /// The directive's prefix: what the message names, or else the word before the pattern's colon.
     fn prefix(&self) -> Option<&'a str> {
-        let named = self.text.split_once(": ").filter(|_| self.is_mismatch() || self.severity == Severity::Remark);
-        let head = match named {
+        let is_named = wording::is_mismatch(self.text) || self.severity == Severity::Remark;
+        let head = match self.text.split_once(": ").filter(|_| is_named) {
             Some((head, _)) => head,
             None => self.quoted?.split([':', '{']).next()?.rsplit([' ', '\t', ';', '/', '#']).next()?,
         };
         Some(crate::filecheck::without_suffix(head)).filter(|prefix| !prefix.is_empty())
     }
+}
+
+/// The path that starts a heading, unless the heading is only quoted by a test or in a string.
+pub fn path(start: &str) -> Option<&str> {
+    // What a progress bar wrote before a carriage return is gone from the screen.
+    let path = start.rsplit('\r').next()?.trim_ascii_start();
+    (!path.contains(": ") && !path.contains('"') && !is_text_of_test(path)).then_some(path)
 }
 
 /// Adds an error or a remark, with its notes.
@@ -121,10 +107,14 @@ pub fn record(message: &Message, notes: &[Message], report: &mut Report) {
     let mut kept = Vec::new();
     for note in notes.iter().filter(|note| !note.is_about_flag()) {
         report.input_lines.extend(note.quoted.map(|quoted| (note.range.start.line, quoted.into())));
-        let to_line_end = Range { end: Point { column: u32::MAX, ..note.range.start }, ..note.range };
-        match (note.text, Fact::of_variable(note.text, note.range)) {
+        let to_line_end = note.range.to_line_end();
+        match (note.text, values::fact(note.text, note.range)) {
             (_, Some(fact)) => facts.push(fact),
             ("scanning from here", _) => facts.push(Fact::Searched(to_line_end)),
+            (text @ "previous match ended here", _) => {
+                facts.push(Fact::Searched(to_line_end));
+                kept.push((to_line_end, text.into()));
+            }
             (text, _) if text.starts_with("match discarded") => facts.clear(),
             (text, _) if text == "found here" || text.ends_with("match was here") => {
                 facts.push(Fact::Found(note.range));
@@ -135,7 +125,7 @@ pub fn record(message: &Message, notes: &[Message], report: &mut Report) {
     }
     report.facts.extend(facts.into_iter().filter_map(|fact| Some((line?, fact))));
     if message.severity == Severity::Error {
-        report.is_refusal |= message.is_refusal();
+        report.is_refusal |= !wording::is_mismatch(message.text) && !wording::is_pattern_error(message.text);
         report.errors.push(LoggedError { line, message: text, notes: kept });
     }
 }

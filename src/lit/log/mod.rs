@@ -1,21 +1,40 @@
-//! Failure logs: FileCheck's messages and input dump, bare or inside lit's output.
+//! Failure logs: FileCheck's messages and input dump, bare or inside a test harness's output.
 //!
 //! A log shows only parts of the test and of the input, and matching those again would give errors
 //! that never happened. So nothing here matches: every verdict is one that the log states.
+//!
+//! [`plain`] and [`margins`] undo what terminals and CI services did to the lines. [`reader`] then hands
+//! each line to the part that knows its writer: [`harness`] for the results of lit and compiletest,
+//! [`trace`] for a shell's commands, and [`messages`], [`dump`] and [`python`] for FileCheck.
 
-mod complaint;
-mod context;
+mod annotation;
+mod call;
 mod dump;
 mod excerpt;
 mod failure;
+mod given;
+mod harness;
+mod list;
 mod margins;
 mod messages;
 mod outcome;
+mod plain;
+mod python;
 mod reader;
+mod reason;
 mod report;
+mod tie;
+mod trace;
+mod values;
+mod wording;
+mod xunit;
 
-pub use failure::{Failure, Tie};
+pub use failure::Failure;
+pub use given::GivenTest;
 pub use reader::read_log;
+pub use reason::FailureKind;
+pub use tie::{Tie, join_tests};
+pub use wording::is_pattern_error;
 
 #[cfg(test)]
 mod tests;

@@ -2,49 +2,60 @@
 
 use rustc_hash::FxHashMap;
 
-use super::failure::{Failure, numbered};
+use super::failure::Failure;
+use super::given::{GivenTest, outline_on};
 use super::report::{Fact, LoggedError};
-use crate::filecheck::{self, Binding, Checked, Diagnostic, Kind, Outcome, Outline, PieceKind, Place, Status, Verdict};
-use crate::lit::Script;
-use crate::lit::invocation::prefixes_of;
-use crate::lit::without_repeats;
+use crate::filecheck::{Binding, Checked, Diagnostic, Kind, Outcome, Outline, PieceKind, Place, Status, Verdict};
 use crate::text::{Code, Source, Span};
 
 impl Failure {
     /// Spans are of `test`, which is the real test or this failure's excerpt, and of the input's excerpt.
     /// A directive that the log says nothing of is skipped.
     pub fn outcome(&self, test: &Source) -> Outcome {
-        self.outcome_after_edits(test, test)
+        self.outcome_in(&GivenTest::new("", test))
+    }
+
+    /// The same, without reading the test again.
+    pub fn outcome_in(&self, test: &GivenTest) -> Outcome {
+        self.outcome_of_versions(test, None)
     }
 
     /// The same for a `test` that was `logged` before it was edited. A verdict follows its directive, and
     /// says nothing of one that has changed.
     pub fn outcome_after_edits(&self, logged: &Source, test: &Source) -> Outcome {
-        let (shift, prefixes) = (self.lines_before(logged).unwrap_or(0), self.prefixes(logged));
-        let (before, outlines) = (filecheck::outline(logged, &prefixes), filecheck::outline(test, &prefixes));
-        let mut directives: Vec<Checked> = outlines.iter().map(skipped).collect();
-        let by_line = unchanged((logged, &before), (test, &outlines));
-        let index_of = |line: u32| by_line.get(&line.saturating_add(shift)).copied();
+        self.outcome_of_versions(&GivenTest::new("", logged), Some(&GivenTest::new("", test)))
+    }
 
-        let mut facts: Vec<Vec<&Fact>> = vec![Vec::new(); outlines.len()];
+    fn outcome_of_versions(&self, logged: &GivenTest, edited: Option<&GivenTest>) -> Outcome {
+        let (placement, prefixes, test) = (self.placement(logged), self.prefixes(logged), edited.unwrap_or(logged));
+        let (before, outlines) = (logged.outlines(&prefixes), test.outlines(&prefixes));
+        let kept = edited.map(|test| unchanged((logged.source, &before), (test.source, &outlines)));
+        let index_of = |line: u32| {
+            let index = outline_on(&before, logged.line(placement.line(line)?)?)?;
+            kept.as_ref().map_or(Some(index), |kept| kept[index])
+        };
+
+        let mut directives: Vec<Checked> = outlines.iter().map(skipped).collect();
+        let mut facts: FxHashMap<usize, Vec<&Fact>> = FxHashMap::default();
         for (line, fact) in &self.report.facts {
-            index_of(*line).into_iter().for_each(|index| facts[index].push(fact));
+            index_of(*line).into_iter().for_each(|index| facts.entry(index).or_default().push(fact));
         }
-        for ((directive, outline), facts) in directives.iter_mut().zip(&outlines).zip(&facts) {
-            self.settle(directive, facts);
-            directive.bindings = self.bindings(test, outline, facts);
+        for (index, facts) in facts {
+            self.settle(&mut directives[index], &facts);
+            directives[index].bindings = self.bindings(test.source, &outlines[index], &facts);
         }
 
         let code = if self.report.is_refusal { Code::Refused } else { Code::Mismatch };
         let diagnose = |error: &LoggedError| {
             let notes: Vec<_> = error.notes.iter().map(|(range, note)| (self.input.span(*range), note)).collect();
-            let line_in = |source| error.line.and_then(|line| numbered(source, line.saturating_add(shift)));
-            let place = match (error.line.and_then(index_of), line_in(logged), line_in(test)) {
-                (Some(index), ..) => Place::Test(fail(&mut directives[index], notes.iter().map(|&(span, _)| span))),
-                (None, None, _) => Place::Flags,
-                (None, Some(old), Some(new)) if logged.slice(old.span) == test.slice(new.span) => Place::Test(new.span),
-                (None, Some(old), _) => {
-                    let message = format!("{} (on line {}, before the test was edited)", error.message, old.number);
+            let line_in = |test: &GivenTest| test.line(placement.line(error.line?)?).map(|line| line.span);
+            let place = match (error.line, error.line.and_then(index_of), line_in(logged), line_in(test)) {
+                (None, ..) => Place::Flags,
+                (_, Some(index), ..) => Place::Test(fail(&mut directives[index], notes.iter().map(|&(span, _)| span))),
+                (.., Some(old), Some(new)) if logged.source.slice(old) == test.source.slice(new) => Place::Test(new),
+                (Some(line), ..) => {
+                    let line = placement.line(line).unwrap_or(line);
+                    let message = format!("{} (on line {line}, before the test was edited)", error.message);
                     return Diagnostic::new(code, Place::Flags, message);
                 }
             };
@@ -54,19 +65,6 @@ impl Failure {
         let diagnostics = self.report.errors.iter().map(diagnose).collect();
         let verdict = if self.report.is_refusal { Verdict::Error } else { Verdict::Fail };
         Outcome { verdict, directives: directives.into(), diagnostics }
-    }
-
-    /// Those of the logged command, or else of the test's first call that could have given these messages.
-    fn prefixes(&self, test: &Source) -> Vec<String> {
-        let named = &self.report.prefixes;
-        let of_call = || {
-            let calls = Script::read(test, "").calls;
-            let on_line = |call: &&crate::lit::Call| self.run_line == Some(test.line_at(call.span.start).number);
-            let mut candidates = calls.iter().filter(on_line).chain(&calls).map(|call| call.prefixes());
-            candidates.find(|prefixes| named.iter().all(|prefix| prefixes.contains(prefix)))
-        };
-        let prefixes = if self.has_command { None } else { of_call() }.unwrap_or_else(|| prefixes_of(&self.flags));
-        without_repeats([prefixes.as_slice(), named].concat())
     }
 
     fn settle(&self, directive: &mut Checked, facts: &[&Fact]) {
@@ -109,7 +107,7 @@ impl Failure {
             return Vec::new();
         }
         let mut bindings = Vec::new();
-        for piece in filecheck::pieces(test.text(), outline) {
+        for piece in crate::filecheck::pieces(test.text(), outline) {
             let (defines, uses) = match piece.kind {
                 PieceKind::Text | PieceKind::Regex { .. } => continue,
                 PieceKind::Define { name, .. } => (Some(name), Vec::new()),
@@ -127,9 +125,9 @@ impl Failure {
     }
 }
 
-/// For the line of each old directive that is still there, its index among the new. Directives are paired
+/// For each old directive that is still there, its index among the new. Directives are paired
 /// from both ends up to a change; between changes, only where none was added or removed.
-fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outline])) -> FxHashMap<u32, usize> {
+fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outline])) -> Vec<Option<usize>> {
     let is_same = |(a, b): &(&Outline, &Outline)| {
         logged.slice(a.head) == test.slice(b.head) && logged.slice(a.pattern) == test.slice(b.pattern)
     };
@@ -138,9 +136,9 @@ fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outl
     let pair = |(at, outline): (usize, &Outline)| {
         let index = if at >= old.len() - trailing { at + new.len() - old.len() } else { at };
         let is_paired = at < leading || at >= old.len() - trailing || old.len() == new.len();
-        (is_paired && is_same(&(outline, &new[index]))).then(|| (logged.line_at(outline.head.start).number, index))
+        (is_paired && is_same(&(outline, &new[index]))).then_some(index)
     };
-    old.iter().enumerate().filter_map(pair).collect()
+    old.iter().enumerate().map(pair).collect()
 }
 
 fn skipped(outline: &Outline) -> Checked {

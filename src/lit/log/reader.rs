@@ -1,85 +1,140 @@
 //! Cuts a log into the runs of FileCheck that failed, and the tests that failed without one.
 
-use rustc_hash::FxHashSet;
-
-use super::context::{Context, Event};
-use super::dump::Dump;
+use super::dump::{self, Dump};
 use super::failure::Failure;
-use super::margins;
+use super::harness::{self, Event};
+use super::list::FailureList;
 use super::messages::{self, Message, Severity};
+use super::reason::FailureKind;
 use super::report::Report;
+use super::trace::{self, Trace};
+use super::{margins, plain, python, wording, xunit};
 
-/// An excerpt holds an empty line for each that the log leaves out, so a short log can ask for many.
-const MAX_EXCERPT_LINES: u64 = 20_000_000;
-const MAX_FAILURES: usize = 10_000;
+/// Every log has one of these, so most other texts need no closer look.
+const SIGNS: [&str; 12] = [
+    "error:",
+    " :: ",
+    "FAILED",
+    " Tests (",
+    "Command Output",
+    "stdout ----",
+    "failures:",
+    "<testcase",
+    "Could not open ",
+    "ommand line argument",
+    "^\n",
+    plain::NO_BREAK_SPACE,
+];
 /// Where lit cuts output short, this line follows the cut.
 const CUT_MARK: &str = "...";
-/// lit ends a failed test's output with this line.
-const END_MARK: &str = "********************";
 
+/// What the harness has said of the test whose lines these are.
 #[derive(Default)]
-struct Reader<'a> {
-    context: Context,
+struct Test {
+    name: Option<String>,
+    /// `Some` if it failed.
+    result: Option<FailureKind>,
+    has_passed: bool,
+    has_output: bool,
+    /// Whether a failure of its has been listed.
+    is_listed: bool,
+}
+
+struct Reader<'a, 'l> {
+    test: Test,
+    trace: Trace<'a>,
     report: Report,
     dump: Dump<'a>,
     /// Whether `<<<<<<` has been seen. Without it, only errors tell a dump from other numbered lines.
     is_in_dump: bool,
-    excerpt_lines: u64,
-    failures: Vec<Failure>,
-    /// CI services repeat a failure in their summary.
-    seen: FxHashSet<(String, Report)>,
+    failures: &'l mut FailureList,
 }
 
 /// The failures that `text` records, in order. There are none unless it is a log.
 pub fn read_log(text: &str) -> Vec<Failure> {
-    if ["error:", "' FAILED *"].iter().all(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_none()) {
+    if SIGNS.iter().all(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_none()) {
         return Vec::new();
     }
-    let plain = margins::plain(text);
-    let lines = margins::lines(&plain);
-    let mut reader = Reader::default();
-    let mut rest = lines.as_slice();
-    while !rest.is_empty() && reader.failures.len() <= MAX_FAILURES {
-        rest = &rest[reader.read(rest)..];
+    let mut failures = FailureList::default();
+    match xunit::failed_tests(text) {
+        Some(tests) => {
+            for xunit::FailedTest { name, output } in tests {
+                let test =
+                    Test { name: Some(name), result: Some(FailureKind::Unknown), has_output: true, ..Test::default() };
+                read_lines(&output, test, &mut failures);
+            }
+        }
+        None => read_lines(text, Test::default(), &mut failures),
     }
-    reader.finish_run();
-    reader.failures.truncate(MAX_FAILURES + 1);
-    reader.failures
+    failures.finish()
 }
 
-impl<'a> Reader<'a> {
+fn read_lines(text: &str, test: Test, failures: &mut FailureList) {
+    let plain = plain::plain(text);
+    let lines = margins::lines(&plain);
+    let (trace, report, dump) = Default::default();
+    let mut reader = Reader { test, trace, report, dump, is_in_dump: false, failures };
+    let mut at = 0;
+    while at < lines.texts.len() && !reader.failures.is_full() {
+        at += reader.read(&lines.texts[at..], lines.is_output[at]);
+    }
+    reader.finish_test();
+}
+
+impl<'a> Reader<'a, '_> {
     /// Reads what starts `lines`, and returns how many of them that took.
-    fn read(&mut self, lines: &[&'a str]) -> usize {
+    fn read(&mut self, lines: &[&'a str], is_output: bool) -> usize {
+        if let Some(length) = self.read_filecheck(lines) {
+            return length;
+        }
+        if !is_output && let Some(event) = harness::parse(lines) {
+            return self.read_event(event, lines);
+        }
+        if !is_output && let Some((step, length)) = self.trace.step(lines) {
+            if step.ends_run() {
+                self.finish_run();
+            }
+            self.trace.take_step(step);
+            return length;
+        }
+        if self.report.errors.is_empty() && !self.is_in_dump {
+            self.trace.read(lines[0], is_output);
+        }
+        1
+    }
+
+    fn read_filecheck(&mut self, lines: &[&'a str]) -> Option<usize> {
         let line = lines[0].trim_ascii_end();
         let may_be_cut = lines.get(1).is_none_or(|next| *next == CUT_MARK) && !line.contains("error: ");
-        if !may_be_cut && self.dump.read(lines[0]) {
-            return 1;
+        if (!may_be_cut || line == dump::END_MARK) && self.dump.read(lines[0]) {
+            // Outside a dump, a numbered line may be any command's.
+            return (self.is_in_dump || !line.starts_with(|first: char| first.is_ascii_digit())).then_some(1);
         }
-        if let Some(message) = Message::parse(lines).filter(Message::is_about_directive) {
-            return self.read_message(&message, lines);
+        if let Some(message) = Message::parse(lines).filter(|it| it.is_about_directive(self.trace.check_file())) {
+            return Some(self.read_message(&message, lines));
         }
-        if line == "<<<<<<" {
+        if let Some((report, length)) = python::read(lines) {
+            self.read_whole_run(report);
+            return Some(length);
+        }
+        if line == dump::START_MARK {
             self.finish_dump();
             self.is_in_dump = true;
-        } else if line == ">>>>>>" {
+        } else if line == dump::END_MARK {
             self.finish_run();
         } else if let Some(path) = line.strip_prefix("Check file: ") {
             self.finish_dump();
             self.report.test_path = path.into();
-        } else if let Some(message) = refusal(line) {
-            return self.read_refusal(message, lines);
-        } else if line == END_MARK && self.context.awaits_failure {
-            self.finish_test();
         } else {
-            if self.report.errors.is_empty() {
-                self.context.complaint.read(line);
-            }
-            if let Some(event) = Event::parse(line) {
-                self.finish_run();
-                self.context.apply(event);
-            }
+            let report = Report::refusal(wording::run_refusal(line)?);
+            // FileCheck may repeat its command line after the message.
+            let command = lines.get(1).and_then(|next| next.strip_prefix("FileCheck command line: "));
+            self.finish_run();
+            self.trace.command_line = self.trace.command_line.take().or_else(|| trace::command_line(command?));
+            self.read_whole_run(report);
+            return Some(1 + usize::from(command.is_some()));
         }
-        1
+        Some(1)
     }
 
     fn read_message(&mut self, message: &Message, lines: &[&str]) -> usize {
@@ -101,23 +156,57 @@ impl<'a> Reader<'a> {
         length
     }
 
-    /// FileCheck may repeat its command line after the message.
-    fn read_refusal(&mut self, message: &str, lines: &[&str]) -> usize {
+    fn read_whole_run(&mut self, report: Report) {
         self.finish_run();
-        let command = lines.get(1).filter(|next| next.starts_with("FileCheck ") && self.context.invocation.is_none());
-        command.and_then(|line| Event::parse(line)).into_iter().for_each(|event| self.context.apply(event));
-        self.report = Report::refusal(message);
+        self.report = report;
         self.finish_run();
+    }
+
+    fn read_event(&mut self, event: Event, lines: &[&'a str]) -> usize {
+        let goes_on = match &event {
+            Event::Output(None) => self.test.has_passed || (self.test.result.is_some() && self.trace.exit.is_none()),
+            Event::Output(name) => *name == self.test.name && !self.test.has_output,
+            _ => false,
+        };
+        if !goes_on {
+            self.finish_test();
+        }
+        match event {
+            Event::Failed(name, result) => (self.test.name, self.test.result) = (Some(name), Some(result)),
+            Event::Named(name) => self.test.name = Some(name.into()),
+            Event::Passed => self.test.has_passed = true,
+            Event::Output(name) => {
+                self.test.has_output = true;
+                self.test.result.get_or_insert(FailureKind::Unknown);
+                match name {
+                    Some(_) => self.test.name = name,
+                    None => self.trace.read(lines[0], false),
+                }
+            }
+            Event::End => {}
+            Event::List(result) => {
+                let names: Vec<&str> = lines[1..].iter().map_while(|line| harness::listed_name(line)).collect();
+                names.iter().for_each(|&name| self.failures.add_result(name.into(), result));
+                return 1 + names.len();
+            }
+        }
         1
     }
 
     /// A test may fail before FileCheck runs, or because a `not FileCheck` passes.
     fn finish_test(&mut self) {
         self.finish_run();
-        if self.context.awaits_failure {
-            self.context.invocation = None;
-            self.report = Report::refusal("the test failed, with no error from FileCheck");
-            self.finish_run();
+        let (test, mut trace) = (std::mem::take(&mut self.test), std::mem::take(&mut self.trace));
+        // A log that starts in the middle of a test still says that one of its commands failed.
+        let has_output = test.has_output || (trace.failed.is_some() && trace.run_line.is_some());
+        match (test.name, test.result) {
+            _ if test.is_listed || test.has_passed => {}
+            (name, result) if has_output => {
+                trace.command_line = None;
+                self.failures.add(name.as_deref(), result, &mut trace, Report::default());
+            }
+            (Some(name), Some(result)) => self.failures.add_result(name, result),
+            _ => {}
         }
     }
 
@@ -134,36 +223,13 @@ impl<'a> Reader<'a> {
         if std::mem::take(&mut self.is_in_dump) || dump.has_errors() {
             dump.record(&mut report);
         }
-        if report.errors.is_empty() || self.context.expects_errors() {
+        let is_negated = self.trace.command_line.as_ref().is_some_and(|command_line| command_line.negated);
+        if report.errors.is_empty() || self.test.has_passed || is_negated {
             return;
         }
-        self.context.awaits_failure = false;
-        let complaint = std::mem::take(&mut self.context.complaint);
-        let has_no_place = report.is_refusal && report.test_lines.is_empty();
-        if let Some(error) = complaint.error().filter(|_| complaint.has_failed || has_no_place) {
-            report.errors.insert(0, error);
-        }
-        let last = |lines: &[(u32, String)]| u64::from(lines.iter().map(|line| line.0).max().unwrap_or(0));
-        let failed = report.errors.iter().filter_map(|error| error.line).max().unwrap_or(0);
-        let lines = self.excerpt_lines + last(&report.test_lines).max(failed.into()) + last(&report.input_lines);
-        if lines <= MAX_EXCERPT_LINES && self.failures.len() < MAX_FAILURES {
-            self.excerpt_lines = lines;
-        } else {
-            let message = format!("the log is past the limit of {MAX_FAILURES} failures or {MAX_EXCERPT_LINES} lines");
-            report = Report { test_path: report.test_path, ..Report::refusal(&message) };
-        }
-        let failure = Failure::new(report.clone(), &self.context);
+        self.test.is_listed = true;
+        self.failures.add(self.test.name.as_deref(), self.test.result, &mut self.trace, report);
         // A command runs FileCheck once.
-        self.context.invocation = None;
-        if self.seen.insert((failure.name.clone(), report)) {
-            self.failures.push(failure);
-        }
+        self.trace.command_line = None;
     }
-}
-
-/// The errors that have no place in a file.
-fn refusal(line: &str) -> Option<&str> {
-    let of_input = line.strip_prefix("FileCheck error: ").filter(|message| message.ends_with("' is empty."));
-    of_input
-        .or(line.strip_prefix("error: ").filter(|message| message.starts_with("no check strings found with prefix")))
 }

@@ -19,6 +19,10 @@ impl Range {
     pub fn within_line(line: u32, column: u32, length: u32) -> Range {
         Range { start: Point { line, column }, end: Point { line, column: column.saturating_add(length) } }
     }
+
+    pub fn to_line_end(self) -> Range {
+        Range { end: Point { column: u32::MAX, ..self.start }, ..self }
+    }
 }
 
 /// One thing that the log says of the directive on a line of the test.
@@ -60,6 +64,12 @@ pub struct Report {
     /// Numbered lines. Where a number comes again, the later line is the better one.
     pub test_lines: Vec<(u32, String)>,
     pub input_lines: Vec<(u32, String)>,
+    /// Whether `test_lines` give only the patterns as the test has them.
+    pub quotes_patterns_only: bool,
+    /// The input lines that may be cut short, or stand at another number.
+    pub unsure_lines: Vec<u32>,
+    /// Whether the last of `input_lines` is the input's last.
+    pub shows_input_end: bool,
 }
 
 impl LoggedError {
@@ -71,38 +81,5 @@ impl LoggedError {
 impl Report {
     pub fn refusal(message: &str) -> Report {
         Report { errors: vec![LoggedError::unplaced(message.into())], is_refusal: true, ..Report::default() }
-    }
-}
-
-impl Fact {
-    /// Reads `with "X" equal to "1"` and `captured var "X"`.
-    pub fn of_variable(note: &str, range: Range) -> Option<Fact> {
-        let escaped = note.split_once("\" (escaped value").map(|(before, _)| before);
-        let note = escaped.or(note.strip_suffix('"'))?;
-        if let Some(name) = note.strip_prefix("captured var \"") {
-            return Some(Fact::Captures { name: name.into(), range });
-        }
-        let (name, value) = note.strip_prefix("with \"")?.split_once("\" equal to \"")?;
-        let value = if escaped.is_some() { unescaped(value.as_bytes()) } else { value.into() };
-        Some(Fact::Uses { name: name.into(), value })
-    }
-}
-
-/// LLVM writes `\n`, `\t`, `\"`, `\\`, and three octal digits for any other byte that does not print.
-fn unescaped(mut text: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    loop {
-        let (byte, length) = match *text {
-            [] => return bytes,
-            [b'\\', high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', ..] => {
-                ((high & 3) << 6 | (middle & 7) << 3 | low & 7, 4)
-            }
-            [b'\\', b'n', ..] => (b'\n', 2),
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', escaped @ (b'\\' | b'"'), ..] => (escaped, 2),
-            [byte, ..] => (byte, 1),
-        };
-        bytes.push(byte);
-        text = &text[length..];
     }
 }

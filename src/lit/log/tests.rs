@@ -136,7 +136,15 @@ fn lit_gives_names_and_flags_and_says_which_errors_were_wanted() {
         in_lit("FAIL", "d.ll", "FileCheck odd.ll"),
     ];
     let failures = read_log(&log.concat().repeat(2).replace("odd.ll:", r"C:\t\odd.ll:"));
-    assert_eq!(failures.iter().map(|failure| failure.name.as_str()).collect::<Vec<_>>(), ["s :: a.ll", "s :: d.ll"]);
+    let listed: Vec<_> = failures.iter().map(|failure| (failure.name.as_str(), failure.kind)).collect();
+    assert_eq!(
+        listed,
+        [
+            ("s :: a.ll", FailureKind::Mismatch),
+            ("s :: c.ll", FailureKind::Unknown),
+            ("s :: d.ll", FailureKind::Mismatch)
+        ]
+    );
     assert_eq!((failures[0].run_line, failures[0].flags.join(" ")), (Some(1), "-check-prefix ODD".into()));
 }
 
@@ -203,15 +211,18 @@ fn reported(output: &str) -> Vec<Vec<String>> {
 fn a_tools_own_error_comes_first() {
     let crash = "# RUN: at line 1\n# executed command: opt\n# .---command stderr---\n# | warning: old\n\
         # | LLVM ERROR: no\n# | Stack dump:\n# `---\n# error: command failed with exit status: 1\n";
-    let (printed, empty) = ("a command printed `LLVM ERROR: no`", "FileCheck error: '<stdin>' is empty.");
+    let (printed, empty) = ("`opt` crashed: `LLVM ERROR: no`", "FileCheck error: '<stdin>' is empty.");
     assert_eq!(reported(&format!("{crash}# | {empty}")), [[printed, "'<stdin>' is empty."]]);
-    assert_eq!(reported(&format!("+ opt\n+ FileCheck a.ll\nLLVM ERROR: no\n{empty}"))[0][0], printed);
+    assert_eq!(
+        reported(&format!("+ opt\n+ FileCheck a.ll\nLLVM ERROR: no\n{empty}"))[0][0],
+        "a command printed: `LLVM ERROR: no`"
+    );
     assert_eq!(reported(&format!("{crash}{MESSAGES}"))[0][0], printed);
-    assert_eq!(reported(crash), [[printed, "the test failed, with no error from FileCheck"]]);
+    assert_eq!(reported(crash), [[printed]]);
     assert_eq!(reported(&format!("{crash}# RUN: at line 2\n+ opt\nwarning: old\n{MESSAGES}"))[0].len(), 1);
 }
 
 #[test]
 fn a_test_that_fails_in_silence_is_listed() {
-    assert_eq!(reported("+ not FileCheck a.ll"), [["the test failed, with no error from FileCheck"]]);
+    assert_eq!(reported("Exit Code: 1\n+ not FileCheck a.ll"), [["FileCheck passed, where `not` wants it to fail"]]);
 }
