@@ -28,7 +28,7 @@ pub use conditions::{Condition, Conditions, ExpectedFailure};
 pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
 pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log};
 pub use script::{Script, prefixes, without_repeats};
-pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings, path_in_mlir};
+pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings};
 pub use words::{join_words, split_words};
 
 #[cfg(test)]

@@ -13,7 +13,8 @@ use self::settings::{Setting, Substitution};
 use super::flags::{Environment, FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine};
 use crate::text::Source;
 
-/// The files that make their folder a suite's root. A site's file loads the other, so it comes first.
+/// The files that make their folder a suite's root. A site's file loads the other kind, so it comes first.
+/// Of each pair, as of the local pair, lit takes the first that there is.
 pub const ROOT_NAMES: [&str; 4] = ["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
 pub const LOCAL_NAMES: [&str; 2] = ["lit.local.cfg.py", "lit.local.cfg"];
 
@@ -49,12 +50,6 @@ pub fn is_settings(path: &str, text: &str) -> bool {
     code.lines().any(configures) && !code.lines().take_while(|line| !configures(line)).any(|line| line.contains("RUN:"))
 }
 
-/// The end of a test's path from `mlir/test` on, if it lies there.
-pub fn path_in_mlir(test_path: &str) -> Option<String> {
-    let path = format!("/{}", test_path.replace('\\', "/"));
-    path.rfind("/mlir/test/").map(|at| path[at + 1..].to_owned())
-}
-
 impl Suite {
     /// `files` are paths with their texts, in any order. Those that do not lie above the test are left out,
     /// unless the test's path is a bare name. A file with a bare name lies above every test.
@@ -67,7 +62,7 @@ impl Suite {
         files.sort_by_key(|file| (!file.is_root, file.folder.len(), !is_named(file.path, &ROOT_NAMES[..2])));
 
         let mut suite = Suite::default();
-        if root.is_none() && path_in_mlir(test_path).is_some() {
+        if root.is_none() && format!("/{test_folder}").contains("/mlir/test/") {
             suite.environment.set(&MLIR_FLAGS.join(" "), &FlagOrigin::MlirPath);
         }
         for file in &files {

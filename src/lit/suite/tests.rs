@@ -129,6 +129,62 @@ fn settings_are_known_by_name_or_by_content() {
     assert!(!is_settings("", "; config.environment\nconfig.exit:\n  ret void"));
 }
 
+/// lit runs each test with a `FileCheck` that writes down its variable and its arguments.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs lit, whose path LIT gives"]
+fn flags_are_those_that_lit_gives() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let start = "import lit.formats, lit.llvm, os\nfrom lit.llvm.subst import ToolSubst\n\
+        config.name = 'Toy'\nconfig.suffixes = ['.ll']\nconfig.test_format = lit.formats.ShTest()\n\
+        config.llvm_tools_dir = os.path.dirname(__file__)\nconfig.environment['PATH'] += ':' + config.llvm_tools_dir\n\
+        config.target_triple = 'x'\nlit.llvm.initialize(lit_config, config)\nllvm_config = lit.llvm.llvm_config\n";
+    let default = "llvm_config.use_default_substitutions()\n";
+    let tool = "tools = [ToolSubst('FileCheck', extra_args=['-v', '-vv'])]\n";
+    let add = "llvm_config.add_tool_substitutions(tools, [config.llvm_tools_dir])\n";
+    let plain = "config.substitutions.insert(0, ('FileCheck', 'FileCheck --color'))\n";
+    let more = "config.environment['FILECHECK_OPTS'] += r' -DA=\\b'\n";
+    let roots = [
+        [default, SCOPED, "", ""],
+        [tool, add, default, SCOPED],
+        [tool, default, add, SCOPED],
+        [SCOPED, plain, default, more],
+    ];
+    let tests = [
+        r#"RUN: FileCheck -DA="\$rax \d" %s -DB=\$b"#,
+        "RUN: export FILECHECK_OPTS='-v --color'\nRUN: true | FileCheck %s",
+        "RUN: env -u FILECHECK_OPTS FileCheck %s",
+        "RUN: env FILECHECK_OPTS=-v true | FileCheck %s",
+        "RUN: env A=1 FILECHECK_OPTS=-v FileCheck %s",
+    ];
+    for (root, local) in roots.iter().flat_map(|root| ["", LENIENT, more].map(|local| (root, local))) {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        for tool in ["FileCheck", "count", "not"] {
+            write(
+                tool,
+                "#!/bin/sh\nfor a; do case $a in *.ll) t=$a;; esac; done\nprintf '%s\\n' \"$FILECHECK_OPTS\" \"$@\" > $t.out",
+            );
+            std::fs::set_permissions(folder.path().join(tool), PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        let root = [start, &root.concat()].concat();
+        let files = [("lit.cfg.py", root.as_str()), ("lit.local.cfg", local)];
+        files.iter().for_each(|(name, text)| write(name, text));
+        tests.iter().enumerate().for_each(|(index, test)| write(&format!("{index}.ll"), test));
+        let run =
+            std::process::Command::new(std::env::var("LIT").unwrap()).arg("-v").arg(folder.path()).output().unwrap();
+        assert!(run.status.success(), "{run:?}");
+        for (index, test) in tests.iter().enumerate() {
+            let given = std::fs::read_to_string(folder.path().join(format!("{index}.ll.out"))).unwrap();
+            let (variable, arguments) = given.split_once('\n').unwrap();
+            let mut theirs = crate::lit::split_arguments(variable);
+            theirs.extend(arguments.lines().filter(|word| !word.ends_with(".ll")).map(String::from));
+            assert_eq!(call(&files, "a.ll", test).flags, theirs, "{root}\n{local}\n{test}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
