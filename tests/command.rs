@@ -4,7 +4,7 @@ mod support;
 
 use support::phiscope;
 
-const SUBCOMMANDS: [&str; 8] = ["view", "check", "explain", "log", "lint", "cfg", "search", "completions"];
+const SUBCOMMANDS: [&str; 9] = ["view", "check", "explain", "log", "calls", "lint", "cfg", "search", "completions"];
 const TEST: (&str, &[u8]) = ("t.ll", b"; CHECK: ret\n");
 
 #[test]

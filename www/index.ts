@@ -2,16 +2,21 @@
 // garbage, and gives the object that the command prints with `--json`.
 
 import load, * as engine from "./generated/functions.js";
-import type { CfgReport, CheckReport, ExplainReport, LintReport, SearchReport } from "./reports.js";
+import type { CallsReport, CfgReport, CheckReport, ExplainReport, LintReport, SearchReport } from "./reports.js";
 
 export type * from "./reports.js";
 
 /** A string stands for its UTF-8. Give a file's bytes to get the verdict that FileCheck gives on that file. */
 export type Contents = string | Uint8Array;
 
-export interface LintOptions {
-  /** What the findings call the text. The default is `-`. */
+export interface TestOptions {
+  /** The test's path. The default is `-`. */
   file?: string;
+  /** The texts of `lit.cfg.py` and `lit.local.cfg` files, by their paths. Those above `file` add their flags. */
+  settings?: Readonly<Record<string, string>>;
+}
+
+export interface LintOptions extends TestOptions {
   /** The check prefixes, in place of those of the RUN lines. */
   prefixes?: readonly string[];
 }
@@ -38,9 +43,15 @@ export async function search(query: string, text: string): Promise<SearchReport>
 
 /** Finds what makes a test check less than it seems to. */
 export async function lint(text: string, options: LintOptions = {}): Promise<LintReport> {
-  if (typeName(options) !== "Object") throw wrongType("options", "an object", options);
-  const { file = "-", prefixes = [] } = options;
-  return ask(engine.lint, asText("text", text), asText("file", file), asWords("prefixes", prefixes));
+  const { file = "-", prefixes = [], settings = {} } = asObject("options", options);
+  const given = [asText("text", text), asText("file", file), asWords("prefixes", prefixes)] as const;
+  return ask(engine.lint, ...given, asFiles("settings", settings));
+}
+
+/** Lists a test's FileCheck calls, with where each flag comes from. */
+export async function calls(text: string, options: TestOptions = {}): Promise<CallsReport> {
+  const { file = "-", settings = {} } = asObject("options", options);
+  return ask(engine.calls, asText("text", text), asText("file", file), asFiles("settings", settings));
 }
 
 let loading: Promise<unknown> | undefined;
@@ -85,4 +96,14 @@ function asBytes(name: string, value: unknown): Uint8Array {
 function asWords(name: string, value: unknown): string[] {
   if (!Array.isArray(value)) throw wrongType(name, "an array of strings", value);
   return Array.from(value, (word, index) => asText(`${name}[${index}]`, word));
+}
+
+function asObject<T>(name: string, value: T): T {
+  if (typeName(value) !== "Object") throw wrongType(name, "an object", value);
+  return value;
+}
+
+/** Each path, and then its text. */
+function asFiles(name: string, value: object): string[] {
+  return Object.entries(asObject(name, value)).flatMap(([path, text]) => [path, asText(`${name}["${path}"]`, text)]);
 }

@@ -16,6 +16,42 @@ export type Block = {
   phis: Array<Phi>,
 };
 
+/** One invocation of FileCheck. */
+export type Call = {
+  /** Where its RUN line starts, counted from 1. */
+  line: number,
+  /** Its name, in a rustc test. */
+  revision: string | null,
+  /** What must hold for `%if` to leave it in the command. */
+  condition: string | null,
+  /** The shell commands that print its input, one a line. */
+  command: string,
+  /** The file or the `split-file` part that has its directives, unless that is the whole test. */
+  check_file: string | null,
+  /** Whether `not` stands before it. */
+  negated: boolean,
+  /** All of its flags, in the order in which FileCheck reads them. */
+  flag_groups: Array<FlagGroup>,
+  /** The substitutions that are left in the command and the flags, since only lit knows them. */
+  unknown: Array<string>,
+  /** The `-D` flags whose values only lit knows. */
+  unknown_definitions: Array<string>,
+};
+
+/** How a test's suite would check it. */
+export type CallsReport = {
+  /** In the order in which they run. */
+  calls: Array<Call>,
+  /** The test is expected to fail where any of these holds, and `*` holds everywhere. */
+  xfail: Array<string>,
+  /** It is run only where all of these hold. */
+  requires: Array<string>,
+  /** It is not run where any of these holds. */
+  unsupported: Array<string>,
+  /** The RUN lines and the lines of settings that could not be read, in words for the user. */
+  problems: Array<string>,
+};
+
 /** The graphs in a text. */
 export type CfgReport = {
   /** In the order in which they open in the text. */
@@ -105,6 +141,16 @@ export type Fix = {
   title: string,
   /** In order, and apart from each other. */
   edits: Array<Edit>,
+};
+
+/** Flags that stand side by side and have one origin. */
+export type FlagGroup = {
+  /** One argument each. */
+  flags: Array<string>,
+  /** Where they come from, in words for the user. */
+  origin: string,
+  /** Whether they were found around the test, and not in it. */
+  from_suite: boolean,
 };
 
 /** A function's body, or an MLIR region. */

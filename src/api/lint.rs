@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::error::{admit_test, within_limits};
-use super::{Error, Span};
+use super::{Error, Span, Suite};
 use crate::{diagnose, text};
 
 /// What is suspect in a test.
@@ -81,7 +81,12 @@ pub struct Edit {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn lint(text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, Error> {
-    let test = admit_test(file, text)?;
+    lint_in(&Suite::default(), text, file, prefixes)
+}
+
+/// As [`lint`], with the flags that the test's suite adds to its calls.
+pub fn lint_in(suite: &Suite, text: &str, file: &str, prefixes: &[String]) -> Result<LintReport, Error> {
+    let test = admit_test(file, text)?.in_suite(suite.read.clone());
     let (source, script) = (&test.source, test.script());
     if let Some(limit) = script.problems.last().filter(|_| script.is_past_limit) {
         return Err(Error::new(&limit.message));

@@ -5,12 +5,13 @@
 //! | [`check`] | [`CheckReport`] | `phiscope check --json` |
 //! | [`explain`] | [`ExplainReport`] | `phiscope explain --json` |
 //! | [`log`] | [`LogReport`] | `phiscope log --json` |
-//! | [`lint`] | [`LintReport`] | `phiscope lint --json` |
+//! | [`calls`] | [`CallsReport`] | `phiscope calls --json` |
+//! | [`lint`], [`lint_in`] | [`LintReport`] | `phiscope lint --json` |
 //! | [`cfg()`] | [`CfgReport`] | `phiscope cfg --json` |
 //! | [`svg`], [`dot`] | a drawing | `phiscope cfg --svg`, `--dot` |
 //! | [`search`] | [`SearchReport`] | `phiscope search --json` |
 //! | [`listing`] | [`Listing`] | `phiscope search` |
-//! | [`link`] | an address | `phiscope view` |
+//! | [`link`], [`link_in`] | an address | `phiscope view` |
 //!
 //! A report serialises to exactly that JSON. [`check`] and [`explain`] take bytes, as FileCheck
 //! does, and always give a report: what cannot be used is a [`Verdict`]. The others give an [`Error`].
@@ -32,6 +33,7 @@
 //! # Ok::<(), api::Error>(())
 //! ```
 
+mod calls;
 mod cfg;
 mod check;
 mod drawing;
@@ -43,22 +45,26 @@ mod location;
 mod log;
 mod search;
 mod span;
+mod suite;
 #[cfg(test)]
 mod typescript;
 
 pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
+pub use crate::lit::split_arguments;
+pub use calls::{Call, CallsReport, FlagGroup, calls};
 pub use cfg::{Block, CfgReport, Graph, GraphOrigin, Incoming, Phi, ReadingProblem, cfg};
 pub use check::{CheckArguments, CheckError, CheckReport, CheckedDirective, check};
 pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
 pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
-pub use link::link;
-pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint};
+pub use link::{link, link_in};
+pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint, lint_in};
 pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, log};
 pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
+pub use suite::Suite;
 
 /// The size in bytes of the largest text that is read.
 pub const MAX_BYTES: usize = crate::text::MAX_BYTES;

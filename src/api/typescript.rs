@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{CfgReport, CheckReport, ExplainReport, LintReport, SearchReport};
+use super::{CallsReport, CfgReport, CheckReport, ExplainReport, LintReport, SearchReport};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/reports.ts");
 const COMMAND: &str = "UPDATE_TYPES=1 cargo test --lib typescript";
@@ -48,6 +48,7 @@ fn the_committed_types_are_those_of_the_reports() {
     let mut declarations = Declarations::default();
     declarations.visit::<CheckReport>();
     declarations.visit::<ExplainReport>();
+    declarations.visit::<CallsReport>();
     declarations.visit::<CfgReport>();
     declarations.visit::<SearchReport>();
     declarations.visit::<LintReport>();

@@ -74,7 +74,7 @@ pub fn take_switch(words: &mut Vec<String>, switch: &str) -> bool {
 /// The two texts and the flags.
 pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckReport> {
     let from_environment = std::env::var("FILECHECK_OPTS").unwrap_or_default();
-    let words: Vec<String> = from_environment.split_whitespace().map(String::from).chain(words).collect();
+    let words: Vec<String> = api::split_arguments(&from_environment).into_iter().chain(words).collect();
     let words = response::expanded(words).map_err(|error| CheckReport::refusal(Verdict::Error, error.to_string()))?;
     let arguments = CheckArguments::parse(&words)?;
     let read = |path: String| match files::read(Path::new(&path)) {

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use phiscope::api::{self, Finding, LintReport, Severity};
+use phiscope::api::{self, Finding, LintReport, Severity, Suite};
 
 use crate::excerpt::{Marked, Text, visible};
 use crate::files;
+use crate::suite::Suites;
 
 const MORE_HELP: &str = "\
 Examples:
@@ -25,16 +26,18 @@ pub struct Arguments {
     /// Use these prefixes, not those of the RUN lines
     #[arg(long, visible_alias = "check-prefix", value_name = "A,B", value_delimiter = ',')]
     check_prefixes: Vec<String>,
+    #[command(flatten)]
+    suites: Suites,
     /// Print the findings, with their fixes, as JSON
     #[arg(long)]
     json: bool,
 }
 
 /// A file that cannot be read sets the exit status, and does not keep the others from being read.
-pub fn run(arguments: Arguments) -> crate::Outcome {
+pub fn run(mut arguments: Arguments) -> crate::Outcome {
     let (mut all, mut status) = (LintReport::default(), 0);
     for path in &arguments.files {
-        match lint(path, &arguments.check_prefixes) {
+        match lint(arguments.suites.of(path), path, &arguments.check_prefixes) {
             Ok((text, findings)) => {
                 status = status.max(u8::from(findings.iter().any(|finding| finding.severity == Severity::Warning)));
                 if arguments.json {
@@ -55,10 +58,10 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     Ok(status)
 }
 
-fn lint(path: &Path, prefixes: &[String]) -> Result<(Text, Vec<Finding>), String> {
+fn lint(suite: &Suite, path: &Path, prefixes: &[String]) -> Result<(Text, Vec<Finding>), String> {
     let bytes = files::read(path).map_err(|error| error.to_string())?;
     let (name, text) = (path.display().to_string(), files::decode(&bytes).into_owned());
-    let report = api::lint(&text, &name, prefixes).map_err(|error| format!("{name}: {error}"))?;
+    let report = api::lint_in(suite, &text, &name, prefixes).map_err(|error| format!("{name}: {error}"))?;
     Ok((Text { name, bytes: text.into() }, report.findings))
 }
 

@@ -1,5 +1,6 @@
 //! The `phiscope` command. It parses arguments, reads files and prints; `phiscope::api` does the rest.
 
+mod calls;
 mod cfg;
 mod check;
 mod completions;
@@ -11,6 +12,7 @@ mod log;
 mod patch;
 mod response;
 mod search;
+mod suite;
 mod view;
 
 use std::ffi::OsString;
@@ -43,6 +45,7 @@ enum Command {
     Check(check::Arguments),
     Explain(explain::Arguments),
     Log(log::Arguments),
+    Calls(calls::Arguments),
     Lint(lint::Arguments),
     Cfg(cfg::Arguments),
     Search(search::Arguments),
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Log(arguments) => log::run(arguments),
+        Command::Calls(arguments) => calls::run(arguments),
         Command::Lint(arguments) => lint::run(arguments),
         Command::Cfg(arguments) => cfg::run(arguments),
         Command::Search(arguments) => search::run(arguments),

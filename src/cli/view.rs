@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use phiscope::api;
 
 use crate::files;
+use crate::suite::Suites;
 
 /// Where `make serve` puts the page.
 const LOCAL_PAGE: &str = "http://127.0.0.1:8642/";
@@ -39,6 +40,8 @@ pub struct Arguments {
     /// FileCheck's flags. Without them, the RUN line that suits the output best is chosen
     #[arg(last = true)]
     flags: Vec<String>,
+    #[command(flatten)]
+    suites: Suites,
     /// The address of the page
     #[arg(long, value_name = "URL", env = "PHISCOPE_URL", default_value = LOCAL_PAGE, value_parser = page_address)]
     base_url: String,
@@ -47,14 +50,15 @@ pub struct Arguments {
     no_open: bool,
 }
 
-pub fn run(arguments: Arguments) -> crate::Outcome {
+pub fn run(mut arguments: Arguments) -> crate::Outcome {
     if arguments.test == Path::new("-") && arguments.output.as_ref() == Some(&arguments.test) {
         return Err("standard input cannot be both the test and the output".into());
     }
     let read = |path: &Path| files::read(path).map(|bytes| (shared_name(path), bytes));
     let (test, output) = (read(&arguments.test)?, arguments.output.as_deref().map(read).transpose()?);
     let output = output.as_ref().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
-    let link = api::link(&arguments.base_url, (&test.0, &test.1), output, &arguments.flags)?;
+    let suite = arguments.suites.of(&arguments.test);
+    let link = api::link_in(suite, &arguments.base_url, (&test.0, &test.1), output, &arguments.flags)?;
 
     let opens = io::stdout().is_terminal() && !arguments.no_open;
     if link.len() > MAX_ADDRESS_BYTES {

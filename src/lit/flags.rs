@@ -1,6 +1,8 @@
 //! Where a call's flags come from, and `FILECHECK_OPTS`, whose words FileCheck reads before its command line.
 
-use crate::text::Span;
+use std::fmt;
+
+use crate::text::{Source, Span};
 
 /// What MLIR's suite puts in `FILECHECK_OPTS`.
 pub const MLIR_FLAGS: [&str; 2] = ["-enable-var-scope", "--allow-unused-prefixes=false"];
@@ -37,7 +39,25 @@ pub struct SettingsLine {
     pub line: u32,
 }
 
+impl fmt::Display for SettingsLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = if self.path.is_empty() { "pasted settings" } else { &self.path };
+        write!(formatter, "{path}:{}", self.line)
+    }
+}
+
 impl FlagOrigin {
+    /// The words that follow "from".
+    pub fn describe(&self, test: &Source) -> String {
+        match self {
+            FlagOrigin::RunLine => "the test".into(),
+            FlagOrigin::Environment(span) => format!("{VARIABLE} on line {}", test.line_at(span.start).number),
+            FlagOrigin::Settings(line) => line.to_string(),
+            FlagOrigin::MlirPath => "the path under mlir/test".into(),
+            FlagOrigin::Compiletest => "compiletest".into(),
+        }
+    }
+
     /// Whether it was found around the test, and not in it.
     pub fn is_suite(&self) -> bool {
         matches!(self, FlagOrigin::Settings(_) | FlagOrigin::MlirPath)

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::budget::{Budget, Exhausted, MAX_EXPANSION_BYTES};
 use super::calls::{Call, CallId};
 use super::conditions::Conditions;
+use super::flags::{FlagOrigin, MLIR_FLAGS};
 use super::paths::Paths;
 use super::run_lines::Reader;
 use super::suite::Suite;
@@ -23,6 +24,8 @@ pub struct Script {
     pub problems: Vec<Diagnostic>,
     /// Whether the last of the problems is a limit, at which reading stopped.
     pub is_past_limit: bool,
+    /// Whether it is a `.mlir` file of no known suite.
+    may_be_of_mlir: bool,
 }
 
 /// The check prefixes of [`Script::check_directives`].
@@ -54,7 +57,8 @@ impl Script {
     pub fn read_in(suite: &Suite, source: &Source, file_name: &str) -> Script {
         #[cfg(test)]
         crate::text::Readings::count(|readings| &mut readings.run_lines);
-        let mut script = Script::default();
+        let mut script =
+            Script { may_be_of_mlir: !suite.is_known && file_name.ends_with(".mlir"), ..Script::default() };
         let mut directives = directives::read(source, &mut script.problems);
         directives.extract_if(.., |it| it.keyword.is_condition()).for_each(|it| script.conditions.add(&it));
         script.directives = directives.iter().map(|directive| directive.span).collect();
@@ -71,6 +75,14 @@ impl Script {
         script.problems.extend(limit.err());
         script.problems.dedup();
         script
+    }
+
+    /// What a call's `flags` would be in MLIR's own suite, where the test may be of that suite or of another.
+    /// `None` too where the test has replaced the variable that would hold MLIR's flags.
+    pub fn flags_in_mlir(&self, call: Option<&Call>, flags: &[String]) -> Option<Vec<String>> {
+        let mut groups = call.iter().flat_map(|call| &call.flag_groups);
+        let sets_variable = groups.any(|group| matches!(group.origin, FlagOrigin::Environment(_)));
+        (self.may_be_of_mlir && !sets_variable).then(|| [&MLIR_FLAGS.map(String::from), flags].concat())
     }
 
     fn add_revisions(&mut self, source: &Source, test_path: &str) -> Result<(), Diagnostic> {

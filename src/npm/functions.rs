@@ -3,6 +3,8 @@
 
 #![cfg(target_arch = "wasm32")]
 
+use std::path::{Path, PathBuf};
+
 use phiscope::api;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -35,6 +37,18 @@ pub fn search(query: &str, text: &str) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn lint(text: &str, file: &str, prefixes: Vec<String>) -> Answer {
-    answer(&api::lint(text, file, &prefixes)?)
+pub fn lint(text: &str, file: &str, prefixes: Vec<String>, settings: Vec<String>) -> Answer {
+    answer(&api::lint_in(&suite(file, &settings), text, file, &prefixes)?)
+}
+
+#[wasm_bindgen]
+pub fn calls(text: &str, file: &str, settings: Vec<String>) -> Answer {
+    answer(&api::calls(&suite(file, &settings), text, file)?)
+}
+
+/// `settings` has each file's path, and then its text.
+fn suite(file: &str, settings: &[String]) -> api::Suite {
+    let path = |name: &str| PathBuf::from(name.replace('\\', "/").trim_start_matches("./"));
+    let read = |wanted: &Path| settings.chunks_exact(2).find(|it| path(&it[0]) == wanted).map(|it| it[1].clone());
+    path(file).parent().map(|folder| api::Suite::find(folder, read)).unwrap_or_default()
 }

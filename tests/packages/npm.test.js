@@ -41,7 +41,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     const project = () => (installed ??= install(source()));
 
     test("each function gives what the command prints", async () => {
-      const { cfg, check, explain, lint, search } = await imported(project());
+      const { calls, cfg, check, explain, lint, search } = await imported(project());
       const [fill, output, clamp] = ["fill.ll", "fill.ll.out", "clamp.ll"].map(example);
       const flags = ["--implicit-check-not", "ret"];
       assert.deepEqual(await check(fill, output), printed(["check", "fill.ll"], output));
@@ -52,6 +52,10 @@ for (const [name, source] of Object.entries(SOURCES)) {
       assert.deepEqual(await lint(clamp), printed(["lint", "-"], clamp));
       const named = await lint(clamp, { file: "clamp.ll", prefixes: ["FAST"] });
       assert.deepEqual(named, printed(["lint", "clamp.ll", "--check-prefix=FAST"]));
+      assert.deepEqual(await calls(clamp), printed(["calls", "-"], clamp));
+      const settings = { "t/lit.cfg.py": "config.environment['FILECHECK_OPTS'] = '-v'" };
+      const [call] = (await calls(clamp, { file: "t/x/clamp.ll", settings })).calls;
+      assert.deepEqual(call.flag_groups[0], { flags: ["-v"], origin: "lit.cfg.py:1", from_suite: true });
     });
 
     test("bytes are matched as they are", async () => {

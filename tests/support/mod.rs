@@ -15,7 +15,9 @@ pub struct Run {
 pub fn phiscope(arguments: &[&str], files: &[(&str, &[u8])]) -> Run {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
     }
     let output = Command::new(env!("CARGO_BIN_EXE_phiscope")).args(arguments).current_dir(&folder).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -29,6 +29,8 @@ pub struct Suite {
     substitutions: Vec<(Substitution, SettingsLine)>,
     /// The lines that may add flags, but only running them would tell.
     pub unread: Vec<SettingsLine>,
+    /// Whether the suite's own file, or the test's path, has told which suite this is.
+    pub(super) is_known: bool,
 }
 
 /// Whether a file is a suite's settings. A paste, or a copy under another name, is known by its content.
@@ -61,8 +63,9 @@ impl Suite {
         files.retain(|file| file.folder.len() >= root.unwrap_or_default() || (file.folder.is_empty() && !file.is_root));
         files.sort_by_key(|file| (!file.is_root, file.folder.len(), !is_named(file.path, &ROOT_NAMES[..2])));
 
-        let mut suite = Suite::default();
-        if root.is_none() && format!("/{test_folder}").contains("/mlir/test/") {
+        let is_in_mlir = root.is_none() && format!("/{test_folder}").contains("/mlir/test/");
+        let mut suite = Suite { is_known: root.is_some() || is_in_mlir, ..Suite::default() };
+        if is_in_mlir {
             suite.environment.set(&MLIR_FLAGS.join(" "), &FlagOrigin::MlirPath);
         }
         for file in &files {
@@ -72,6 +75,12 @@ impl Suite {
             }
         }
         suite
+    }
+
+    /// Whether it certainly leaves every call as it is.
+    pub fn adds_nothing(&self) -> bool {
+        let has_flags = self.substitutions.iter().any(|(substitution, _)| !substitution.flags.is_empty());
+        self.environment.groups.is_empty() && self.unread.is_empty() && !has_flags
     }
 
     fn apply(&mut self, setting: Setting, line: SettingsLine) {

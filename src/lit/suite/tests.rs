@@ -62,6 +62,20 @@ fn a_path_under_mlir_test_is_evidence_and_a_suffix_is_not() {
 }
 
 #[test]
+fn mlirs_flags_are_offered_only_for_a_mlir_file_of_no_known_suite() {
+    let offered = |files: &[(&str, &str)], path, before: &str| {
+        let test = Source::new(format!("RUN: {before} FileCheck %s -v"));
+        let script = Script::read_in(&Suite::read(files.iter().copied(), path), &test, path);
+        script.flags_in_mlir(script.calls.first(), &script.calls[0].flags).map(|flags| join_words(&flags))
+    };
+    assert_eq!(offered(&[], "a.mlir", ""), Some(MLIR_FLAGS.join(" ") + " -v"));
+    assert_eq!(offered(&[], "a.ll", ""), None);
+    assert_eq!(offered(&[], "mlir/test/a.mlir", ""), None);
+    assert_eq!(offered(&[("lit.cfg.py", "")], "a.mlir", ""), None);
+    assert_eq!(offered(&[], "a.mlir", "env FILECHECK_OPTS=--color"), None);
+}
+
+#[test]
 fn the_variable_is_set_in_many_plain_ways() {
     for settings in [
         "config.environment[\"FILECHECK_OPTS\"] = (\n  \"-v \"\n  '''--color'''\n)",
