@@ -4,7 +4,20 @@ mod support;
 
 use support::phiscope;
 
-const SUBCOMMANDS: [&str; 9] = ["view", "check", "explain", "log", "calls", "lint", "cfg", "search", "completions"];
+const SUBCOMMANDS: [&str; 12] = [
+    "view",
+    "check",
+    "explain",
+    "strength",
+    "tighten",
+    "draft",
+    "log",
+    "calls",
+    "lint",
+    "cfg",
+    "search",
+    "completions",
+];
 const TEST: (&str, &[u8]) = ("t.ll", b"; CHECK: ret\n");
 
 #[test]

@@ -2,7 +2,16 @@
 // garbage, and gives the object that the command prints with `--json`.
 
 import load, * as engine from "./generated/functions.js";
-import type { CallsReport, CfgReport, CheckReport, ExplainReport, LintReport, SearchReport } from "./reports.js";
+import type {
+  CallsReport,
+  CfgReport,
+  CheckReport,
+  DraftReport,
+  ExplainReport,
+  LintReport,
+  SearchReport,
+  StrengthReport,
+} from "./reports.js";
 
 export type * from "./reports.js";
 
@@ -21,6 +30,16 @@ export interface LintOptions extends TestOptions {
   prefixes?: readonly string[];
 }
 
+export interface TightenOptions {
+  /** Lines of the output, counted from 1: each a number, or the first and the last of a range. */
+  lines?: readonly (number | readonly [first: number, last: number])[];
+}
+
+export interface DraftOptions extends TightenOptions {
+  /** The names of functions of the output. */
+  functions?: readonly string[];
+}
+
 /** Matches `input` against the directives in `test`, exactly as FileCheck does with these `flags`. */
 export async function check(test: Contents, input: Contents, flags: readonly string[] = []): Promise<CheckReport> {
   return ask(engine.check, asBytes("test", test), asBytes("input", input), asWords("flags", flags));
@@ -29,6 +48,39 @@ export async function check(test: Contents, input: Contents, flags: readonly str
 /** Takes what `check` takes, and finds every mismatch where FileCheck stops at the first. */
 export async function explain(test: Contents, input: Contents, flags: readonly string[] = []): Promise<ExplainReport> {
   return ask(engine.explain, asBytes("test", test), asBytes("input", input), asWords("flags", flags));
+}
+
+/** Changes `output` in small ways, and finds the changes with which `test` still passes. A failing test is a rejection. */
+export async function strength(
+  test: Contents,
+  output: Contents,
+  flags: readonly string[] = [],
+): Promise<StrengthReport> {
+  return ask(engine.strength, asBytes("test", test), asBytes("output", output), asWords("flags", flags));
+}
+
+/** Adds what a passing test needs to notice changes on the chosen lines. With none, ties branch targets to blocks. */
+export async function tighten(
+  test: Contents,
+  output: Contents,
+  flags: readonly string[] = [],
+  options: TightenOptions = {},
+): Promise<DraftReport> {
+  const { lines = [] } = asObject("options", options);
+  const request = [asBytes("test", test), asBytes("output", output), asWords("flags", flags)] as const;
+  return ask(engine.tighten, ...request, asRanges("lines", lines));
+}
+
+/** Writes checks for the chosen functions and lines of `output`. With neither, for each function that has none. */
+export async function draft(
+  test: Contents,
+  output: Contents,
+  flags: readonly string[] = [],
+  options: DraftOptions = {},
+): Promise<DraftReport> {
+  const { functions = [], lines = [] } = asObject("options", options);
+  const request = [asBytes("test", test), asBytes("output", output), asWords("flags", flags)] as const;
+  return ask(engine.draft, ...request, asWords("functions", functions), asRanges("lines", lines));
 }
 
 /** Finds the control-flow graphs of a text's code and of its directives. */
@@ -106,4 +158,16 @@ function asObject<T>(name: string, value: T): T {
 /** Each path, and then its text. */
 function asFiles(name: string, value: object): string[] {
   return Object.entries(asObject(name, value)).flatMap(([path, text]) => [path, asText(`${name}["${path}"]`, text)]);
+}
+
+/** The first and the last line of each range, in one list. */
+function asRanges(name: string, value: unknown): Uint32Array {
+  if (!Array.isArray(value)) throw wrongType(name, "an array", value);
+  const isLine = (end: unknown): end is number => typeof end === "number" && end === end >>> 0;
+  const ranges = Array.from(value, (range: unknown, index) => {
+    const ends: unknown[] = Array.isArray(range) ? range : [range, range];
+    if (ends.length === 2 && ends.every(isLine)) return ends;
+    throw wrongType(`${name}[${index}]`, "a line's number or a pair of them", range);
+  });
+  return Uint32Array.from(ranges.flat());
 }

@@ -60,6 +60,9 @@ export type CfgReport = {
   problems: Array<ReadingProblem>,
 };
 
+/** The way in which an output was changed. */
+export type ChangeKind = "lost-line" | "opcode" | "operand" | "constant" | "flag" | "predicate" | "swapped-targets" | "target";
+
 /** A directive that does not hold, or something that cannot be used. */
 export type CheckError = {
   /** In words for the user; backticks mark code. */
@@ -91,6 +94,19 @@ export type CheckedDirective = {
  * misplaced match, or the matches that a `-COUNT` did find.
  */
 matches: Array<Span>,
+};
+
+/** New and changed directives, with which the test has been seen to pass. */
+export type DraftReport = {
+  /** Of the test, in order and apart from each other. Empty if there is nothing to add. */
+  edits: Array<Edit>,
+/**
+ * The lines of the output that are left to a person: from `draft`, those that got no directive; from
+ * `tighten`, those on which a change still goes unnoticed.
+ */
+left: Array<Span>,
+  /** The other RUN lines of the test that read these directives. Their outputs have not been matched. */
+  unchecked_calls: Array<Span>,
 };
 
 /** One replacement. */
@@ -283,8 +299,42 @@ export type Span = {
 /** What became of a directive. */
 export type Status = "matched" | "absent" | "failed" | "skipped";
 
+/** The changes of an output with which its test would still pass. */
+export type StrengthReport = {
+  /** How many changes were made and matched, one at a time. */
+  tried: number,
+  /** Those that the test lets through, in the order of the output's lines. */
+  unnoticed: Array<UnnoticedChange>,
+  /** Whether every line was tried. */
+  complete: boolean,
+  /** If not, the line of the output at which the budget ran out. */
+  stopped_at: Span | null,
+  /** Whether the test also passes on its own code, as if the tool had done nothing, though the output differs. */
+  passes_untransformed: boolean,
+  /** If so, the functions in which it differs. */
+  transformed_functions: Array<string>,
+};
+
 /** One of the two texts that FileCheck reads. */
 export type TextRole = "test" | "input";
+
+/** One change of the output that no directive notices. */
+export type UnnoticedChange = {
+  /** What was changed. */
+  kind: ChangeKind,
+  /** Of the output: the word, the lost line's code, or the first of the swapped targets. */
+  span: Span,
+  /** The change itself, as an edit of the output. */
+  edit: Edit,
+  /** Whether any directive matches on that line. */
+  line_matched: boolean,
+  /** The name of the line's function, as `cfg` gives it for the output. */
+  function: string | null,
+  /** The name of its block. */
+  block: string | null,
+  /** For a change of targets, the blocks to which the changed edges led. */
+  targets: Array<string>,
+};
 
 /** FileCheck's answer. */
 export type Verdict = "pass" | "fail" | "error";

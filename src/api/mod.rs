@@ -4,6 +4,8 @@
 //! | --- | --- | --- |
 //! | [`check`] | [`CheckReport`] | `phiscope check --json` |
 //! | [`explain`] | [`ExplainReport`] | `phiscope explain --json` |
+//! | [`strength`] | [`StrengthReport`] | `phiscope strength --json` |
+//! | [`tighten`], [`draft`] | [`DraftReport`] | `phiscope tighten --json`, `phiscope draft --json` |
 //! | [`log`] | [`LogReport`] | `phiscope log --json` |
 //! | [`calls`] | [`CallsReport`] | `phiscope calls --json` |
 //! | [`lint`], [`lint_in`] | [`LintReport`] | `phiscope lint --json` |
@@ -36,6 +38,7 @@
 mod calls;
 mod cfg;
 mod check;
+mod draft;
 mod drawing;
 mod error;
 mod explain;
@@ -45,6 +48,7 @@ mod location;
 mod log;
 mod search;
 mod span;
+mod strength;
 mod suite;
 #[cfg(test)]
 mod typescript;
@@ -52,9 +56,11 @@ mod typescript;
 pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
 pub use crate::lit::split_arguments;
+pub use crate::repair::strength::ChangeKind;
 pub use calls::{Call, CallsReport, FlagGroup, calls};
 pub use cfg::{Block, CfgReport, Graph, GraphOrigin, Incoming, Phi, ReadingProblem, cfg};
 pub use check::{CheckArguments, CheckError, CheckReport, CheckedDirective, check};
+pub use draft::{DraftReport, draft, tighten};
 pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
 pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
@@ -64,6 +70,7 @@ pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, log};
 pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
+pub use strength::{StrengthReport, UnnoticedChange, strength};
 pub use suite::Suite;
 
 /// The size in bytes of the largest text that is read.

@@ -6,7 +6,9 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{CallsReport, CfgReport, CheckReport, ExplainReport, LintReport, SearchReport};
+use super::{
+    CallsReport, CfgReport, CheckReport, DraftReport, ExplainReport, LintReport, SearchReport, StrengthReport,
+};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/reports.ts");
 const COMMAND: &str = "UPDATE_TYPES=1 cargo test --lib typescript";
@@ -49,6 +51,8 @@ fn the_committed_types_are_those_of_the_reports() {
     declarations.visit::<CheckReport>();
     declarations.visit::<ExplainReport>();
     declarations.visit::<CallsReport>();
+    declarations.visit::<StrengthReport>();
+    declarations.visit::<DraftReport>();
     declarations.visit::<CfgReport>();
     declarations.visit::<SearchReport>();
     declarations.visit::<LintReport>();

@@ -8,7 +8,7 @@ use phiscope::api::{self, CheckArguments, CheckError, CheckReport, Verdict};
 use crate::excerpt::{Text, Texts};
 use crate::{files, response};
 
-const FLAGS_HELP: &str = "\
+pub const FLAGS_HELP: &str = "\
 FileCheck's flags, with one dash or two:
       --input-file FILE               Read the tool's output from FILE, not from standard input
       --check-prefix PREFIX           Match the directives with this prefix, not CHECK

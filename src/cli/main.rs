@@ -4,6 +4,7 @@ mod calls;
 mod cfg;
 mod check;
 mod completions;
+mod draft;
 mod excerpt;
 mod explain;
 mod files;
@@ -12,6 +13,7 @@ mod log;
 mod patch;
 mod response;
 mod search;
+mod strength;
 mod suite;
 mod view;
 
@@ -44,6 +46,9 @@ enum Command {
     View(view::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
+    Strength(strength::Arguments),
+    Tighten(draft::TightenArguments),
+    Draft(draft::DraftArguments),
     Log(log::Arguments),
     Calls(calls::Arguments),
     Lint(lint::Arguments),
@@ -56,13 +61,18 @@ fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     match words.get(1).and_then(|command| command.to_str()) {
         Some("lint" | "cfg") => words = words.into_iter().map(with_two_dashes).collect(),
-        Some("check" | "explain") if asks_for_help(&words) => _ = words.splice(2.., ["--help".into()]),
+        Some("check" | "explain" | "strength" | "tighten" | "draft") if asks_for_help(&words) => {
+            _ = words.splice(2.., ["--help".into()])
+        }
         _ => {}
     }
     let outcome = match Arguments::parse_from(words).command {
         Command::View(arguments) => view::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Strength(arguments) => strength::run(arguments),
+        Command::Tighten(arguments) => draft::tighten(arguments),
+        Command::Draft(arguments) => draft::draft(arguments),
         Command::Log(arguments) => log::run(arguments),
         Command::Calls(arguments) => calls::run(arguments),
         Command::Lint(arguments) => lint::run(arguments),

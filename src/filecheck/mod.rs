@@ -42,12 +42,12 @@ pub use run::{check, malformed};
 
 /// The matcher's parts, for a pass that searches in another order than FileCheck's.
 pub mod engine {
-    pub use super::budget::Budget;
+    pub use super::budget::{Budget, Exhausted};
     pub use super::dag::DagGroup;
-    pub use super::input::{Input, line_breaks};
+    pub use super::input::{Input, fold_blanks, line_breaks};
     pub use super::invisible::{find_invisible, is_utf16};
     pub use super::matcher::Matcher;
     pub use super::pattern::{Part, PartKind, Pattern};
     pub use super::plan::{Directive, Plan};
-    pub use super::values::{Unusable, Value};
+    pub use super::values::{Unusable, Value, Values};
 }

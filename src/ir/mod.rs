@@ -15,7 +15,7 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
-pub use input::{Kind as TokenKind, first_token, name_length, tokens};
+pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
 pub use llvm::is_opcode;
 pub use model::*;
 
@@ -55,6 +55,16 @@ fn read_into(source: &Source, directives: &Directives, mut output: Output, sink:
     let Some(refusal) = output.module.refusal else { return output.module };
     let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
     Module { problems, refusal: Some(refusal), ..Module::default() }
+}
+
+/// Cuts a line of the text's code into the tokens that its language's reader sees: strings whole, and no comment.
+pub fn line_lexer<'a>(source: &'a Source) -> impl Fn(Span, Language) -> Vec<Token> + 'a {
+    let program = Program::of_code(source);
+    move |line, language| {
+        let mut tokens = Vec::new();
+        input::lex(&program, line, language, &mut tokens);
+        tokens
+    }
 }
 
 /// The first graph with several blocks, else the first.

@@ -3,6 +3,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use phiscope::api;
@@ -24,6 +25,26 @@ pub fn check(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
 #[wasm_bindgen]
 pub fn explain(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
     answer(&api::explain(test, input, &flags))
+}
+
+#[wasm_bindgen]
+pub fn strength(test: &[u8], output: &[u8], flags: Vec<String>) -> Answer {
+    answer(&api::strength(test, output, &flags)?)
+}
+
+#[wasm_bindgen]
+pub fn tighten(test: &[u8], output: &[u8], flags: Vec<String>, lines: &[u32]) -> Answer {
+    answer(&api::tighten(test, output, &flags, &ranges(lines))?)
+}
+
+#[wasm_bindgen]
+pub fn draft(test: &[u8], output: &[u8], flags: Vec<String>, functions: Vec<String>, lines: &[u32]) -> Answer {
+    answer(&api::draft(test, output, &flags, &functions, &ranges(lines))?)
+}
+
+/// `ends` has the first and the last line of each range.
+fn ranges(ends: &[u32]) -> Vec<RangeInclusive<u32>> {
+    ends.chunks_exact(2).map(|ends| ends[0]..=ends[1]).collect()
 }
 
 #[wasm_bindgen]

@@ -1,3 +1,8 @@
 //! Checked edits to a test: repairs, drafted checks, and what the test would let through.
 
+pub mod draft;
+mod output;
+pub mod refusal;
+pub mod strength;
 pub mod style;
+pub mod tighten;

@@ -84,6 +84,14 @@ impl Layout {
         }
     }
 
+    /// Takes another prefix, and moves the columns with it.
+    pub fn set_prefix(&mut self, prefix: String) {
+        if let Alignment::Patterns(column) | Alignment::Colons(column) = &mut self.alignment {
+            *column = (*column + prefix.len()).saturating_sub(self.prefix.len());
+        }
+        self.prefix = prefix;
+    }
+
     /// `CHECK-NEXT:`.
     pub fn head(&self, kind: Kind) -> String {
         match (kind, SUFFIXES.iter().find(|(_, known)| *known == kind)) {
