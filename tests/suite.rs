@@ -19,6 +19,14 @@ fn lint_takes_the_settings_above_a_test_unless_told_not_to() {
 }
 
 #[test]
+fn lint_takes_rustcs_revisions_as_the_prefixes() {
+    let test = b"//@ revisions: SMALL LARGE\n// SMALL: i32\n// LARGE: i64\n// HUGE-NOT: i8\n";
+    let report = phiscope(&["lint", "a.rs", "--json"], &[("a.rs", test)]).json();
+    let lines: Vec<_> = report["findings"].as_array().unwrap().iter().map(|finding| &finding["line"]).collect();
+    assert_eq!(lines, [4]);
+}
+
+#[test]
 fn check_and_explain_take_no_settings() {
     for subcommand in ["check", "explain"] {
         let arguments = [subcommand, TEST.0, "--check-prefix=A", "--input-file=out"];

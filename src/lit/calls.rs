@@ -27,7 +27,7 @@ pub struct Call {
     pub check_file: CheckFile,
     /// The substitutions in `producer` and `flags` that only the suite's configuration knows.
     pub unknown: Vec<String>,
-    /// The `-D` flags whose values only lit knows, since they hold a path or one of those substitutions.
+    /// The `-D` flags whose values only lit knows, since they hold a path, one of those substitutions or a shell's value.
     pub unknown_definitions: Vec<String>,
     /// What must hold for `%if` to leave this call in the command.
     pub condition: Option<String>,

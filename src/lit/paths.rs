@@ -2,6 +2,8 @@
 //!
 //! Temporary files go to the current directory, under names that need no quotes.
 
+use rustc_hash::FxHashSet;
+
 use super::directives::Directive;
 use super::shell;
 use super::substitutions::braced_name;
@@ -32,7 +34,7 @@ pub struct Substituted {
     pub text: String,
     /// The substitutions that are left in `text`.
     pub unknown: Vec<String>,
-    /// Where those start in it, and where the paths start, which are others when lit runs the test.
+    /// Where those start in it, and where the paths and separators start, which may be others when lit runs the test.
     unknown_values: Vec<u32>,
 }
 
@@ -95,7 +97,7 @@ impl Paths {
         if let Some((length, builtin)) = builtin(marked) {
             let path = self.path(builtin, quoting, &result.text);
             result.unknown.extend(path.is_none().then(|| marked[..length].to_owned()));
-            result.unknown_values.extend((!matches!(builtin, Builtin::Fixed(_))).then_some(start));
+            result.unknown_values.push(start);
             result.text.push_str(path.as_deref().unwrap_or(&marked[..length]));
             return length;
         }
@@ -133,13 +135,14 @@ impl Paths {
 }
 
 impl Substituted {
-    /// The `-D` flags within `span` whose values only lit knows.
-    pub fn unknown_definitions(&self, span: Span) -> Vec<String> {
+    /// The `-D` flags within `span` whose values only lit knows. `variables` are those that the script has set.
+    pub fn unknown_definitions(&self, span: Span, variables: &FxHashSet<String>) -> Vec<String> {
         let tokens = words::tokens(&self.text[span.range()]).unwrap_or_default();
         let unknown = |token: Token| {
             let TokenKind::Word(word) = token.kind else { return None };
             let next = self.unknown_values.partition_point(|&start| start < span.start + token.span.start);
             let holds_value = self.unknown_values.get(next).is_some_and(|&start| start < span.start + token.span.end);
+            let holds_value = holds_value || shell::expands(&self.text[span.range()][token.span.range()], variables);
             (holds_value && (word.starts_with("-D") || word.starts_with("--D"))).then_some(word)
         };
         tokens.into_iter().filter_map(unknown).collect()

@@ -15,6 +15,7 @@ use super::paths::{self, Paths, Substituted};
 use super::pipeline::{self, Stage};
 use super::producer::History;
 use super::script::without_repeats;
+use super::shell;
 use super::substitutions::Substitutions;
 use super::suite::Suite;
 use crate::text::{Code, Diagnostic, Source, Span};
@@ -29,6 +30,8 @@ pub struct Reader<'a> {
     history: History,
     /// The suite's substitutions that have been met so far.
     unknown: FxHashSet<String>,
+    /// The shell's variables that have been set so far.
+    variables: FxHashSet<String>,
     split: Option<Split>,
     part_bodies: OnceCell<FxHashMap<String, Span>>,
     run_lines: usize,
@@ -46,6 +49,7 @@ impl<'a> Reader<'a> {
             substitutions: Substitutions::default(),
             history: History::default(),
             unknown: FxHashSet::default(),
+            variables: FxHashSet::default(),
             split: None,
             part_bodies: OnceCell::new(),
             run_lines: 0,
@@ -98,6 +102,7 @@ impl<'a> Reader<'a> {
                 self.environment.apply(&pipeline[0].words, &FlagOrigin::Environment(span));
                 self.budget.spend(flags::size(&self.environment.groups))?;
             }
+            self.variables.extend(shell::assigned(&pipeline[0].words).map(String::from));
             // A group's last pipeline spans all of the group.
             self.budget.spend(pipeline[0].span.len())?;
             let split = Split::parse(&pipeline[0].words, &self.paths);
@@ -142,7 +147,7 @@ impl<'a> Reader<'a> {
             negated: command_line.negated,
             check_file,
             unknown,
-            unknown_definitions: command.unknown_definitions(own[0].span),
+            unknown_definitions: command.unknown_definitions(own[0].span, &self.variables),
             condition: None,
         })
     }

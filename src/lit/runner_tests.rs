@@ -63,6 +63,20 @@ fn a_value_that_only_lit_knows_stands_for_anything() {
 }
 
 #[test]
+fn a_shells_value_is_unknown_and_a_register_is_not() {
+    let unknown = |flag: &str| {
+        let script = read(&format!("RUN: DIR=`tool --dir` && export N=1\nRUN: a | FileCheck %s {flag}"));
+        script.calls[0].unknown_definitions.len()
+    };
+    for flag in [r#"-DV="$DIR/x""#, "-DV=${N}", "-DV=$PWD", r#"-DV="$(cat x)""#, "-DV=`pwd`", "-DV=%{fs-sep}"] {
+        assert_eq!(unknown(flag), 1, "{flag}");
+    }
+    for flag in ["-DV=$rax", "-DV='$DIR'", r#"-DV="\$DIR""#, "-D$N=1", "-DV='`a`'", "-DV=$DIRT"] {
+        assert_eq!(unknown(flag), 0, "{flag}");
+    }
+}
+
+#[test]
 fn a_failure_that_such_a_value_may_have_caused_is_no_verdict() {
     let verdict = |directives, input| verdict("-DV=%errc_ENOENT", "", directives, input);
     assert_eq!(verdict("CHECK: error: [[V]]\nCHECK-NEXT: b", "error: other\na\nerror: gone\nb"), Verdict::Error);

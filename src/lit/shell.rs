@@ -3,6 +3,8 @@
 //! The script of `sh -c` is read twice, and is quoted twice. Where some other program may read a word
 //! again, no spelling is known to be safe, and none is given.
 
+use rustc_hash::FxHashSet;
+
 use super::command_line::program_name;
 use super::words::{self, Quoting, TokenKind, is_plain, quote};
 
@@ -42,6 +44,26 @@ pub fn spelled(path: &str, before: &str) -> Option<String> {
     let may_be_script =
         !start_of_word.chars().all(|it| is_plain(it) || it == '$') || (follows_script_flag && quoting != Quoting::None);
     (!may_be_script).then(|| quote(path, quoting).into_owned())
+}
+
+/// Whether a shell would put a command's output, or one of these `variables`, in the value of a `-D` flag as it is
+/// written. lit's own shell expands nothing, so any other `$name` is text, such as a register.
+pub fn expands(flag: &str, variables: &FxHashSet<String>) -> bool {
+    let (mut quoting, mut read_to) = (Quoting::None, 0);
+    let value = flag.find('=').unwrap_or(flag.len());
+    flag.match_indices(['$', '`']).filter(|&(at, _)| at > value && !flag[..at].ends_with('\\')).any(|(at, sign)| {
+        (quoting, read_to) = (quoting.after(&flag[read_to..at]), at);
+        let rest = flag[at + 1..].trim_start_matches('{');
+        let name = rest.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').next().unwrap_or_default();
+        quoting != Quoting::Single
+            && (sign == "`" || rest.starts_with('(') || name == "PWD" || variables.contains(name))
+    })
+}
+
+/// The variables that a command sets for the later ones.
+pub fn assigned(words: &[String]) -> impl Iterator<Item = &str> {
+    let words = words.iter().skip_while(|word| *word == "export");
+    words.map_while(|word| Some(word.split_once('=')?.0))
 }
 
 fn is_shell(word: &str) -> bool {

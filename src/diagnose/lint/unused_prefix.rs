@@ -61,7 +61,9 @@ fn knows_all_prefixes(test: &Test) -> bool {
         && !test.commands().any(runs_macro)
         && !test.file.script().calls.iter().any(is_open)
         && !test.commands().flat_map(str::split_ascii_whitespace).any(may_check);
-    test.is_given || (is_plain && !test.file.script().directives.is_empty())
+    // rustc's revisions are often in capitals, and are no macros.
+    let has_revisions = test.file.script().calls.iter().any(|call| call.revision.is_some());
+    test.is_given || has_revisions || (is_plain && !test.file.script().directives.is_empty())
 }
 
 /// The words of the lines that name check prefixes. A RUN line that was switched off is one.
