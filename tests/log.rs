@@ -44,7 +44,7 @@ fn a_tools_error_is_printed_and_the_test_goes_to_its_own_failure() {
                  09:00 FileCheck error: '<stdin>' is empty.\n09:00 FileCheck command line:  FileCheck c.ll\n";
     let log = [crash, LOG].concat();
     let files = [("ci.txt", log.as_bytes()), FILES[1]];
-    assert!(phiscope(&["log", "ci.txt"], &files).stdout.contains("a command printed `opt: no such pass`"));
+    assert!(phiscope(&["log", "ci.txt"], &files).stdout.contains("a command printed: `opt: no such pass`"));
     let failures = &phiscope(&["log", "ci.txt", "t.ll", "--json"], &files).json()["failures"];
     assert_eq!((&failures[0]["test"], &failures[1]["check"]["directives"][1]["line"]), (&json!(""), &json!(2)));
 }

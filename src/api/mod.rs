@@ -55,6 +55,7 @@ mod typescript;
 
 pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
+pub use crate::lit::FailureKind;
 pub use crate::lit::split_arguments;
 pub use crate::repair::strength::ChangeKind;
 pub use calls::{Call, CallsReport, FlagGroup, calls};
@@ -67,7 +68,7 @@ pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
 pub use link::{link, link_in};
 pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint, lint_in};
 pub use location::{Location, Note, TextRole};
-pub use log::{LogReport, LoggedFailure, log};
+pub use log::{LogReport, LoggedFailure, TestVersion, log, log_with_test};
 pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
 pub use strength::{StrengthReport, UnnoticedChange, strength};

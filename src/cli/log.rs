@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use phiscope::api;
+use phiscope::api::{self, CheckError, LoggedFailure, TestVersion};
 
 use crate::excerpt::{Text, Texts, visible};
 use crate::explain::Printer;
@@ -16,11 +16,14 @@ Examples:
 
 Exit status: 0 if the log records no failure, 1 if it does, 2 if a file cannot be read.";
 
-/// List and explain the FileCheck failures in a log
+/// How many lines are shown of what a command printed that crashed or failed.
+const OUTPUT_LINES_SHOWN: usize = 8;
+
+/// List and explain the failures in a log
 #[derive(clap::Args)]
 #[command(after_help = MORE_HELP)]
 pub struct Arguments {
-    /// The output of FileCheck, lit or a CI job; `-` is standard input
+    /// The output of FileCheck, lit, compiletest or a CI job, or an xunit report; `-` is standard input
     log: PathBuf,
     /// A test that failed, for the directives that the log does not quote
     test: Option<PathBuf>,
@@ -32,7 +35,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let log = files::read(&arguments.log)?;
     let test = arguments.test.as_deref().map(files::read).transpose()?;
-    let report = api::log(&files::decode(&log), test.as_deref().map(files::decode).as_deref())?;
+    let path = arguments.test.unwrap_or_default().display().to_string();
+    let report = api::log_with_test(&files::decode(&log), &path, &files::decode(test.as_deref().unwrap_or_default()))?;
+    let is_unrelated = test.is_some() && report.failures.iter().all(|failure| failure.test_version.is_none());
     let status = u8::from(!report.failures.is_empty());
     if arguments.json {
         files::print_json(&report)?;
@@ -40,20 +45,35 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
         let name = visible(&arguments.log.display().to_string());
         files::print(|out| writeln!(out, "{name} records no failure of FileCheck."))?;
     } else {
+        if is_unrelated {
+            eprintln!("phiscope: warning: {} is not the test of any failure in the log", visible(&path));
+        }
         files::print(|out| report.failures.into_iter().try_for_each(|failure| write_failure(out, failure)))?;
     }
     Ok(status)
 }
 
-fn write_failure(out: &mut impl Write, failure: api::LoggedFailure) -> std::io::Result<()> {
+fn write_failure(out: &mut impl Write, failure: LoggedFailure) -> std::io::Result<()> {
     let run = failure.run_line.map(|line| format!(" (RUN at line {line})")).unwrap_or_default();
     writeln!(out, "FAILED: {}{run}", visible(&failure.name))?;
+    if failure.test_version == Some(TestVersion::Other) {
+        writeln!(out, "The given test is not the version that ran, so only the log's lines are shown.")?;
+    }
     let test = Text { name: failure.check_file, bytes: failure.test.into() };
     let texts = Texts { test, input: Text { name: "<input>".into(), bytes: failure.input.into() } };
-    if failure.explain.mismatches.is_empty() {
-        texts.write_errors(out, &failure.check.errors)?;
-    } else {
-        texts.write_errors(out, failure.check.errors.iter().filter(|error| error.is_about_no_line))?;
+    let (errors, mismatches) = (&failure.check.errors, &failure.explain.mismatches);
+    texts.write_errors(out, errors.iter().filter(|error| error.is_about_no_line))?;
+    if failure.output.len() > 1 {
+        failure.output.iter().take(OUTPUT_LINES_SHOWN).try_for_each(|line| writeln!(out, "  | {}", visible(line)))?;
+        if failure.output.len() > OUTPUT_LINES_SHOWN {
+            writeln!(out, "  | ...")?;
+        }
+    }
+    // A dump may have errors whose messages are cut off, and only the test has their directives.
+    let is_unquoted = |error: &CheckError| error.location.is_some_and(|it| it.span.start == it.span.end);
+    let is_left = |error: &&CheckError| !error.is_about_no_line && (mismatches.is_empty() || is_unquoted(error));
+    texts.write_errors(out, errors.iter().filter(is_left))?;
+    if !mismatches.is_empty() {
         Printer { out, texts: &texts, all: true }.report(&failure.explain)?;
     }
     writeln!(out)

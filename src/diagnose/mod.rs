@@ -5,6 +5,7 @@ mod explain;
 mod lint;
 
 pub use explain::{
-    Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged, explain_recorded,
+    Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged,
+    explain_logged_errors, explain_recorded,
 };
 pub use lint::{Rule, lint};

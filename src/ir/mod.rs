@@ -6,6 +6,7 @@
 
 mod assembly;
 pub mod colour;
+mod excerpt;
 mod graph;
 mod input;
 mod llvm;
@@ -15,6 +16,7 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
+pub use excerpt::read_excerpt;
 pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
 pub use llvm::is_opcode;
 pub use model::*;
@@ -52,6 +54,11 @@ fn read_into(source: &Source, directives: &Directives, mut output: Output, sink:
         });
         output.module.problems.extend(problem);
     }
+    finished(output)
+}
+
+/// A text that is past a limit has no functions, and that is its one problem.
+fn finished(output: Output) -> Module {
     let Some(refusal) = output.module.refusal else { return output.module };
     let problems = vec![Problem::new(Span::default(), format!("No graph is drawn: {refusal}."))];
     Module { problems, refusal: Some(refusal), ..Module::default() }
@@ -74,13 +81,17 @@ pub fn first_shown(module: &Module) -> Option<FunctionId> {
 
 fn read_program(program: &Program, output: &mut Output, sink: Sink) {
     for (language, lines) in input::sections(program) {
-        let builder = Builder::new(program, language, output, sink);
-        match language {
-            Language::Llvm => llvm::read(builder, lines),
-            Language::Mlir => mlir::read(builder, lines),
-            Language::Mir => mir::read(builder, lines),
-            Language::Assembly => assembly::read(builder, lines),
-        }
+        read_section(program, language, lines, output, sink);
+    }
+}
+
+fn read_section(program: &Program, language: Language, lines: &[input::Line], output: &mut Output, sink: Sink) {
+    let builder = Builder::new(program, language, output, sink);
+    match language {
+        Language::Llvm => llvm::read(builder, lines),
+        Language::Mlir => mlir::read(builder, lines),
+        Language::Mir => mir::read(builder, lines),
+        Language::Assembly => assembly::read(builder, lines),
     }
 }
 

@@ -26,7 +26,7 @@ mod words;
 pub use calls::{Call, CallId, CheckFile};
 pub use conditions::{Condition, Conditions, ExpectedFailure};
 pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
-pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log};
+pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log, undefined_variable};
 pub use script::{Script, prefixes, without_repeats};
 pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings};
 pub use words::{join_words, split_words};

@@ -1,6 +1,8 @@
 //! One text, and what it says: its calls, its directives and its functions. Each is read on first use,
 //! and once. Everything below this module asks here, and reads nothing itself.
 
+mod logged;
+
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;

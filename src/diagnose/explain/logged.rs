@@ -1,25 +1,15 @@
 //! Gives a logged failure the explanation that its whole input would get, as far as the dump shows enough.
 //!
-//! A dump that shows all the input is explained as that input is. Otherwise each error has a window: the
-//! run of known lines in which its search began. The directives before the one that failed are matched
-//! in it, from as far back as they can be, and must end just where the log says that the search began.
-//! The walk then takes those directives, the failed one and a few more. What it says is kept only if it
-//! does not rest on lines that the log leaves out; else the failure is told from FileCheck's own errors.
+//! A dump that shows all the input is explained as that input is. Otherwise each error is explained in its
+//! [`Window`] or, where that does not show enough, told from FileCheck's own messages.
 
-use std::ops::Range;
-
-use super::lines::Lines;
-use super::recorded::{add_hint, input_notes};
-use super::report::Reporter;
-use super::walk::Walk;
-use super::{Explanation, Mismatch, MismatchKind, explain, explain_recorded, groups};
-use crate::filecheck::engine::{Budget, Directive, Input, Matcher, Plan, Value, line_breaks};
-use crate::filecheck::{self, Checked, Diagnostic, Kind, Options, Outcome, Place, Status, Verdict, without_suffix};
+use super::recorded::add_hint;
+use super::window::Window;
+use super::{Explanation, explain, explain_recorded, groups};
+use crate::filecheck::{self, Checked, Diagnostic, Options, Outcome, Place, Status, Verdict, without_suffix};
 use crate::lit::{Failure, is_pattern_error, without_repeats};
-use crate::text::Span;
 
-/// How many directives on each side of a failed one are walked.
-const NEIGHBOURS: usize = 24;
+/// Each window copies the texts up to its end. Later errors are told from FileCheck's messages.
 const MAX_WINDOWS: usize = 256;
 /// A whole test is matched again only if it is within this many bytes of so many times its input. The work
 /// then grows with the log, and not with the number of failures times the size of the test.
@@ -28,26 +18,33 @@ const TEST_BYTES_PER_INPUT_BYTE: usize = 16;
 
 /// `outcome` is the failure's own for `test`, which may be its excerpt.
 pub fn explain_logged(test: &[u8], failure: &Failure, outcome: &Outcome) -> Explanation {
-    let input = failure.input.text.as_bytes();
-    let has_test = outcome.verdict == Verdict::Fail && test != failure.test.text.as_bytes();
-    if has_test && let Some(explanation) = explain_whole(test, failure, outcome) {
-        return explanation;
+    explain_whole(test, failure, outcome).unwrap_or_else(|| explain_logged_errors(test, failure, outcome))
+}
+
+/// The same for FileCheck's own errors alone. `test` needs only the lines around those.
+pub fn explain_logged_errors(test: &[u8], failure: &Failure, outcome: &Outcome) -> Explanation {
+    if outcome.verdict != Verdict::Fail {
+        return Explanation::default();
     }
-    let recorded = explain_recorded(test, input, outcome);
-    if !has_test {
-        return recorded;
+    let recorded = explain_recorded(test, failure.input.text.as_bytes(), outcome);
+    if is_excerpt(test, failure) {
+        return with_hints(recorded, outcome);
     }
     let (mut mismatches, mut aligned) = (recorded.mismatches, recorded.aligned);
     for (failed, error) in errors(outcome).filter(|(_, error)| !is_pattern_error(&error.message)).take(MAX_WINDOWS) {
-        if let Some((own, places)) = Window::of(test, failure, outcome, failed).and_then(|it| it.explain(error)) {
+        if let Some((own, place)) = Window::of(test, failure, outcome, failed).and_then(|it| it.explain(error)) {
             mismatches.retain(|mismatch| mismatch.directive != Some(failed));
             mismatches.extend(own);
             aligned.retain(|(index, _)| *index != failed);
-            aligned.extend(places);
+            aligned.extend(place.map(|place| (failed, place)));
         }
     }
     aligned.sort_unstable_by_key(|(index, _)| *index);
     with_hints(groups::gather(mismatches, aligned), outcome)
+}
+
+fn is_excerpt(test: &[u8], failure: &Failure) -> bool {
+    test == failure.test.text.as_bytes()
 }
 
 /// Each error of a directive, with that directive's index.
@@ -61,15 +58,16 @@ fn errors(outcome: &Outcome) -> impl Iterator<Item = (usize, &Diagnostic)> {
 }
 
 fn with_hints(mut explanation: Explanation, outcome: &Outcome) -> Explanation {
-    for (failed, error) in errors(outcome).take(MAX_WINDOWS) {
-        let own = explanation.mismatches.iter_mut().find(|mismatch| mismatch.directive == Some(failed));
+    for (failed, error) in errors(outcome) {
+        let at = explanation.mismatches.partition_point(|it| it.directive.is_some_and(|index| index < failed));
+        let own = explanation.mismatches.get_mut(at).filter(|mismatch| mismatch.directive == Some(failed));
         own.into_iter().for_each(|mismatch| add_hint(mismatch, error));
     }
     explanation
 }
 
 /// The logged flags, with the prefixes of `directives`: a log without its command names only those that failed.
-fn options(test: &[u8], failure: &Failure, directives: &[Checked]) -> Options {
+pub fn options(test: &[u8], failure: &Failure, directives: &[Checked]) -> Options {
     let prefix = |checked: &Checked| {
         let head = String::from_utf8_lossy(&test[checked.head.range()]);
         without_suffix(head.split([':', '{']).next().unwrap_or_default()).to_owned()
@@ -82,7 +80,8 @@ fn options(test: &[u8], failure: &Failure, directives: &[Checked]) -> Options {
 /// A suite may give flags that the log does not show, so matching again must give the log's errors, and no others.
 fn explain_whole(test: &[u8], failure: &Failure, logged: &Outcome) -> Option<Explanation> {
     let input = failure.input.text.as_bytes();
-    if !failure.input.is_whole || test.len() > FREE_TEST_BYTES + input.len().saturating_mul(TEST_BYTES_PER_INPUT_BYTE) {
+    let is_cheap = test.len() <= FREE_TEST_BYTES + input.len().saturating_mul(TEST_BYTES_PER_INPUT_BYTE);
+    if logged.verdict != Verdict::Fail || !failure.input.is_whole || !is_cheap || is_excerpt(test, failure) {
         return None;
     }
     let options = options(test, failure, &logged.directives.raw);
@@ -91,152 +90,4 @@ fn explain_whole(test: &[u8], failure: &Failure, logged: &Outcome) -> Option<Exp
     let agrees = outcome.directives.iter().map(failing).eq(logged.directives.iter().map(failing));
     let explanation = agrees.then(|| explain(test, input, &options, &outcome))?;
     (!explanation.mismatches.is_empty()).then(|| with_hints(explanation, logged))
-}
-
-/// A failed directive with its neighbours, and the lines around its search. Both texts keep their
-/// offsets: what comes before is blank, and what comes after is cut off.
-struct Window<'a> {
-    test: Vec<u8>,
-    input: Vec<u8>,
-    /// Of the input, in full.
-    shown: Span,
-    options: Options,
-    directives: &'a [Checked],
-    /// Indexes into `directives`.
-    neighbours: Range<usize>,
-    failed: usize,
-}
-
-impl<'a> Window<'a> {
-    fn of(test: &[u8], failure: &Failure, outcome: &'a Outcome, failed: usize) -> Option<Window<'a>> {
-        let directives = &outcome.directives.raw[..];
-        let checked = &directives[failed];
-        if !matches!(checked.kind, Kind::Plain | Kind::Next | Kind::Same | Kind::Empty) {
-            return None;
-        }
-        let shown = failure.input.known_run_at(checked.searched.or(checked.matches.first().copied())?.start)?;
-        let is_label = |index: &usize| directives[*index].kind == Kind::Label;
-        let (earliest, latest) = (failed.saturating_sub(NEIGHBOURS), (failed + NEIGHBOURS).min(directives.len() - 1));
-        let neighbours = (earliest..failed).rfind(is_label).unwrap_or(earliest)
-            ..(failed..latest).find(is_label).unwrap_or(latest) + 1;
-        // A `-NEXT` is refused unless a directive comes before it, so one more is read than is walked.
-        let (first, last) = (&directives[neighbours.start.saturating_sub(1)], &directives[neighbours.end - 1]);
-        let line_end = memchr::memchr2(b'\n', b'\r', &test[last.head.end as usize..]);
-        let written =
-            Span::new(first.head.start as usize, line_end.map_or(test.len(), |at| last.head.end as usize + at));
-        let lines_before = memchr::memchr_iter(b'\n', &test[..written.start as usize]).count();
-        Some(Window {
-            test: alone(test, written, lines_before),
-            input: alone(failure.input.text.as_bytes(), shown, usize::from(shown.start > 0)),
-            shown,
-            options: options(test, failure, &directives[neighbours.start.saturating_sub(1)..neighbours.end]),
-            directives,
-            neighbours,
-            failed,
-        })
-    }
-
-    /// The mismatches that account for the error, and the failed directive's place.
-    fn explain(&self, error: &Diagnostic) -> Option<(Vec<Mismatch>, Option<(usize, Span)>)> {
-        let input = Input::new(&self.input, &self.options);
-        let mut plan = self.plan()?;
-        let skipped =
-            (0..=self.failed - self.neighbours.start).find(|&skipped| self.leads_to_search(&plan, skipped, &input))?;
-        let first = self.neighbours.start + skipped;
-        plan.directives.drain(..skipped);
-        if plan.directives[0].kind.line_breaks_before().is_some() {
-            plan.directives[0].kind = Kind::Plain;
-        }
-        let directives = self.directives[first..self.neighbours.end].iter().cloned().collect();
-        let outcome = Outcome { verdict: Verdict::Fail, directives, diagnostics: Vec::new() };
-        let lines = Lines::new(input.bytes());
-        let mut walk = Walk::new(&plan, &self.options, &outcome, Reporter::new(self.matcher(&plan, &input), &lines));
-        if walk.all_blocks().is_some() {
-            return None;
-        }
-        let (Reporter { mut mismatches, .. }, places) = walk.finish();
-        mismatches.iter_mut().filter_map(|it| it.directive.as_mut()).for_each(|index| *index += first);
-
-        let checked = &self.directives[self.failed];
-        let is_shown = |span: Span| self.shown.covers(span);
-        let is_settled =
-            |index: usize| mismatches.iter().all(|it| it.directive != Some(index) || it.kind == MismatchKind::Extra);
-        let has_later_match =
-            (self.failed + 1..self.neighbours.end).any(|it| places[it - first].is_some() && is_settled(it));
-        let is_near = checked.kind != Kind::Plain || input_notes(error).all(is_shown);
-        let is_own = |mismatch: &Mismatch| mismatch.directive.is_some_and(|index| index <= self.failed);
-        let has_own = mismatches.iter().any(is_own);
-        // Of two lines that have changed places, either may be said to have moved.
-        mismatches.retain(|mismatch| if has_own { is_own(mismatch) } else { mismatch.kind == MismatchKind::Moved });
-        let is_sound = |it: &Mismatch| {
-            it.near.end >= self.shown.start && (has_later_match || (is_near && it.kind != MismatchKind::Missing))
-        };
-        let place = places[self.failed - first].map(|place| (self.failed, place));
-        (!mismatches.is_empty() && mismatches.iter().all(is_sound)).then_some((mismatches, place))
-    }
-
-    /// A variable that is defined before the window has the value that the log gives, or else stands for anything.
-    fn plan(&self) -> Option<Plan<'_>> {
-        let mut plan = Plan::read(&self.test, &self.options);
-        let neighbours = &self.directives[self.neighbours.clone()];
-        plan.directives.retain(|directive| directive.head.start >= neighbours[0].head.start);
-        if !plan.directives.iter().map(|it| it.head).eq(neighbours.iter().map(|it| it.head)) {
-            return None;
-        }
-        plan.excluded.clear();
-        let spelling = |name: Span| &self.test[name.range()];
-        for name in plan.directives.iter().flat_map(|directive| directive.pattern.uses()) {
-            let mut logged = self.directives[self.failed].bindings.iter().take(NEIGHBOURS);
-            let logged = logged.find(|binding| !binding.defines && spelling(binding.name) == spelling(name.span));
-            if matches!(plan.definitions.get(name.id), Value::Undefined) {
-                // As a global, so that a label does not clear it.
-                plan.definitions.set(name.id, true, logged.map_or(Value::Lost, |it| Value::Text(&it.value, None)));
-            }
-        }
-        Some(plan)
-    }
-
-    fn matcher<'m>(&'m self, plan: &Plan<'m>, input: &'m Input) -> Matcher<'m> {
-        Matcher::new(input, plan.definitions.clone(), &self.options, Budget::for_bytes(self.shown.len()).share(16))
-    }
-
-    /// Whether the directives after the `skipped` ones match up to where the failed one began its search.
-    fn leads_to_search(&self, plan: &Plan, skipped: usize, input: &Input) -> bool {
-        let before = &plan.directives[skipped..self.failed - self.neighbours.start];
-        let (mut matcher, mut rest) = (self.matcher(plan, input), input.folded(self.shown));
-        let mut takes_turn = |(index, directive): (usize, &Directive)| {
-            let is_tied = index > 0 && directive.kind.line_breaks_before().is_some();
-            match directive.kind {
-                Kind::Not if index > 0 => return Some(()),
-                Kind::Not | Kind::Dag | Kind::Count(_) => return None,
-                Kind::Empty if index == 0 => return None,
-                _ => {}
-            }
-            let found = matcher.find_directive(directive, rest).ok()??;
-            let breaks = line_breaks(&input.bytes()[rest.start as usize..found.start as usize]).count();
-            if is_tied && Some(breaks) != directive.kind.line_breaks_before().map(|wanted| wanted as usize) {
-                return None;
-            }
-            rest.start = found.end;
-            matcher.keep_captures(&directive.pattern).ok()
-        };
-        if !before.iter().enumerate().all(|turn| takes_turn(turn).is_some()) {
-            return false;
-        }
-        let checked = &self.directives[self.failed];
-        match checked.searched {
-            Some(searched) => rest.start == input.folded(searched).start && (!before.is_empty() || self.failed == 0),
-            // Before FileCheck 23, a dump alone does not say where the search for a misplaced match began.
-            None => !before.is_empty() && checked.matches.iter().all(|&found| rest.start <= input.folded(found).start),
-        }
-    }
-}
-
-/// The text up to the end of `kept`, with only blanks and so many line ends before `kept`.
-fn alone(text: &[u8], kept: Span, line_ends: usize) -> Vec<u8> {
-    let mut alone = Vec::with_capacity(kept.end as usize);
-    alone.resize(kept.start as usize - line_ends, b' ');
-    alone.resize(kept.start as usize, b'\n');
-    alone.extend(&text[kept.range()]);
-    alone
 }

@@ -35,6 +35,7 @@ mod topics;
 mod unmatched;
 mod unordered;
 mod walk;
+mod window;
 
 use serde::Serialize;
 
@@ -43,7 +44,7 @@ use crate::filecheck::{Options, Outcome, Place, Status, Verdict};
 use crate::text::Span;
 pub use change::{Cause, Change, Fate, Topic};
 use lines::Lines;
-pub use logged::explain_logged;
+pub use logged::{explain_logged, explain_logged_errors};
 use report::{MOST_CELLS, Reporter};
 use walk::Walk;
 

@@ -3,16 +3,21 @@
 //! An empty line may stand for lines that a log leaves out, so a line beyond one is proposed only if
 //! FileCheck is known to have searched it, and nothing is called missing: it may be in the gap.
 
-use super::change::{Cause, Change};
+use std::ops::Range;
+
+use super::change::{Cause, Change, Fate, Topic};
 use super::forecast::{MISSING, change_cost};
 use super::report::Reporter;
-use super::{Mismatch, MismatchKind};
+use super::{Mismatch, MismatchKind, topics};
 use crate::filecheck::engine::{Pattern, Value, is_utf16};
 use crate::filecheck::{Checked, Diagnostic, Kind, Outcome, Place, Status};
+use crate::lit::{is_pattern_error, undefined_variable};
 use crate::text::Span;
 
 /// How many lines after the start of a search are compared with its pattern.
 const LINES_COMPARED: usize = 64;
+/// So few lines before the match of a `-NEXT` were inserted, even if the first is like its pattern.
+const FEW_LINES: usize = 3;
 
 /// Reports the failed directives from `first` on and, if that is 0, the failures of the flags.
 pub fn report_failures<'a>(test: &[u8], outcome: &'a Outcome, first: usize, reporter: &mut Reporter<'a>) {
@@ -78,6 +83,9 @@ fn report_directive<'a>(
         return;
     }
     let pattern = Pattern::read_alone(test, checked.head, checked.pattern);
+    if let Some(error) = diagnostic.filter(|error| is_pattern_error(&error.message)) {
+        return report_unusable(index, checked, &pattern, error, reporter);
+    }
     for name in pattern.uses() {
         let binding = checked.bindings.iter().take(LINES_COMPARED).find(|binding| binding.name == name.span);
         let value = binding.map_or(Value::Lost, |binding| Value::Text(&binding.value, None));
@@ -89,7 +97,17 @@ fn report_directive<'a>(
     let line = searched
         .filter(|_| is_comparable && reporter.cells_left > 0)
         .and_then(|searched| closest_line(&pattern, checked.kind, searched, proposed, reporter));
-    if let Some(line) = line.filter(|line| found.is_none_or(|found| !line.overlaps(found))) {
+    let line = line.filter(|line| found.is_none_or(|found| !line.overlaps(found)));
+    let is_tied = checked.kind.line_breaks_before() == Some(1);
+    let skipped = searched
+        .zip(found)
+        .filter(|_| is_tied)
+        .map(|(searched, found)| lines.index_at(searched.start) + 1..lines.index_at(found.start));
+    let most_extra =
+        if line.is_some_and(|line| reporter.resembles(&pattern, line)) { FEW_LINES } else { LINES_COMPARED };
+    if let Some(extra) = skipped.filter(|extra| (1..=most_extra).contains(&extra.len())) {
+        return report_extra((index, shown), extra, reporter);
+    } else if let Some(line) = line {
         reporter.compare(index, shown, &pattern, line);
     } else if let Some(found) = found.filter(|_| checked.kind.line_breaks_before().is_some()) {
         reporter.add(MismatchKind::Moved, Some((index, shown)), found, Change::WrongLine);
@@ -106,6 +124,32 @@ fn report_directive<'a>(
             diagnostic.message.clone(),
         ));
     }
+}
+
+/// A pattern that could not be filled in was never searched for, so no line is compared with it.
+fn report_unusable(index: usize, checked: &Checked, pattern: &Pattern, error: &Diagnostic, reporter: &mut Reporter) {
+    let undefined = undefined_variable(&error.message);
+    let is_undefined = |name: &Span| undefined.is_some_and(|it| it.as_bytes() == &pattern.text[name.range()]);
+    let name = pattern.uses().map(|name| name.span).find(is_undefined);
+    let near = reporter.matcher.input.folded(checked.searched.unwrap_or_default());
+    let cause = if undefined.is_some() { Cause::UndefinedVariable } else { Cause::NoValue };
+    let mismatch =
+        reporter.add(MismatchKind::Misled, Some((index, checked.pattern)), Span { end: near.start, ..near }, cause);
+    (mismatch.found, mismatch.expected_marks) = (None, Vec::from_iter(name));
+    mismatch.causes.push((name.map_or(error.place, Place::Test), error.message.clone()));
+}
+
+/// The first of the `extra` lines is always known, since FileCheck quotes it. Those up to a gap are shown.
+fn report_extra(subject: (usize, Span), extra: Range<usize>, reporter: &mut Reporter) {
+    let (lines, text) = (reporter.lines, reporter.matcher.input.bytes());
+    let is_known = |line: &usize| *line == extra.start || !lines.span(*line).is_empty();
+    let known: Vec<Span> = extra.clone().take_while(is_known).map(|line| lines.span(line)).collect();
+    let topic = if known.len() == extra.len() {
+        topics::of_extra(&known.iter().map(|line| &text[line.range()]).collect::<Vec<_>>())
+    } else {
+        Topic { count: extra.len(), ..Change::Lines(Fate::Extra, None).into() }
+    };
+    reporter.add(MismatchKind::Extra, Some(subject), known[0].join(known[known.len() - 1]), topic);
 }
 
 /// The line that is most like a pattern: of those that were searched, follow without a gap, or are proposed.

@@ -30,7 +30,7 @@ pub struct Failure {
     pub input: Excerpt,
     /// Whether `flags` are those of a logged command.
     pub(super) has_command: bool,
-    /// Without its lines, which the excerpts hold.
+    /// Without its lines, which the excerpts hold, and with its facts in the test's order.
     pub(super) report: Report,
 }
 
@@ -41,6 +41,7 @@ impl Failure {
         let logged = Some(report.test_path.as_str()).filter(|path| !path.is_empty());
         let given = command_line.and_then(|command_line| command_line.check_file.as_deref());
         let test_path = logged.or(given).or(name).unwrap_or(UNNAMED).to_owned();
+        report.facts.sort_by_key(|(line, _)| *line);
         report.prefixes = without_repeats(report.prefixes);
         let flags = match command_line {
             Some(command_line) => command_line.flags.clone(),

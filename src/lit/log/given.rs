@@ -16,14 +16,16 @@ pub struct GivenTest<'a> {
     script: OnceCell<Script>,
     parts: OnceCell<FxHashMap<String, Span>>,
     all_outlines: OnceCell<Vec<Outline>>,
-    last_outlines: RefCell<Option<(Vec<String>, Rc<[Outline]>)>>,
+    /// The prefixes that were last asked for, and their directives.
+    last_prefixes: RefCell<Vec<String>>,
+    last_outlines: RefCell<Rc<[Outline]>>,
     lines_by_text: OnceCell<FxHashMap<String, Vec<u32>>>,
 }
 
 impl<'a> GivenTest<'a> {
     pub fn new(name: &'a str, source: &'a Source<'a>) -> GivenTest<'a> {
-        let (script, parts, all_outlines, last_outlines, lines_by_text) = Default::default();
-        GivenTest { name, source, script, parts, all_outlines, last_outlines, lines_by_text }
+        let (script, parts, all_outlines, last_prefixes, last_outlines, lines_by_text) = Default::default();
+        GivenTest { name, source, script, parts, all_outlines, last_prefixes, last_outlines, lines_by_text }
     }
 
     pub(super) fn script(&self) -> &Script {
@@ -42,9 +44,10 @@ impl<'a> GivenTest<'a> {
     }
 
     pub(super) fn outlines(&self, prefixes: &[String]) -> Rc<[Outline]> {
-        let mut last = self.last_outlines.borrow_mut();
-        last.take_if(|(kept, _)| kept != prefixes);
-        last.get_or_insert_with(|| (prefixes.to_vec(), filecheck::outline(self.source, prefixes).into())).1.clone()
+        if self.last_prefixes.replace(prefixes.to_vec()) != prefixes {
+            self.last_outlines.replace(filecheck::outline(self.source, prefixes).into());
+        }
+        self.last_outlines.borrow().clone()
     }
 
     pub(super) fn line(&self, number: u32) -> Option<Line> {
@@ -74,4 +77,20 @@ pub fn without_blanks(text: &str) -> String {
 pub fn outline_on(outlines: &[Outline], line: Line) -> Option<usize> {
     let next = outlines.partition_point(|outline| outline.head.start < line.span.start);
     outlines.get(next).filter(|outline| line.span.covers(outline.head)).map(|_| next)
+}
+
+/// For each old directive that is still there, its index among the new. Directives are paired
+/// from both ends up to a change; between changes, only where none was added or removed.
+pub fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outline])) -> Vec<Option<usize>> {
+    let is_same = |(a, b): &(&Outline, &Outline)| {
+        logged.slice(a.head) == test.slice(b.head) && logged.slice(a.pattern) == test.slice(b.pattern)
+    };
+    let leading = old.iter().zip(new).take_while(is_same).count();
+    let trailing = old[leading..].iter().rev().zip(new[leading..].iter().rev()).take_while(is_same).count();
+    let pair = |(at, outline): (usize, &Outline)| {
+        let index = if at >= old.len() - trailing { at + new.len() - old.len() } else { at };
+        let is_paired = at < leading || at >= old.len() - trailing || old.len() == new.len();
+        (is_paired && is_same(&(outline, &new[index]))).then_some(index)
+    };
+    old.iter().enumerate().map(pair).collect()
 }

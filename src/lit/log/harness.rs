@@ -69,6 +69,11 @@ fn of_lit(line: &str) -> Option<Event<'_>> {
     (GOOD_RESULTS.iter().any(|code| line.starts_with(code)) && line.contains(SUITE_MARK)).then_some(Event::Passed)
 }
 
+/// The kind of failure that a code of lit's stands for.
+pub fn failed_result(code: &str) -> Option<FailureKind> {
+    FAILED_RESULTS.iter().find(|(known, ..)| known.strip_suffix(": ") == Some(code)).map(|&(.., kind)| kind)
+}
+
 /// What stands before ` (2 of 9)` or ` (2 of 9, 3 of 3 attempts)`.
 fn without_count(result: &str) -> Option<&str> {
     let (name, count) = result.strip_suffix(')')?.rsplit_once(" (")?;

@@ -9,6 +9,8 @@ use super::{values, wording};
 
 /// The file to which FileCheck charges an `--implicit-check-not`.
 const COMMAND_LINE: &str = "command line";
+/// The same for a `-D`.
+const DEFINITIONS: &str = "Global defines";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -56,6 +58,7 @@ impl<'a> Message<'a> {
                     || (wording::is_pattern_error(self.text) && has_substitution)
                     || wording::is_refusal(self.text, self.is_in_substitution())
                     || check_file == Some(self.path)
+                    || self.path == DEFINITIONS
             }
             Severity::Remark => self.text.contains(" found in input") && !self.text.starts_with("implicit EOF"),
             Severity::Note => false,
@@ -69,7 +72,7 @@ impl<'a> Message<'a> {
     }
 
     pub fn is_about_flag(&self) -> bool {
-        self.path == COMMAND_LINE
+        matches!(self.path, COMMAND_LINE | DEFINITIONS)
     }
 
     /// The directive's prefix: what the message names, or else the word before the pattern's colon.

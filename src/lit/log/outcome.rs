@@ -1,12 +1,17 @@
 //! A log's verdicts in the form that the matcher gives its own.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::excerpt::Excerpt;
 use super::failure::Failure;
-use super::given::{GivenTest, outline_on};
-use super::report::{Fact, LoggedError};
+use super::given::{GivenTest, outline_on, unchanged};
+use super::report::{Fact, LoggedError, Range};
+use super::tie::Placement;
 use crate::filecheck::{Binding, Checked, Diagnostic, Kind, Outcome, Outline, PieceKind, Place, Status, Verdict};
 use crate::text::{Code, Source, Span};
+
+/// How many lines on each side of an error are near it.
+const NEAR_LINES: u32 = 64;
 
 impl Failure {
     /// Spans are of `test`, which is the real test or this failure's excerpt, and of the input's excerpt.
@@ -17,18 +22,39 @@ impl Failure {
 
     /// The same, without reading the test again.
     pub fn outcome_in(&self, test: &GivenTest) -> Outcome {
-        self.outcome_of_versions(test, None)
+        self.outcome_of_versions(&self.placement(test), &self.prefixes(test), test, None)
     }
 
-    /// The same for a `test` that was `logged` before it was edited. A verdict follows its directive, and
+    /// The lines of `test` around each error, at their numbers, and the outcome for that text. Its cost
+    /// does not grow with the directives of the test, of which one log may have thousands of failures.
+    pub fn outcome_near_errors(&self, test: &GivenTest) -> (String, Outcome) {
+        let placement = self.placement(test);
+        let failed = self.report.errors.iter().filter_map(|error| placement.line(error.line?));
+        let near = failed.flat_map(|line| line.saturating_sub(NEAR_LINES)..=line.saturating_add(NEAR_LINES));
+        let given = |number: u32| Some((number, test.source.given()[test.line(number)?.span.range()].to_owned()));
+        let near: Vec<_> = near.collect::<FxHashSet<_>>().into_iter().filter_map(given).collect();
+        let text = Excerpt::new(&near, &[], 0).text;
+        let outcome =
+            self.outcome_of_versions(&placement, &self.prefixes(test), &GivenTest::new("", &Source::new(&*text)), None);
+        (text, outcome)
+    }
+
+    /// The outcome for a `test` that was `logged` before it was edited. A verdict follows its directive, and
     /// says nothing of one that has changed.
     pub fn outcome_after_edits(&self, logged: &Source, test: &Source) -> Outcome {
-        self.outcome_of_versions(&GivenTest::new("", logged), Some(&GivenTest::new("", test)))
+        let (logged, test) = (GivenTest::new("", logged), GivenTest::new("", test));
+        self.outcome_of_versions(&self.placement(&logged), &self.prefixes(&logged), &logged, Some(&test))
     }
 
-    fn outcome_of_versions(&self, logged: &GivenTest, edited: Option<&GivenTest>) -> Outcome {
-        let (placement, prefixes, test) = (self.placement(logged), self.prefixes(logged), edited.unwrap_or(logged));
-        let (before, outlines) = (logged.outlines(&prefixes), test.outlines(&prefixes));
+    fn outcome_of_versions(
+        &self,
+        placement: &Placement,
+        prefixes: &[String],
+        logged: &GivenTest,
+        edited: Option<&GivenTest>,
+    ) -> Outcome {
+        let test = edited.unwrap_or(logged);
+        let (before, outlines) = (logged.outlines(prefixes), test.outlines(prefixes));
         let kept = edited.map(|test| unchanged((logged.source, &before), (test.source, &outlines)));
         let index_of = |line: u32| {
             let index = outline_on(&before, logged.line(placement.line(line)?)?)?;
@@ -47,24 +73,37 @@ impl Failure {
 
         let code = if self.report.is_refusal { Code::Refused } else { Code::Mismatch };
         let diagnose = |error: &LoggedError| {
-            let notes: Vec<_> = error.notes.iter().map(|(range, note)| (self.input.span(*range), note)).collect();
+            let mut notes: Vec<_> = error.notes.iter().map(|(at, note)| (self.input.span(*at), &**note)).collect();
             let line_in = |test: &GivenTest| test.line(placement.line(error.line?)?).map(|line| line.span);
             let place = match (error.line, error.line.and_then(index_of), line_in(logged), line_in(test)) {
                 (None, ..) => Place::Flags,
                 (_, Some(index), ..) => Place::Test(fail(&mut directives[index], notes.iter().map(|&(span, _)| span))),
-                (.., Some(old), Some(new)) if logged.source.slice(old) == test.source.slice(new) => Place::Test(new),
+                (.., Some(old), Some(new)) if logged.source.slice(old) == test.source.slice(new) => {
+                    // With no directive to hold the range that was searched, a note says where it began.
+                    notes.splice(..0, self.search_start(error).map(|start| (start, "scanning from here")));
+                    Place::Test(new)
+                }
                 (Some(line), ..) => {
                     let line = placement.line(line).unwrap_or(line);
                     let message = format!("{} (on line {line}, before the test was edited)", error.message);
                     return Diagnostic::new(code, Place::Flags, message);
                 }
             };
-            let notes = notes.into_iter().map(|(span, note)| (Place::Input(span), note.clone())).collect();
+            let notes = notes.into_iter().map(|(span, note)| (Place::Input(span), note.into())).collect();
             Diagnostic::new(code, place, &error.message).with_notes(notes)
         };
         let diagnostics = self.report.errors.iter().map(diagnose).collect();
         let verdict = if self.report.is_refusal { Verdict::Error } else { Verdict::Fail };
         Outcome { verdict, directives: directives.into(), diagnostics }
+    }
+
+    fn search_start(&self, error: &LoggedError) -> Option<Span> {
+        let facts = &self.report.facts;
+        let own = facts[facts.partition_point(|(line, _)| Some(*line) < error.line)..].iter();
+        own.take_while(|(line, _)| Some(*line) == error.line).find_map(|(_, fact)| match *fact {
+            Fact::Searched(range) => Some(self.input.span(Range { end: range.start, ..range })),
+            _ => None,
+        })
     }
 
     fn settle(&self, directive: &mut Checked, facts: &[&Fact]) {
@@ -123,22 +162,6 @@ impl Failure {
         }
         bindings
     }
-}
-
-/// For each old directive that is still there, its index among the new. Directives are paired
-/// from both ends up to a change; between changes, only where none was added or removed.
-fn unchanged((logged, old): (&Source, &[Outline]), (test, new): (&Source, &[Outline])) -> Vec<Option<usize>> {
-    let is_same = |(a, b): &(&Outline, &Outline)| {
-        logged.slice(a.head) == test.slice(b.head) && logged.slice(a.pattern) == test.slice(b.pattern)
-    };
-    let leading = old.iter().zip(new).take_while(is_same).count();
-    let trailing = old[leading..].iter().rev().zip(new[leading..].iter().rev()).take_while(is_same).count();
-    let pair = |(at, outline): (usize, &Outline)| {
-        let index = if at >= old.len() - trailing { at + new.len() - old.len() } else { at };
-        let is_paired = at < leading || at >= old.len() - trailing || old.len() == new.len();
-        (is_paired && is_same(&(outline, &new[index]))).then_some(index)
-    };
-    old.iter().enumerate().map(pair).collect()
 }
 
 fn skipped(outline: &Outline) -> Checked {

@@ -8,7 +8,7 @@ use super::messages::{self, Message, Severity};
 use super::reason::FailureKind;
 use super::report::Report;
 use super::trace::{self, Trace};
-use super::{margins, plain, python, wording, xunit};
+use super::{margins, plain, python, results, wording, xunit};
 
 /// Every log has one of these, so most other texts need no closer look.
 const SIGNS: [&str; 12] = [
@@ -56,11 +56,10 @@ pub fn read_log(text: &str) -> Vec<Failure> {
         return Vec::new();
     }
     let mut failures = FailureList::default();
-    match xunit::failed_tests(text) {
+    match xunit::failed_tests(text).or_else(|| results::failed_tests(text)) {
         Some(tests) => {
-            for xunit::FailedTest { name, output } in tests {
-                let test =
-                    Test { name: Some(name), result: Some(FailureKind::Unknown), has_output: true, ..Test::default() };
+            for results::FailedTest { name, result, output } in tests {
+                let test = Test { name: Some(name), result: Some(result), has_output: true, ..Test::default() };
                 read_lines(&output, test, &mut failures);
             }
         }

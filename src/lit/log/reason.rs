@@ -2,27 +2,18 @@
 
 use serde::Serialize;
 
+use super::exit::Exit;
+use super::printed::{CRASH_SIGNS, ERROR_SIGNS, crash_reason, first_difference, first_with, is_diff, is_telling};
 use super::report::Report;
 use super::trace::{Ended, Trace};
 use super::wording;
 use crate::lit::command_line::program_name;
 use crate::lit::split_words;
 
-/// What only a program prints that dies. The first ones also say why, and are tried in this order.
-const CRASH_REASONS: [&str; 6] =
-    ["Assertion", "UNREACHABLE executed", "Sanitizer: ", "internal compiler error", "panicked at", "LLVM ERROR: "];
-const CRASH_SIGNS: [&str; 6] = [
-    "Stack dump:",
-    "PLEASE submit a bug report",
-    "UNREACHABLE executed",
-    "Segmentation fault",
-    "Aborted",
-    "core dumped",
-];
-/// The first line with one of these says more than the warnings before it.
-const ERROR_SIGNS: [&str; 6] = ["error: ", "error[", "Error: ", "ERROR", "Assertion", "command not found"];
-/// How lit's complaints about a test start, for a report that does not give its result.
-const UNRESOLVED_SIGNS: [&str; 3] = ["Test has ", "Exception during script execution", "shell parser error"];
+/// What the first or last line of lit's complaint about a test has, for a report that does not give its result.
+const UNRESOLVED_SIGNS: [&str; 4] = ["Test has ", EXCEPTION, "shell parser error", "directive on test line"];
+/// A traceback of Python's follows, whose last line says why.
+const EXCEPTION: &str = "Exception during script execution";
 const MAX_MESSAGE_BYTES: usize = 400;
 const MAX_OUTPUT_LINES: usize = 200;
 /// How much of what comes before a bare run of FileCheck may be its producer's.
@@ -30,6 +21,7 @@ const LINES_BEFORE_BARE_RUN: usize = 100;
 
 /// What went wrong in a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -53,15 +45,6 @@ pub enum FailureKind {
     Unknown,
 }
 
-/// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Status(u32),
-    Signal(u32),
-    /// Windows's kind of signal.
-    Exception(u32),
-}
-
 #[derive(Debug)]
 pub struct Reason {
     pub kind: FailureKind,
@@ -70,38 +53,6 @@ pub struct Reason {
     /// The line of the log that says most. It may be empty.
     pub message: String,
     pub output: Vec<String>,
-}
-
-impl Exit {
-    /// The end of a command whose reader has failed first.
-    pub const BROKEN_PIPE: Exit = Exit::Signal(13);
-
-    /// Python gives a signal as a negative number, a shell adds 128 to it, and Rust writes `signal: 11`.
-    pub fn parse(status: &str) -> Exit {
-        let number = status.rsplit(": ").next().and_then(|rest| rest.split(' ').next()).unwrap_or_default();
-        let hexadecimal = number.strip_prefix("0x").and_then(|digits| i64::from_str_radix(digits, 16).ok());
-        match hexadecimal.or(number.parse().ok()).unwrap_or(1) {
-            signal @ 1.. if status.starts_with("signal") => Exit::Signal(signal as u32),
-            signal @ -64..0 => Exit::Signal(-signal as u32),
-            signal @ 129..160 => Exit::Signal(signal as u32 - 128),
-            status @ 0..0x8000_0000 => Exit::Status(status as u32),
-            exception => Exit::Exception(exception as u32),
-        }
-    }
-
-    fn is_crash(self) -> bool {
-        !matches!(self, Exit::Status(_) | Exit::BROKEN_PIPE)
-    }
-
-    fn words(self) -> String {
-        match self {
-            Exit::Status(status) => format!("exit status {status}"),
-            Exit::Signal(6) => "SIGABRT".into(),
-            Exit::Signal(11) => "SIGSEGV".into(),
-            Exit::Signal(signal) => format!("signal {signal}"),
-            Exit::Exception(code) => format!("exception {code:#x}"),
-        }
-    }
 }
 
 impl Reason {
@@ -120,7 +71,8 @@ impl Reason {
         }
         let is_cleared = exit.is_none() && trace.gives_each_status() && !is_alone;
         let exit = exit.or(trace.exit.filter(|_| is_alone));
-        let is_unresolved = output.first().is_some_and(|it| UNRESOLVED_SIGNS.iter().any(|sign| it.contains(sign)));
+        let ends = [output.first(), output.last()].map(|line| line.copied().unwrap_or_default());
+        let is_unresolved = first_with(&ends, &UNRESOLVED_SIGNS).is_some();
         let has_any = |signs: &[&str]| !is_cleared && first_with(&output, signs).is_some();
         let kind = match result.unwrap_or(FailureKind::Unknown) {
             _ if trace.timeout.is_some() => FailureKind::Timeout,
@@ -138,9 +90,11 @@ impl Reason {
         let program = command.filter(is_culprit).and_then(program);
         let message = match kind {
             FailureKind::Crash => crash_reason(&output),
-            FailureKind::ToolError if program.as_deref() == Some("diff") => first_difference(&output),
+            FailureKind::ToolError if program.as_deref() == Some("diff") || is_diff(&output) => {
+                first_difference(&output)
+            }
             FailureKind::ToolError => first_with(&output, &ERROR_SIGNS).or(output.first().copied()),
-            FailureKind::Unresolved => output.last().map(|line| line.trim_start_matches("# ")),
+            FailureKind::Unresolved => Some(ends[usize::from(ends[0].contains(EXCEPTION))].trim_start_matches("# ")),
             FailureKind::Timeout => trace.timeout,
             _ => report.errors.first().map(|error| error.message.as_str()),
         };
@@ -170,34 +124,6 @@ impl Reason {
         };
         Some(if self.message.is_empty() { what } else { format!("{what}: `{}`", self.message.replace('`', "'")) })
     }
-}
-
-fn first_with<'a>(lines: &[&'a str], signs: &[&str]) -> Option<&'a str> {
-    lines.iter().copied().find(|line| signs.iter().any(|sign| line.contains(sign)))
-}
-
-fn is_telling(line: &str) -> bool {
-    [&ERROR_SIGNS, &CRASH_SIGNS, &CRASH_REASONS].iter().any(|signs| first_with(&[line], *signs).is_some())
-}
-
-/// What the program said as it died, or else the last thing that LLVM's stack dump says it was doing.
-fn crash_reason<'a>(output: &[&'a str]) -> Option<&'a str> {
-    let activity = |line: &&'a str| {
-        let (number, activity) = line.split_once('.')?;
-        (number.parse::<u8>().ok()? > 0).then_some(activity)
-    };
-    let said = CRASH_REASONS.iter().find_map(|reason| first_with(output, &[reason]));
-    said.or_else(|| output.iter().rev().find_map(activity)).or_else(|| first_with(output, &ERROR_SIGNS))
-}
-
-/// The first line that a diff adds or changes, in any of its formats, or else the first that it removes.
-fn first_difference<'a>(output: &[&'a str]) -> Option<&'a str> {
-    let is_heading = |line: &str| line.starts_with("+++ ") || line.starts_with("--- ");
-    let marked =
-        |lines: &[&'a str], marks: &[char]| lines.iter().copied().find(|it| it.starts_with(marks) && !is_heading(it));
-    let new_side = output.iter().position(|line| line.starts_with("--- ") && line.ends_with(" ----")).unwrap_or(0);
-    let changed = marked(&output[new_side..], &['+', '>', '!']).or_else(|| marked(output, &['-', '<']));
-    changed.or(output.first().copied())
 }
 
 /// The program that a command runs, with its `not`.

@@ -76,6 +76,7 @@ impl Failure {
         let is_named = [self.file_name(), base_name(&self.test_path)].contains(&base_name(test.name));
         let (quoted, may_be_own) = (self.test.known.len(), test.name.is_empty() || self.name == UNNAMED);
         match self.placement(test) {
+            _ if test.source.text().trim_ascii().is_empty() => Tie::None,
             Placement::After(_) if is_named => Tie::Named,
             Placement::After(_) if quoted > 0 => Tie::Quoted,
             Placement::After(_) if may_be_own => Tie::Possible,
@@ -88,6 +89,9 @@ impl Failure {
     }
 
     pub(super) fn placement(&self, test: &GivenTest) -> Placement {
+        if test.source.given() == self.test.text {
+            return Placement::After(0);
+        }
         let path = self.test_path.replace('\\', "/");
         let mut endings = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
         let part = endings.find_map(|start| test.parts().get(&path[start..]));

@@ -3,7 +3,7 @@
 //! lit's own shell gives each command its output and its status. Bash's trace gives the commands, then
 //! what they all printed, and one status for the test; so does compiletest, for its one command.
 
-use super::reason::Exit;
+use super::exit::Exit;
 use crate::lit::command_line::{CommandLine, prefixes_of};
 use crate::lit::pipeline;
 

@@ -47,7 +47,8 @@ const SUBSTITUTION_REFUSALS: [&str; 13] = [
     "overflow error",
 ];
 /// How the lines start with which FileCheck refuses a whole run.
-const RUN_REFUSALS: [&str; 8] = [
+const RUN_REFUSALS: [&str; 9] = [
+    "<check-file> not specified",
     "error: no check strings found with prefix",
     "error: supplied check prefix must",
     "error: supplied comment prefix must",
@@ -68,6 +69,12 @@ pub fn is_mismatch(message: &str) -> bool {
 /// Whether a log's error says that a pattern could not be filled in, so that nothing was searched for.
 pub fn is_pattern_error(message: &str) -> bool {
     PATTERN_ERRORS.iter().any(|start| message.starts_with(start)) || message.ends_with(PYTHON_UNDEFINED)
+}
+
+/// The variable of which a log's error says that nothing has defined it.
+pub fn undefined_variable(message: &str) -> Option<&str> {
+    let of_python = || message.strip_suffix(PYTHON_UNDEFINED)?.rsplit(' ').next();
+    message.strip_prefix(PATTERN_ERRORS[0]).or_else(of_python)
 }
 
 pub fn is_refusal(message: &str, is_in_substitution: bool) -> bool {

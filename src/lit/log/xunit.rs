@@ -5,11 +5,8 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::harness::lit_name;
-
-pub struct FailedTest {
-    pub name: String,
-    pub output: String,
-}
+use super::reason::FailureKind;
+use super::results::FailedTest;
 
 /// `None` if the text is no such report. One that is cut or damaged gives the tests before the damage, the
 /// one in which it lies, and all that follows as that test's output.
@@ -34,7 +31,7 @@ pub fn failed_tests(text: &str) -> Option<Vec<FailedTest>> {
                 "failure" | "error" if name.is_some() => {
                     is_in_failure = matches!(event, Event::Start(_));
                     let output = if is_in_failure { String::new() } else { attribute(tag, "message") };
-                    tests.extend(name.take().map(|name| FailedTest { name, output }));
+                    tests.extend(name.take().map(|name| FailedTest { name, result: FailureKind::Unknown, output }));
                 }
                 _ => {}
             },

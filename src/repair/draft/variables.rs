@@ -216,7 +216,7 @@ fn regex_of(name: &str, opens_numbers: bool) -> String {
     regex
 }
 
-fn mentioned<'a>(existing: &'a Existing, ids: impl Iterator<Item = DirectiveId>) -> impl Iterator<Item = String> {
+fn mentioned(existing: &Existing, ids: impl Iterator<Item = DirectiveId>) -> impl Iterator<Item = String> {
     let names = ids.map(|id| &existing.directives[id].pattern).flat_map(|it| it.definitions().chain(it.uses()));
     names.map(|name| existing.slice(name.span).into())
 }
