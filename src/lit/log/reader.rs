@@ -75,21 +75,24 @@ fn read_lines(text: &str, test: Test, failures: &mut FailureList) {
     let mut reader = Reader { test, trace, report, dump, is_in_dump: false, failures };
     let mut at = 0;
     while at < lines.texts.len() && !reader.failures.is_full() {
-        at += reader.read(&lines.texts[at..], lines.is_output[at]);
+        at += reader.read(&lines.texts[at..], &lines.is_output[at..]);
     }
     reader.finish_test();
 }
 
 impl<'a> Reader<'a, '_> {
     /// Reads what starts `lines`, and returns how many of them that took.
-    fn read(&mut self, lines: &[&'a str], is_output: bool) -> usize {
+    fn read(&mut self, lines: &[&'a str], are_output: &[bool]) -> usize {
+        let is_output = are_output[0];
         if let Some(length) = self.read_filecheck(lines) {
             return length;
         }
         if !is_output && let Some(event) = harness::parse(lines) {
             return self.read_event(event, lines);
         }
-        if !is_output && let Some((step, length)) = self.trace.step(lines) {
+        // What a command printed is never the text of the RUN line above it.
+        let own = if are_output.get(1) == Some(&true) { &lines[..1] } else { lines };
+        if !is_output && let Some((step, length)) = self.trace.step(own) {
             if step.ends_run() {
                 self.finish_run();
             }
