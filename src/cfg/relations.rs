@@ -25,7 +25,7 @@ pub enum Relation {
     Related,
 }
 
-/// One thing to light.
+/// One thing to highlight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Related {
     Element(Element),

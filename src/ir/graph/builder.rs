@@ -239,6 +239,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Says, once for the text, why some of it gets no graph.
+    pub fn refuse(&mut self, span: Span, message: &str) {
+        if self.output.module.problems.iter().all(|problem| problem.message != message) {
+            self.output.problem(span, message);
+        }
+    }
+
     /// A listing's values tell its functions apart, so they are always wanted.
     pub fn wants_values(&self) -> bool {
         !self.output.graphs_only || !self.program.is_whole()

@@ -14,7 +14,10 @@ pub fn function(mut draft: Draft, program: &Program, scopes: Option<&Scopes>) ->
     let mut blocks: IndexVec<BlockId, Block> =
         draft.blocks.iter_mut().map(|it| std::mem::take(&mut it.block)).collect();
     for reference in draft.blocks.iter_mut().filter(|_| scopes.is_some()).flat_map(DraftBlock::references) {
-        let block = reference.block.map(|block| &mut blocks[block]).filter(|it| it.label != Some(reference.span));
+        let block = reference
+            .block
+            .map(|block| &mut blocks[block])
+            .filter(|it| it.label != Some(reference.span) && !reference.span.is_empty());
         block.into_iter().for_each(|block| block.mentions.push(reference.span));
     }
     let is_machine_code = matches!(draft.language, Language::Mir | Language::Assembly);

@@ -50,14 +50,14 @@ impl EnclosingFunctions {
     pub fn add_labels(&self, lines: Vec<Line>, text: &str) -> Vec<Line> {
         let mut labelled: Vec<Line> = Vec::with_capacity(lines.len());
         let mut current = None;
-        // The first of `labelled` that no function has claimed.
-        let mut unclaimed = 0;
+        // The first of `labelled` that is in no function yet.
+        let mut unassigned = 0;
         for line in lines {
             let index = self.functions.partition_point(|outer| outer.name.end <= line.span.start).checked_sub(1);
             let outer = index.map(|index| &self.functions[index]).filter(|outer| outer.span.contains(line.span.start));
             labelled.push(line);
             let Some(outer) = outer else { continue };
-            let candidates = std::mem::replace(&mut unclaimed, labelled.len())..labelled.len();
+            let candidates = std::mem::replace(&mut unassigned, labelled.len())..labelled.len();
             if std::mem::replace(&mut current, index) == index {
                 continue;
             }

@@ -5,7 +5,7 @@
 //! is settled by a vote. Text that wins no vote, such as C or prose, is not read.
 
 use super::{Line, Program, Spacing, after_phrase};
-use crate::ir::Language;
+use crate::ir::{Language, assembly};
 
 /// How many lines with something to say settle a vote.
 const VOTERS: usize = 200;
@@ -54,13 +54,15 @@ fn announced(line: &str) -> Option<Language> {
         b'n' => (has_value("name:") && line.split_ascii_whitespace().count() == 2, Language::Mir),
         b'b' => (has_value("body:") && line.ends_with('|'), Language::Mir),
         b'#' => (after_phrase(line, "# Machine code for function").is_some(), Language::Mir),
-        b'.' => {
-            (starts_with_any(line, &[".cfi_startproc", ".globl", ".p2align", ".amdgcn_target"]), Language::Assembly)
-        }
+        b'.' => (
+            starts_with_any(line, &[".cfi_startproc", ".globl", ".p2align", ".amdgcn_target", ".functype"]),
+            Language::Assembly,
+        ),
         b'f' | b'l' | b'm' | b'"' => {
             let starts = ["func.func", "func @", "llvm.func", "module {", "module attributes", "\"builtin.module\""];
             (starts.iter().any(|start| after_phrase(line, start).is_some()), Language::Mlir)
         }
+        b'0' | b'D' => (assembly::is_disassembly(line), Language::Assembly),
         _ => return None,
     };
     holds.then_some(language)
@@ -77,7 +79,7 @@ fn suggested(line: &str, program: &Program) -> Option<Language> {
     let words: Vec<_> = line.split_ascii_whitespace().take(WORDS_JUDGED).collect();
     let line = &*words.join(" ");
     let uncommented = line.trim_start_matches([';', '#', '/', '@', ' ']);
-    if uncommented.starts_with("%bb.") && uncommented.contains(':') {
+    if uncommented.starts_with("%bb.") && uncommented.contains(':') || assembly::is_disassembly(line) {
         return Some(Language::Assembly);
     }
     if is_comment || line.ends_with(';') && !program.is_patterns() {
@@ -109,7 +111,8 @@ fn suggested(line: &str, program: &Program) -> Option<Language> {
     {
         Some(Language::Llvm)
     } else {
-        (assigned.is_none() && is_mnemonic(word) && has_register(operands)).then_some(Language::Assembly)
+        (assigned.is_none() && is_mnemonic(word) && (has_register(operands) || assembly::is_typical(line)))
+            .then_some(Language::Assembly)
     }
 }
 
@@ -149,6 +152,8 @@ fn has_register(operands: &str) -> bool {
     let first = operands.trim_ascii_start().split([',', '.', ' ']).next().unwrap_or_default();
     let number = first.trim_start_matches(|c: char| c.is_ascii_lowercase());
     let is_numbered = first.len() - number.len() <= 3 && (is_number(number) || starts_with_any(number, &["{{", "[["]));
+    let is_type =
+        matches!(&first[..first.len() - number.len()], "i" | "si" | "ui" | "bf") || ["f32", "f64"].contains(&first);
     let is_named = first.starts_with(['%', '$']) || ["sp", "lr", "eax", "rax"].contains(&first);
-    operands.starts_with([' ', '\t']) && (is_named || is_numbered && operands.contains(','))
+    operands.starts_with([' ', '\t']) && (is_named || is_numbered && !is_type && operands.contains(','))
 }

@@ -76,6 +76,15 @@ impl<'a> Program<'a> {
         &self.holes[self.holes.partition_point(|hole| hole.span.start < offset)..]
     }
 
+    /// Whether lines may be missing between the first line in `span` and the last.
+    pub fn has_gap(&self, span: Span) -> bool {
+        let second = self.lines.partition_point(|line| line.span.start <= span.start);
+        self.lines[second..]
+            .iter()
+            .take_while(|line| line.span.start < span.end)
+            .any(|line| line.spacing >= Spacing::Gap)
+    }
+
     /// Whether any line in `span` is this program's own.
     pub fn owns(&self, span: Span) -> bool {
         let first = self.lines.partition_point(|line| line.span.end <= span.start);
