@@ -1,14 +1,18 @@
 //! The facts about one graph that depend on its edges alone. Every question takes constant time.
+//!
+//! An excerpt may leave out the way to a block, so there the parts that the entry does not reach are
+//! searched for loops too, each from a root of its own. Nothing is said of what dominates them.
 
 use index_vec::IndexVec;
 
 use super::dominators::immediate_dominators;
 use super::loops::{irreducible_cycles, natural_loops};
 use super::{Adjacency, Loop, LoopId, Walk};
-use crate::ir::{BlockId, Edge, Function};
+use crate::ir::{BlockId, Coverage, Edge, Function};
 
 #[derive(Clone, Debug)]
 pub struct Analysis {
+    coverage: Coverage,
     predecessors: Adjacency<BlockId>,
     dominator_tree: Walk<BlockId>,
     loops: IndexVec<LoopId, Loop>,
@@ -23,14 +27,20 @@ impl Analysis {
         let successors = Adjacency::new(count, function.edges.iter().map(|edge| (edge.from, edge.to)));
         let reversed = function.blocks.indices().flat_map(|from| successors.of(from).iter().map(move |&to| (to, from)));
         let predecessors = Adjacency::new(count, reversed);
-        let walk = Walk::new(&successors, &[BlockId::ENTRY]);
-        let dominator_tree = Walk::of_forest(&immediate_dominators(&predecessors, &walk).raw, &[BlockId::ENTRY]);
+        let (coverage, mut roots) = (function.coverage, vec![BlockId::ENTRY]);
+        if coverage == Coverage::Excerpt {
+            roots.extend(function.blocks.indices().filter(|&block| predecessors.of(block).is_empty()));
+            roots.extend(function.blocks.indices());
+        }
+        let walk = Walk::new(&successors, &roots);
+        roots.retain(|&root| walk.root(root) == Some(root));
+        let dominator_tree = Walk::of_forest(&immediate_dominators(&predecessors, &walk).raw, &roots);
         let cycle = irreducible_cycles(&predecessors, &walk, &dominator_tree);
         let (loops, innermost) = natural_loops(&predecessors, &dominator_tree);
         let parents: Vec<_> = loops.iter().map(|each| each.parent).collect();
         let outermost: Vec<_> = loops.indices().filter(|&id| loops[id].parent.is_none()).collect();
         let loop_tree = Walk::of_forest(&parents, &outermost);
-        let mut analysis = Analysis { predecessors, dominator_tree, loops, loop_tree, innermost, cycle };
+        let mut analysis = Analysis { coverage, predecessors, dominator_tree, loops, loop_tree, innermost, cycle };
         analysis.find_exits();
         analysis
     }
@@ -54,16 +64,27 @@ impl Analysis {
 
     /// `None` for the entry and for unreachable blocks.
     pub fn idom(&self, block: BlockId) -> Option<BlockId> {
-        self.dominator_tree.parent(block)
+        self.dominator_tree.parent(block).filter(|_| self.is_reachable(block))
+    }
+
+    /// The dominator tree from the entry and, in an excerpt, those from the other roots.
+    pub fn dominator_forest(&self) -> &Walk<BlockId> {
+        &self.dominator_tree
     }
 
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        self.dominator_tree.is_ancestor(dominator, block)
+        self.is_reachable(block) && self.dominator_tree.is_ancestor(dominator, block)
     }
 
+    /// Whether the text shows a way to it from the entry.
     pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.dominator_tree.reached(block)
+        self.dominator_tree.root(block) == Some(BlockId::ENTRY)
+    }
+
+    /// Whether it is certain that there is none.
+    pub fn is_unreachable(&self, block: BlockId) -> bool {
+        self.coverage == Coverage::Whole && !self.is_reachable(block)
     }
 
     /// Each comes before its parent.
@@ -87,7 +108,7 @@ impl Analysis {
 
     /// Whether the edge goes from a latch to its header.
     pub fn is_back_edge(&self, edge: &Edge) -> bool {
-        self.dominates(edge.to, edge.from)
+        self.dominator_tree.is_ancestor(edge.to, edge.from)
     }
 
     /// The irreducible cycle that the block lies on, known by one of its blocks.

@@ -1,8 +1,8 @@
 //! Immediate dominators, by Lengauer and Tarjan's algorithm with path compression.
 //!
 //! The iterative algorithm that libraries offer is quadratic on a long chain of early exits, which
-//! is a common shape in generated code. Unreachable blocks have no dominator, and their edges do
-//! not count. Inside this module a block is known by its preorder number.
+//! is a common shape in generated code. Each tree of the walk is a graph of its own: edges from
+//! outside it do not count. Inside this module a block is known by its preorder number.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -19,7 +19,7 @@ pub fn immediate_dominators(
     let mut dominator = vec![0; count];
     for (number, &block) in walk.preorder.iter().enumerate().rev() {
         let Some(parent) = walk.parent(block).map(|parent| walk.number(parent)) else { continue };
-        for &predecessor in predecessors.of(block).iter().filter(|&&block| walk.reached(block)) {
+        for &predecessor in predecessors.of(block).iter().filter(|&&before| walk.root(before) == walk.root(block)) {
             let least = forest.least_on_path(walk.number(predecessor));
             forest.semidominator[number] = forest.semidominator[number].min(forest.semidominator[least]);
         }
@@ -31,7 +31,7 @@ pub fn immediate_dominators(
         }
     }
     let mut result = index_vec![None; predecessors.nodes()];
-    for number in 1..count {
+    for number in (1..count).filter(|&number| walk.parent(walk.preorder[number]).is_some()) {
         if dominator[number] != forest.semidominator[number] {
             dominator[number] = dominator[dominator[number]];
         }

@@ -1,4 +1,4 @@
-//! Natural loops, and the cycles that are not natural loops. Unreachable blocks are in neither.
+//! Natural loops, and the cycles that are not natural loops. Blocks that the walk does not reach are in neither.
 //!
 //! Loops are found innermost first, by walking back from their latches. A finished loop then stands
 //! as its header alone (Tarjan's union-find), so a deep nest costs no more than a shallow one.
@@ -46,7 +46,7 @@ pub fn natural_loops(
         let mut work = latches.clone();
         while let Some(block) = work.pop() {
             let block = representative(&mut merged_into, block);
-            if block == header || !dominator_tree.reached(block) {
+            if block == header || dominator_tree.root(block) != dominator_tree.root(header) {
                 continue;
             }
             merged_into[block] = header;
@@ -79,16 +79,18 @@ pub fn irreducible_cycles(
     walk: &Walk<BlockId>,
     dominator_tree: &Walk<BlockId>,
 ) -> ForBlocks<BlockId> {
+    // Where the way in is not shown, a cycle may have a header after all.
+    let is_reachable = |block| walk.root(block) == Some(BlockId::ENTRY);
     let mut cycle = index_vec![None; predecessors.nodes()];
     let mut seen = index_vec![false; predecessors.nodes()];
     let mut work = Vec::new();
-    for &first in walk.postorder.iter().rev() {
+    for &first in walk.postorder.iter().rev().filter(|block| is_reachable(**block)) {
         if !std::mem::replace(&mut seen[first], true) {
             work.push(first);
         }
         while let Some(block) = work.pop() {
             for &before in predecessors.of(block) {
-                if !seen[before] && walk.reached(before) && !dominator_tree.is_ancestor(block, before) {
+                if !seen[before] && is_reachable(before) && !dominator_tree.is_ancestor(block, before) {
                     seen[before] = true;
                     cycle[before] = Some(first);
                     cycle[first] = Some(first);

@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use crate::ir::{Block, BlockId, Edge, Evidence, Function, Language, Origin};
+use crate::ir::{Block, BlockId, Coverage, Edge, Evidence, Function, Language, Origin};
 use crate::text::Span;
 
 /// A function with empty blocks named `b0`, `b1` and so on.
@@ -16,7 +16,16 @@ pub fn function_of(blocks: usize, edges: &[(usize, usize)]) -> Function {
     };
     let edges = edges.iter().enumerate().map(&mut edge).collect();
     let (language, origin) = (Language::Llvm, Origin::Code);
-    Function { name: "f".into(), language, origin, span: Span::default(), parent: None, blocks, edges }
+    Function {
+        name: "f".into(),
+        language,
+        origin,
+        coverage: Coverage::Whole,
+        span: Span::default(),
+        parent: None,
+        blocks,
+        edges,
+    }
 }
 
 /// A linear congruential generator.

@@ -47,6 +47,7 @@ pub struct Walk<Node> {
     pub preorder: Vec<Node>,
     pub postorder: Vec<Node>,
     parent: Vec<Option<Node>>,
+    root: Vec<Option<Node>>,
     /// Each node's subtree, as a range of `preorder`; empty for a node that was not reached.
     subtree: Vec<(usize, usize)>,
 }
@@ -54,13 +55,14 @@ pub struct Walk<Node> {
 impl<Node: Id> Walk<Node> {
     pub fn new(successors: &Adjacency<Node>, roots: &[Node]) -> Self {
         let nodes = successors.nodes();
-        let mut walk =
-            Walk { preorder: vec![], postorder: vec![], parent: vec![None; nodes], subtree: vec![(0, 0); nodes] };
+        let (parent, root) = (vec![None; nodes], vec![None; nodes]);
+        let mut walk = Walk { preorder: vec![], postorder: vec![], parent, root, subtree: vec![(0, 0); nodes] };
         let mut stack: Vec<(Option<Node>, _)> = vec![(None, roots.iter())];
         while let Some((node, rest)) = stack.last_mut() {
             match (rest.find(|&&next| !walk.reached(next)), *node) {
                 (Some(&next), parent) => {
                     walk.parent[next.into()] = parent;
+                    walk.root[next.into()] = parent.map_or(Some(next), |parent| walk.root(parent));
                     walk.subtree[next.into()] = (walk.preorder.len(), usize::MAX);
                     walk.preorder.push(next);
                     stack.push((Some(next), successors.of(next).iter()));
@@ -84,6 +86,11 @@ impl<Node: Id> Walk<Node> {
 
     pub fn parent(&self, node: Node) -> Option<Node> {
         self.parent[node.into()]
+    }
+
+    /// That of the node's tree.
+    pub fn root(&self, node: Node) -> Option<Node> {
+        self.root[node.into()]
     }
 
     pub fn reached(&self, node: Node) -> bool {

@@ -5,6 +5,7 @@
 //! fails: it gives what was understood, and problems for the rest.
 
 mod assembly;
+mod captures;
 pub mod colour;
 mod excerpt;
 mod graph;
@@ -18,29 +19,30 @@ pub mod tests;
 
 pub use excerpt::read_excerpt;
 pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
+pub use captures::follow_captures;
 pub use llvm::is_opcode;
 pub use model::*;
 
 use crate::filecheck::Directives;
 use crate::text::{Problem, Source, Span};
 use graph::{Builder, Limit, Output};
-use input::{EnclosingFunctions, Program};
+use input::{Captures, EnclosingFunctions, Program};
 
 /// Takes each function as soon as it has been read: those of the code, then those of each prefix.
 pub type Sink<'a> = &'a mut dyn FnMut(Function);
 
 /// The functions of the text's code, and those that each check prefix spells out.
 pub fn read(source: &Source, directives: &Directives) -> Module {
-    gather(|sink| read_into(source, directives, Output::new(false), sink))
+    gather(|sink| read_into(source, directives, &Captures::default(), Output::new(false), sink))
 }
 
 /// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out, and
 /// the functions go to `sink` instead of into the module, so that each can reuse the memory of the last.
 pub fn read_graphs(source: &Source, directives: &Directives, sink: Sink) -> Module {
-    read_into(source, directives, Output::new(true), sink)
+    read_into(source, directives, &Captures::default(), Output::new(true), sink)
 }
 
-fn read_into(source: &Source, directives: &Directives, mut output: Output, sink: Sink) -> Module {
+fn read_into(source: &Source, directives: &Directives, captures: &Captures, mut output: Output, sink: Sink) -> Module {
     #[cfg(test)]
     crate::text::Readings::count(|readings| &mut readings.ir);
     output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
@@ -49,7 +51,7 @@ fn read_into(source: &Source, directives: &Directives, mut output: Output, sink:
     }
     if output.module.refusal.is_none() {
         let enclosing = EnclosingFunctions::of(&output.extents, &output.module.symbols);
-        let problem = input::for_each_prefix(source, directives, &enclosing, &mut |program| {
+        let problem = input::for_each_prefix(source, directives, captures, &enclosing, &mut |program| {
             read_program(program, &mut output, sink)
         });
         output.module.problems.extend(problem);

@@ -52,6 +52,17 @@ pub enum Evidence {
     Inferred,
 }
 
+/// How much of a function the text is known to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    /// It is shown from its entry on, but edges may be missing: directives may skip lines, and assembly
+    /// may lack its tables.
+    FromEntry,
+    /// Any part may be missing, as in a listing.
+    Excerpt,
+}
+
 /// A function's body or an MLIR region: one graph.
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -59,6 +70,7 @@ pub struct Function {
     pub name: String,
     pub language: Language,
     pub origin: Origin,
+    pub coverage: Coverage,
     /// From where it opens to where it closes.
     pub span: Span,
     /// The operation that holds this region.

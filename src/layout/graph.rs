@@ -38,8 +38,8 @@ pub struct Node {
     pub hidden_edges: usize,
     /// The innermost frame around it.
     pub frame: Option<FrameId>,
-    /// Whether the picture shows a path to it from the entry.
-    pub rooted: bool,
+    /// The root of its dominator tree. Only wires within one tree enter each loop at its header.
+    pub root: Option<BlockId>,
     pub dominator: Option<NodeId>,
     pub wires: Range<WireId>,
     /// Whether its downward wires leave as one line, and are labelled where they part from it.
@@ -145,8 +145,8 @@ impl Graph {
         for node in &mut self.nodes {
             let innermost = analysis.loop_of(node.block);
             node.frame = innermost.and_then(|id| frame_of[id].or_else(|| frame_of[loops[id].parent?]));
-            node.rooted = analysis.is_reachable(node.block);
-            node.dominator = analysis.idom(node.block).and_then(|block| self.node_of[block]);
+            node.root = analysis.dominator_forest().root(node.block);
+            node.dominator = analysis.dominator_forest().parent(node.block).and_then(|block| self.node_of[block]);
         }
     }
 
@@ -188,7 +188,9 @@ impl Graph {
         // These come last, so that they lead the walk only to latches whose path is not shown.
         let turned = self.wires.iter().filter(is_back).map(|wire| (wire.to, wire.from));
         let all: Vec<_> = self.nodes.indices().collect();
-        let walk = Walk::new(&Adjacency::new(all.len(), forward.chain(turned)), &all);
+        let roots = analysis.dominator_forest().preorder.iter().filter_map(|&block| self.node_of[block]);
+        let roots: Vec<_> = roots.filter(|&node| self.nodes[node].root.is_some()).chain(all.iter().copied()).collect();
+        let walk = Walk::new(&Adjacency::new(all.len(), forward.chain(turned)), &roots);
         for wire in &mut self.wires {
             let goes_back = is_back(&&*wire) && !walk.is_ancestor(wire.from, wire.to);
             wire.upward = goes_back || walk.is_ancestor(wire.to, wire.from);

@@ -6,6 +6,7 @@ use index_vec::IndexVec;
 use super::graph::{FrameId, Graph, NodeId, Wire};
 use super::too_large;
 use crate::cfg::{Adjacency, Walk};
+use crate::ir::BlockId;
 
 const MAX_LOOP_DEPTH: u32 = 4_000;
 
@@ -42,7 +43,7 @@ impl Layers {
             height[node] =
                 below.of(node).iter().map(|&lower| height[lower] + i32::from(lower < nodes)).max().unwrap_or(0);
             // Nothing holds an unreachable block up, so it sinks to just above what it leads to.
-            if graph.nodes.get(node).is_some_and(|node| !node.rooted) {
+            if graph.nodes.get(node).is_some_and(|node| node.root != Some(BlockId::ENTRY) && node.frame.is_none()) {
                 of[node] = below.of(node).iter().map(|&lower| of[lower] - 1).min().unwrap_or(of[node]);
             }
         }
@@ -79,10 +80,11 @@ fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
     arcs
 }
 
-/// A loop is entered at its header alone, so the depths of a wire's ends tell which loops it leaves.
+/// Within one tree a loop is entered at its header alone, so the depths of a wire's ends tell which loops it leaves.
 pub fn outermost_left(graph: &Graph, from: NodeId, to: NodeId) -> Option<FrameId> {
     let depth = graph.nodes[to].frame.map_or(0, |frame| graph.frames[frame].depth);
-    let shared_depth = depth - u32::from(graph.headed_by(to).is_some());
+    let is_same_tree = graph.nodes[from].root == graph.nodes[to].root;
+    let shared_depth = if is_same_tree { depth - u32::from(graph.headed_by(to).is_some()) } else { 0 };
     let around = std::iter::successors(graph.nodes[from].frame, |&frame| graph.frames[frame].parent);
     around.take_while(|&frame| graph.frames[frame].depth > shared_depth).last()
 }

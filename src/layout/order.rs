@@ -235,7 +235,8 @@ impl<'a> Sweep<'a> {
         let eligible = || {
             let all = arrivals.iter().enumerate();
             all.filter(|(_, (_, wire))| {
-                graph.nodes[graph.wires[*wire].from].rooted || graph.nodes[node].dominator.is_none()
+                graph.nodes[graph.wires[*wire].from].root == graph.nodes[node].root
+                    || graph.nodes[node].dominator.is_none()
             })
         };
         let is_short = |(_, (_, wire)): &(usize, &(usize, WireId))| self.layers.is_short(&graph.wires[*wire]);
@@ -259,7 +260,7 @@ impl<'a> Sweep<'a> {
     /// A lane to the same node that no node stands in the way of, and how many slots do.
     fn lane_to_join(&self, wire: WireId, left: &[Slot], place: usize, layer: usize) -> Option<(WireId, usize)> {
         let graph = self.graph;
-        let course = |wire: WireId| (graph.wires[wire].to, graph.nodes[graph.wires[wire].from].rooted);
+        let course = |wire: WireId| (graph.wires[wire].to, graph.nodes[graph.wires[wire].from].root);
         let search = |slots: &mut dyn Iterator<Item = &Slot>, new_lanes_too: bool| {
             slots.take_while(|slot| !matches!(slot, Slot::Node(_))).enumerate().find_map(|(passed, slot)| {
                 let Slot::Lane(lane) = *slot else { return None };

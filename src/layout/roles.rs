@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 
 use crate::cfg::{Analysis, FunctionView};
-use crate::ir::{BlockId, Evidence, Origin};
+use crate::ir::{BlockId, Evidence};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Roles {
@@ -18,11 +18,9 @@ pub struct Roles {
 impl Roles {
     pub fn all(view: FunctionView, analysis: &Analysis) -> IndexVec<BlockId, Roles> {
         let function = view.graph();
-        // A listing or a set of directives may just leave out the way to a block.
-        let is_whole = function.origin == Origin::Code && !view.source.is_listing();
         let of = |block: BlockId| Roles {
             irreducible: analysis.irreducible_cycle(block).is_some(),
-            unreachable: is_whole && !analysis.is_reachable(block),
+            unreachable: analysis.is_unreachable(block),
             inferred: function.blocks[block].evidence == Evidence::Inferred,
             ..Roles::default()
         };

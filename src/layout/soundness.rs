@@ -4,7 +4,7 @@ use super::markup::pill_width;
 use super::{Focus, Picture, Rect};
 use crate::cfg::random::{Random, function_of};
 use crate::cfg::{Analysis, FunctionView};
-use crate::ir::{self, Function, Module};
+use crate::ir::{self, Coverage, Function, Module};
 use crate::text::Source;
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
@@ -124,9 +124,10 @@ fn dressed(mut function: Function, random: &mut Random) -> Function {
 
 #[test]
 fn random_graphs_are_drawn_soundly() {
-    for seed in 0..600 {
+    for seed in 0..6000 {
         let mut random = Random::new(seed);
-        let function = dressed(random.function(if seed % 10 == 0 { 70 } else { 16 }), &mut random);
+        let mut function = dressed(random.function(if seed % 10 == 0 { 70 } else { 16 }), &mut random);
+        function.coverage = if seed < 600 { Coverage::Whole } else { Coverage::Excerpt };
         let blocks = function.blocks.len();
         let folded =
             Focus { folded: function.blocks.indices().filter(|_| random.below(3) == 0).collect(), around: None };

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::numbering::Numbering;
 use super::values::Occurrence;
 use super::{Draft, DraftBlock, Role, fragments};
 use crate::ir::input::{Name, Program};
@@ -16,18 +17,19 @@ pub fn functions<'a>(draft: Draft<'a>, occurrences: &[Occurrence], program: &Pro
     for index in 0..drafts.len() {
         let (earlier, later) = drafts.split_at_mut(index + 1);
         let draft = &mut earlier[index];
-        fragments::place(draft, program);
+        let doubles = fragments::place(draft, program);
         // A branch that found no block here may be the one that enters the next function's first label.
-        let Some(next) = later.first_mut() else { continue };
+        let next_label = later.first().and_then(|next| next.blocks[0].key.clone());
         let enters_next = |last: &mut DraftBlock| {
-            last.key.is_none() && last.targets.iter().any(|it| Some(program.name(it.to.span)) == next.blocks[0].key)
+            last.key.is_none() && last.targets.iter().any(|it| Some(program.name(it.to.span)) == next_label)
         };
-        if let Some(mut branch) = draft.blocks.raw.pop_if(enters_next) {
+        if let (Some(mut branch), [next, ..]) = (draft.blocks.raw.pop_if(enters_next), later) {
             branch.onward().for_each(|reference| reference.evidence = Evidence::Stated);
             next.span = next.span.join(branch.block.span);
             next.blocks.insert(BlockId::ENTRY, branch);
             trim(draft);
         }
+        draft.blocks.retain(|block| doubles.binary_search(&block.block.span.start).is_err());
     }
     drafts
 }
@@ -41,12 +43,11 @@ fn trim(draft: &mut Draft) {
 fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], program: &Program<'a>) -> Vec<Draft<'a>> {
     let (blocks, language) = (std::mem::take(&mut draft.blocks.raw), draft.language);
     let has_unique_values = program.is_listing && language == Language::Llvm;
-    let may_restart =
-        program.is_listing && language == Language::Mlir && !fragments::Numbering::of(&blocks, program).fits();
+    let may_restart = program.is_listing && language == Language::Mlir && !Numbering::of(&blocks, program).fits();
     let mut definitions = occurrences.iter().filter(|it| has_unique_values && it.role == Role::Definition).peekable();
     // How many functions there were when each name was last defined.
     let mut defined: FxHashMap<Name, usize> = FxHashMap::default();
-    let (mut numbering, mut number) = (fragments::Numbering::default(), None);
+    let (mut numbering, mut number) = (Numbering::default(), None);
     let mut drafts = vec![draft];
     for block in blocks {
         let span = block.block.span;
@@ -72,7 +73,7 @@ fn cut<'a>(mut draft: Draft<'a>, occurrences: &[Occurrence], program: &Program<'
                 has_header: false,
                 blocks: Default::default(),
             });
-            numbering = fragments::Numbering::default();
+            numbering = Numbering::default();
         }
         if may_restart {
             numbering.add(&block, program);

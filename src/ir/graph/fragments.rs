@@ -2,10 +2,12 @@
 //!
 //! After a gap, a branch may end the block of the last label or one that the listing does not show.
 //! It gets a block only where something confirms it: the predecessors that its targets name, the
-//! numbering of MLIR's blocks, or that no block is missing. Otherwise it stays a nameless block.
+//! numbering of MLIR's blocks, or that no block is missing. Otherwise it stays a nameless block,
+//! unless it is one of several that are drawn anyway.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::numbering::Numbering;
 use super::{Draft, DraftBlock};
 use crate::ir::input::{Name, Program};
 use crate::ir::{Evidence, Language};
@@ -14,14 +16,15 @@ use crate::text::Span;
 /// A block with more predecessors than this is not searched for one that is hidden.
 const MAX_CANDIDATES: usize = 64;
 
-pub fn place<'a>(draft: &mut Draft<'a>, program: &Program<'a>) {
+/// Returns where each nameless block starts that is one of those which are only named, ascending.
+pub fn place<'a>(draft: &mut Draft<'a>, program: &Program<'a>) -> Vec<u32> {
     let fragments = std::mem::take(&mut draft.blocks.raw);
     let is_counted = draft.language == Language::Mlir && Numbering::of(&fragments, program).fits();
     let mut stated = Predecessors::of(&fragments, program);
     let blocks = &mut draft.blocks.raw;
     // The block of the last label while it has no terminator. The blocks after it have no branches.
     let mut open: Option<usize> = None;
-    let mut ended = 0;
+    let (mut ended, mut doubles) = (0, Vec::new());
     for mut fragment in fragments {
         let number = Name::plain(format!("bb{ended}"));
         ended += usize::from(fragment.is_ended);
@@ -37,7 +40,8 @@ pub fn place<'a>(draft: &mut Draft<'a>, program: &Program<'a>) {
                 }
             });
             let owner = last.and_then(|last| blocks[last].key.clone());
-            let hidden = if last.is_some() { None } else { stated.hidden_owner(&fragment) };
+            let owners = if last.is_some() { Vec::new() } else { stated.hidden_owners(&fragment) };
+            let hidden = if let [only] = owners[..] { Some(stated.show(only)) } else { None };
             stated.mark_unstated(owner.or(hidden.clone()).as_ref(), &mut fragment);
             if let Some(last) = last {
                 let between = blocks.split_off(last + 1);
@@ -46,6 +50,8 @@ pub fn place<'a>(draft: &mut Draft<'a>, program: &Program<'a>) {
             }
             if let Some(name) = hidden.or(is_counted.then_some(number)) {
                 fragment.set_name(name, draft.language);
+            } else if owners.len() > 1 && fragment.sources.is_empty() {
+                doubles.push(fragment.block.span.start);
             }
         } else if let Some(last) = blocks.last_mut().filter(|last| stated.goes_on(last, &fragment)) {
             last.absorb(fragment);
@@ -53,6 +59,7 @@ pub fn place<'a>(draft: &mut Draft<'a>, program: &Program<'a>) {
         }
         blocks.push(fragment);
     }
+    doubles
 }
 
 /// What the labelled blocks say of their predecessors. Names are numbered by their loose spelling,
@@ -130,17 +137,18 @@ impl<'p, 'a> Predecessors<'p, 'a> {
         self.fits(from, &targets, fragment.has_gap)
     }
 
-    /// The one predecessor of the fragment's targets that is named but not shown.
-    fn hidden_owner(&mut self, fragment: &DraftBlock) -> Option<Name<'a>> {
+    /// The predecessors of the fragment's targets that are named but not shown.
+    fn hidden_owners(&mut self, fragment: &DraftBlock) -> Vec<(usize, Span)> {
         let targets = self.targets(fragment);
         let lists = targets.iter().map(|&to| &self.blocks[to].predecessors);
-        let shortest = lists.filter(|list| (1..=MAX_CANDIDATES).contains(&list.len())).min_by_key(|list| list.len())?;
-        let mut hidden = shortest
-            .iter()
-            .filter(|&&(from, _)| !self.blocks[from].is_shown && self.fits(from, &targets, fragment.has_gap));
-        let (Some(&(from, span)), None) = (hidden.next(), hidden.next()) else { return None };
-        self.blocks[from].is_shown = true;
-        Some(self.program.name(span))
+        let shortest = lists.filter(|list| (1..=MAX_CANDIDATES).contains(&list.len())).min_by_key(|list| list.len());
+        let all = shortest.into_iter().flatten().copied();
+        all.filter(|&(from, _)| !self.blocks[from].is_shown && self.fits(from, &targets, fragment.has_gap)).collect()
+    }
+
+    fn show(&mut self, (block, name): (usize, Span)) -> Name<'a> {
+        self.blocks[block].is_shown = true;
+        self.program.name(name)
     }
 
     /// An edge is inferred unless its target names the block that the branch was given to.
@@ -165,37 +173,5 @@ impl<'p, 'a> Predecessors<'p, 'a> {
             self.edges.contains(&(from, to))
         };
         is_open && !fragment.sources.is_empty() && fragment.sources.iter().all(is_stated)
-    }
-}
-
-/// Counts MLIR's terminators against its blocks. MLIR prints blocks as `^bb1`, `^bb2` and so on, so
-/// where there is a terminator for each, the first ends `^bb0`, the next `^bb1`.
-#[derive(Default)]
-pub struct Numbering {
-    terminators: usize,
-    highest: usize,
-    has_other_names: bool,
-}
-
-impl Numbering {
-    pub fn of(fragments: &[DraftBlock], program: &Program) -> Numbering {
-        let mut numbering = Numbering::default();
-        fragments.iter().for_each(|fragment| numbering.add(fragment, program));
-        numbering
-    }
-
-    pub fn add(&mut self, fragment: &DraftBlock, program: &Program) {
-        self.terminators += usize::from(fragment.is_ended);
-        for target in &fragment.targets {
-            match program.name(target.to.span).text.strip_prefix("bb").and_then(|digits| digits.parse().ok()) {
-                Some(number) => self.highest = self.highest.max(number),
-                None => self.has_other_names = true,
-            }
-        }
-    }
-
-    /// The last block's return need not be shown.
-    pub fn fits(&self) -> bool {
-        !self.has_other_names && self.highest > 1 && matches!(self.terminators.checked_sub(self.highest), Some(0 | 1))
     }
 }

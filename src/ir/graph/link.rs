@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::values::Scopes;
 use super::{Draft, DraftBlock, Reference, Successor};
 use crate::ir::input::Program;
-use crate::ir::{Block, BlockId, Edge, EdgeId, Evidence, Function, Incoming, Language};
+use crate::ir::{Block, BlockId, Coverage, Edge, EdgeId, Evidence, Function, Incoming, Language};
 use crate::text::Span;
 
 /// Without `scopes`, the blocks get no mentions and the phis no values.
@@ -50,8 +50,24 @@ pub fn function(mut draft: Draft, program: &Program, scopes: Option<&Scopes>) ->
         phi.value = scopes.value_in(phi.name);
         phi.incoming.iter_mut().for_each(|incoming| incoming.value = scopes.value_in(incoming.written));
     }
+    let coverage = if program.is_listing || !draft.has_header {
+        Coverage::Excerpt
+    } else if program.is_patterns() || draft.language == Language::Assembly {
+        Coverage::FromEntry
+    } else {
+        Coverage::Whole
+    };
     let Draft { name, language, span, parent, .. } = draft;
-    Function { name: name.unwrap_or_default(), language, origin: program.origin.clone(), span, parent, blocks, edges }
+    Function {
+        name: name.unwrap_or_default(),
+        language,
+        origin: program.origin.clone(),
+        coverage,
+        span,
+        parent,
+        blocks,
+        edges,
+    }
 }
 
 struct Linker<'a> {

@@ -8,9 +8,11 @@ mod builder;
 mod draft;
 mod excerpt;
 mod fragments;
+mod guesses;
 mod labels;
 mod limits;
 mod link;
+mod numbering;
 mod unit;
 mod values;
 

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::holes::{Hole, Shape};
-use super::{EnclosingFunctions, Line, Program, Spacing};
+use super::{Captures, EnclosingFunctions, Line, Program, Spacing};
 use crate::filecheck::{Directives, Kind, MAX_PREFIXES, OutlineId, PieceKind};
 use crate::ir::Origin;
 use crate::text::{Problem, Source, Span};
@@ -20,6 +20,7 @@ const SHARED_BYTES: usize = 32 << 20;
 pub fn for_each_prefix<'a>(
     source: &'a Source,
     directives: &Directives,
+    captures: &'a Captures,
     enclosing: &EnclosingFunctions,
     read: &mut dyn FnMut(&Program<'a>),
 ) -> Option<Problem> {
@@ -63,6 +64,7 @@ pub fn for_each_prefix<'a>(
         read(&Program {
             lines: enclosing.add_labels(program.lines, program.text),
             code_language: enclosing.language,
+            captures: Some(captures).filter(|captures| !captures.is_empty()),
             ..program
         });
     }
@@ -91,7 +93,8 @@ enum Share {
 fn program<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen: &[(OutlineId, u32)]) -> Program<'a> {
     let (text, is_listing) = (source.text(), source.is_listing());
     let origin = Origin::Checks { prefix: prefix.into() };
-    let mut program = Program { text, origin, is_listing, code_language: None, lines: Vec::new(), holes: Vec::new() };
+    let mut program =
+        Program { text, origin, is_listing, code_language: None, lines: Vec::new(), holes: Vec::new(), captures: None };
     let mut variables = Variables::default();
     let mut previous_number = 0;
     let mut after_omission = false;

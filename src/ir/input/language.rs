@@ -5,7 +5,7 @@
 //! is settled by a vote. Text that wins no vote, such as C or prose, is not read.
 
 use super::{Line, Program, Spacing, after_phrase};
-use crate::ir::{Language, assembly};
+use crate::ir::{Language, assembly, llvm};
 
 /// How many lines with something to say settle a vote.
 const VOTERS: usize = 200;
@@ -106,9 +106,7 @@ fn suggested(line: &str, program: &Program) -> Option<Language> {
         Some(Language::Assembly)
     } else if names_mlir_block || is_dotted && is_operation && has_mlir_operands {
         Some(Language::Mlir)
-    } else if crate::ir::llvm::is_opcode(word)
-        && (assigned.is_some() || has_llvm_type(operands) || word == "unreachable")
-    {
+    } else if llvm::is_opcode(word) && (assigned.is_some() || has_llvm_type(operands) || word == "unreachable") {
         Some(Language::Llvm)
     } else {
         (assigned.is_none() && is_mnemonic(word) && (has_register(operands) || assembly::is_typical(line)))
@@ -133,10 +131,7 @@ fn is_mlir_like(operands: &str) -> bool {
 }
 
 fn has_llvm_type(operands: &str) -> bool {
-    let is_type = |word: &str| {
-        ["void", "ptr", "float", "double"].contains(&word) || word.strip_prefix('i').is_some_and(is_number)
-    };
-    operands.split([' ', '*', '>', ',']).any(is_type) || operands.contains(" @")
+    operands.split([' ', '*', '>', ',']).any(llvm::is_type) || operands.contains(" @")
 }
 
 fn is_number(text: &str) -> bool {
@@ -152,8 +147,7 @@ fn has_register(operands: &str) -> bool {
     let first = operands.trim_ascii_start().split([',', '.', ' ']).next().unwrap_or_default();
     let number = first.trim_start_matches(|c: char| c.is_ascii_lowercase());
     let is_numbered = first.len() - number.len() <= 3 && (is_number(number) || starts_with_any(number, &["{{", "[["]));
-    let is_type =
-        matches!(&first[..first.len() - number.len()], "i" | "si" | "ui" | "bf") || ["f32", "f64"].contains(&first);
+    let is_type = llvm::is_type(first) || starts_with_any(first, &["i{{", "i[[", "si", "ui", "bf", "f32", "f64"]);
     let is_named = first.starts_with(['%', '$']) || ["sp", "lr", "eax", "rax"].contains(&first);
     operands.starts_with([' ', '\t']) && (is_named || is_numbered && !is_type && operands.contains(','))
 }

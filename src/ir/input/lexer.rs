@@ -200,7 +200,7 @@ impl Lexer<'_> {
 }
 
 /// Tools that print to a terminal colour their IR with codes like `ESC [ 1 ; 32 m`.
-fn colour_code_length(bytes: &[u8]) -> usize {
+pub fn colour_code_length(bytes: &[u8]) -> usize {
     let parameters = bytes.iter().skip(2).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
     if bytes.get(1) == Some(&b'[') && bytes.get(2 + parameters) == Some(&b'm') { parameters + 3 } else { 1 }
 }

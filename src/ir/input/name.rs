@@ -66,21 +66,45 @@ impl<'a> Program<'a> {
     #[inline]
     pub fn name(&self, span: Span) -> Name<'a> {
         let written = self.slice(span);
-        let unmarked = if matches!(written.as_bytes(), [b'%' | b'@' | b'^', ..]) { &written[1..] } else { written };
-        let bare = unmarked.strip_prefix('"').map_or(unmarked, |quoted| quoted.strip_suffix('"').unwrap_or(quoted));
-        if self.holes.is_empty() {
-            return Name::plain(bare);
+        let bare = bare(written);
+        let mut name = Name::plain(bare);
+        if !self.holes.is_empty() {
+            name = self.fill_holes(Span::of(bare, self.text), |variable| self.slice(variable));
         }
-        self.name_with_holes(Span::of(bare, self.text))
+        if written.ends_with('"') && name.variable.is_none() && !name.is_vague() {
+            // `%"1"` is a name, where `%1` is a slot.
+            name.variable = (self.is_whole() && bare.bytes().all(|byte| byte.is_ascii_digit())).then_some(0);
+            name.text = unescaped(name.text);
+        }
+        name
     }
 
-    fn name_with_holes(&self, span: Span) -> Name<'a> {
+    /// The same, but where all its variables have matched, the name that the output has there.
+    pub fn matched_name(&self, span: Span) -> Name<'a> {
+        let Some(captures) = self.captures else { return self.name(span) };
+        let mut is_known = true;
+        let matched = self.fill_holes(span, |variable| {
+            is_known &= captures.contains_key(&variable.start);
+            captures.get(&variable.start).map_or("", String::as_str)
+        });
+        // `.*` may have taken more than the name: a colon, arguments, or the rest of the line.
+        let text = matched.text.trim_ascii_start();
+        let quoted =
+            text.find('"').filter(|&open| open < 2).and_then(|open| Some(open + 2 + text[open + 1..].find('"')?));
+        let text = bare(&text[..quoted.or(text.find([' ', '\t', ',', ':', '(', ')', ']'])).unwrap_or(text.len())]);
+        if is_known && matched.variable.is_some() && !text.is_empty() {
+            return Name::plain(unescaped(text.to_owned().into()));
+        }
+        self.name(span)
+    }
+
+    fn fill_holes(&self, span: Span, mut text_of: impl FnMut(Span) -> &'a str) -> Name<'a> {
         let mut name = Name::plain("");
         let mut from = span.start;
         for hole in self.holes_from(span.start).iter().take_while(|hole| hole.span.end <= span.end) {
             if let Shape::Variable { name: variable, definition } = hole.shape {
                 name.text += self.slice(Span { start: from, end: hole.span.start });
-                name.text += self.slice(variable);
+                name.text += text_of(variable);
                 name.variable = name.variable.max(Some(definition));
                 from = hole.span.end;
             }
@@ -88,4 +112,40 @@ impl<'a> Program<'a> {
         name.text += self.slice(Span { start: from, end: span.end });
         name
     }
+}
+
+#[inline]
+fn bare(written: &str) -> &str {
+    let unmarked = if matches!(written.as_bytes(), [b'%' | b'@' | b'^', ..]) { &written[1..] } else { written };
+    unmarked.strip_prefix('"').map_or(unmarked, |quoted| quoted.strip_suffix('"').unwrap_or(quoted))
+}
+
+/// Reads `\\` and `\62` as LLVM's lexer does. A byte that cannot be shown stays an escape, in one spelling.
+fn unescaped(name: Cow<str>) -> Cow<str> {
+    if !name.contains('\\') {
+        return name;
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
+    let (mut bytes, mut rest) = (Vec::new(), name.as_bytes());
+    while let Some(&first) = rest.first() {
+        let (byte, length) = match *rest {
+            [b'\\', b'\\', ..] => (first, 2),
+            [b'\\', high, low, ..] => {
+                digit(high).zip(digit(low)).map_or((first, 1), |(high, low)| (high << 4 | low, 3))
+            }
+            _ => (first, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    let mut text = String::new();
+    let escape = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\{byte:02X}")).collect::<String>();
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let is_shown = character.escape_debug().len() <= 2 && !character.is_control();
+            if is_shown { text.push(character) } else { text += &escape(character.to_string().as_bytes()) }
+        }
+        text += &escape(chunk.invalid());
+    }
+    text.into()
 }

@@ -1,5 +1,8 @@
 //! A run of lines that spell one program: a file's code, or the patterns of one check prefix.
 
+use rustc_hash::FxHashMap;
+
+use super::diff;
 use super::holes::Hole;
 use crate::ir::{Language, Origin};
 use crate::text::{Source, Span};
@@ -24,6 +27,9 @@ pub struct Line {
     pub is_own: bool,
 }
 
+/// What each variable matched, by where its name starts in the test.
+pub type Captures = FxHashMap<u32, String>;
+
 pub struct Program<'a> {
     /// The whole file, into which all spans point.
     pub text: &'a str,
@@ -34,6 +40,7 @@ pub struct Program<'a> {
     pub lines: Vec<Line>,
     /// The regexes and variables of the patterns, in order.
     pub holes: Vec<Hole>,
+    pub captures: Option<&'a Captures>,
 }
 
 impl<'a> Program<'a> {
@@ -48,13 +55,18 @@ impl<'a> Program<'a> {
                 is_own: true,
             }
         });
+        let mut lines = lines.collect();
+        if memchr::memmem::find(source.text().as_bytes(), diff::BANNER.as_bytes()).is_some() {
+            diff::keep_new_side(source.text(), &mut lines);
+        }
         Program {
             text: source.text(),
             origin: Origin::Code,
             is_listing,
             code_language: None,
-            lines: lines.collect(),
+            lines,
             holes: Vec::new(),
+            captures: None,
         }
     }
 

@@ -45,16 +45,32 @@ impl Reader<'_> {
         if self.statement.is_header {
             return !is_opcode(word) && !self.is_debug_record(&tokens[0]);
         }
-        self.builder.has_header() && self.is_operand(&tokens[0], last)
+        self.builder.has_header() && (self.is_operand(&tokens[0], last) || self.is_more_of_call(tokens))
+    }
+
+    /// Attributes may stand before a callee and after its arguments. Each version has new ones, so they
+    /// are known by their form: words, with no type or value after them as a misspelt opcode would have.
+    fn is_more_of_call(&self, tokens: &[Token]) -> bool {
+        let statement = &self.statement.tokens;
+        let is_call = statement.iter().take(4).any(|token| matches!(self.word(token), "call" | "invoke" | "callbr"));
+        let is_attribute = |token: &Token| match token.kind {
+            Kind::Word => !words::is_type(self.word(token)),
+            kind => matches!(kind, Kind::Quoted | Kind::Attribute | Kind::Mark(b'(' | b'[' | b',')),
+        };
+        is_call
+            && tokens[0].kind == Kind::Word
+            && !is_opcode(self.word(&tokens[0]))
+            && (!self.statement.has_parameters || tokens.get(1).is_none_or(is_attribute))
     }
 
     /// Whether a line that begins with `token` can only be more operands.
     fn is_operand(&self, token: &Token, last: &Token) -> bool {
         let word = self.word(token);
-        let is_type = word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
-            || matches!(word, "ptr" | "void" | "float" | "double" | "half" | "align" | "nounwind");
         let lacks_operands = is_opcode(self.word(last)) && self.word(last) != "unreachable";
-        is_type || lacks_operands || token.kind != Kind::Word && !self.is_debug_record(token)
+        words::is_type(word)
+            || words::is_modifier(word)
+            || lacks_operands
+            || token.kind != Kind::Word && !self.is_debug_record(token)
     }
 
     pub(super) fn is_debug_record(&self, token: &Token) -> bool {

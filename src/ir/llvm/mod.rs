@@ -9,12 +9,12 @@ mod instruction;
 mod skim;
 mod words;
 
-pub use words::{is_call_marker, is_opcode, is_terminator};
+pub use words::{is_call_marker, is_opcode, is_terminator, is_type};
 
 use rustc_hash::FxHashSet;
 
 use super::graph::Builder;
-use super::input::{Kind, Line, Name, Spacing, Token, after_phrase, lex, span_of};
+use super::input::{BANNER, Kind, Line, Name, Spacing, Token, after_phrase, lex, span_of};
 use super::{Evidence, Language};
 use crate::text::Span;
 
@@ -37,6 +37,11 @@ pub fn read(builder: Builder, lines: &[Line]) {
         if line.span.is_empty() && line.spacing == Spacing::Next
             || skims && lines.get(index + 1).is_some_and(|next| reader.skim(line, next))
         {
+            continue;
+        }
+        let text = program.slice(line.span).trim_ascii_start();
+        if text.starts_with(BANNER) {
+            reader.banner(text);
             continue;
         }
         let comment = lex(program, line.span, Language::Llvm, &mut tokens);
@@ -78,7 +83,7 @@ struct Statement {
     /// Open brackets of any kind, and how many of them are braces.
     depth: usize,
     braces: usize,
-    /// The header has come to the end of its parameters.
+    /// The header has come to the end of its parameters, or the call to that of its arguments.
     has_parameters: bool,
     /// The header has `prefix` or `prologue` data, which may be in braces.
     has_data: bool,
@@ -210,7 +215,9 @@ impl<'a> Reader<'a> {
         if !self.builder.has_header() {
             self.builder.close(None);
         }
-        self.dumped = text.split_ascii_whitespace().skip_while(|&word| word != "function").nth(1);
+        let after = |keyword| text.split_ascii_whitespace().skip_while(move |&word| word != keyword).nth(1);
+        // `[module]` and a call graph's `(f, g)` do not say which function follows.
+        self.dumped = after("function").or(after("on")).filter(|name| !name.starts_with(['[', '(']));
     }
 
     fn start_unlabelled_block(&mut self, span: Span) {

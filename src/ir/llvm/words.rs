@@ -44,6 +44,21 @@ pub fn is_clause(word: &str) -> bool {
     matches!(word, "to" | "unwind" | "label" | "cleanup" | "catch" | "filter" | "personality" | "within" | "from")
 }
 
+pub fn is_type(word: &str) -> bool {
+    word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
+        || matches!(word, "ptr" | "void" | "float" | "double" | "half" | "bfloat" | "fp128" | "x86_fp80" | "ppc_fp128")
+}
+
+/// The keywords among the operands of instructions other than calls.
+#[rustfmt::skip]
+pub fn is_modifier(word: &str) -> bool {
+    matches!(
+        word,
+        "align" | "addrspace" | "syncscope" | "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst"
+            | "volatile" | "nuw" | "nsw" | "nusw" | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc"
+    )
+}
+
 /// The words that come directly before a type, and never before a value.
 #[rustfmt::skip]
 pub fn precedes_type(word: &str) -> bool {

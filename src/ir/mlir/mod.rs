@@ -10,6 +10,8 @@ mod operation;
 mod patterns;
 mod successors;
 
+use std::cell::OnceCell;
+
 use super::Language;
 use super::graph::Builder;
 use super::input::{Kind, Line, Spacing, Token, lex, span_of};
@@ -17,7 +19,8 @@ use crate::text::Span;
 
 pub fn read(builder: Builder, lines: &[Line]) {
     let program = builder.program;
-    let mut reader = Reader { builder, operation: Operation::default(), outer: Vec::new(), later: lines };
+    let mut reader =
+        Reader { builder, operation: Operation::default(), outer: Vec::new(), later: lines, is_split: OnceCell::new() };
     let mut tokens = Vec::new();
     let mut in_metadata = false;
     while reader.builder.goes_on(reader.operation.tokens.len())
@@ -44,6 +47,13 @@ struct Reader<'a, 'l> {
     outer: Vec<Operation<'a>>,
     /// The lines after the one that is being read.
     later: &'l [Line],
+    is_split: OnceCell<bool>,
+}
+
+/// Whether a RUN line cuts the file at each `// -----`. Otherwise that is a comment like any other.
+fn is_split(text: &str) -> bool {
+    let splits = |line: &str| line.split("-split-input-file").skip(1).any(|rest| !rest.starts_with('='));
+    text.lines().any(|line| line.contains("RUN:") && splits(line))
 }
 
 /// The operation, label or alias that is being gathered.
@@ -161,8 +171,12 @@ impl<'a> Reader<'a, '_> {
     fn comment(&mut self, comment: Span, is_alone: bool) {
         let program = self.builder.program;
         let text = program.slice(comment)[2..].trim_ascii_start();
-        if is_alone && text.starts_with("-----") && (text.len() == 5 || self.outer.is_empty()) {
-            return self.end_document();
+        if is_alone && text.starts_with("-----") {
+            let is_between_operations = self.outer.is_empty() && self.operation.depth == 0;
+            if is_between_operations || text.len() == 5 && *self.is_split.get_or_init(|| is_split(program.text)) {
+                self.end_document();
+            }
+            return;
         }
         let counted = text.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_ascii_whitespace());
         let Some(names) = counted.strip_prefix("pred:").or(counted.strip_prefix("preds:")) else { return };

@@ -125,3 +125,48 @@ fn generic_syntax_may_quote_a_key_and_spread_a_dictionary_over_lines() {
     let text = "\"func.func\"() ({\n  \"x.y\"() {\n    x.unit\n  } : () -> ()\n}) {\"sym_name\" = \"f\"} : () -> ()";
     assert_eq!(graphs(text), ["@f ^bb0"]);
 }
+
+#[test]
+fn a_quoted_name_may_be_spelled_with_escapes() {
+    let text = r#"define void @"\66\01"(i8 %x) {
+  switch i8 %x, label %"\C3\a9" [ i8 0, label %"a\5Cb" i8 1, label %"1" i8 2, label %1 ]
+1:
+  br label %"\31"
+"1":
+  br label %"a\b"
+"a\\b":
+  br label %"\ff"
+"é":
+  ret void
+"\FF":
+  ret void
+}"#;
+    assert_eq!(graphs(text), [r"@f\01 0>é:default,a\b:0,1:1,1:2 1>1 1>a\b a\b>\FF é \FF"]);
+    assert_eq!(problem_lines(text), [0; 0]);
+}
+
+#[test]
+fn attributes_may_go_on_to_the_next_line() {
+    let text =
+        "define void @f(ptr %p) {\n  call fastcc\n noundef i8 @g()\n strictfp memory(none)\n  load atomic i8, ptr %p
+ seq_cst, align 1\n  invoke void @h()\n cold\n strictfp to label %3\n unwind label %3\n3:\n  ret void\n}";
+    assert_eq!((graphs(text), problem_lines(text)), (vec!["@f 0>3,3:unwind 3".into()], vec![]));
+    assert_eq!(problem_lines("define void @f() {\n  call void @g()\n  stor i8 0, ptr null\n  ret void\n}"), [3]);
+}
+
+#[test]
+fn a_rule_of_dashes_splits_only_where_a_run_line_says_so() {
+    let module = "module {\n  func.func @f() {\n    return\n  }\n// -----\n  func.func @g() {\n    return\n  }\n}\n";
+    assert_eq!(problem_lines(module), [0; 0]);
+    assert_eq!(problem_lines(&format!("// RUN: mlir-opt %s --split-input-file=\"// ===\"\n{module}")), [0; 0]);
+    assert_eq!(problem_lines(&format!("// RUN: mlir-opt %s -split-input-file\n{module}")), [2]);
+}
+
+#[test]
+fn a_pass_s_diff_gives_the_function_after_it() {
+    let diff = "*** IR Dump After A on f ***\n \n a:\n-  br label %b\n+  br label %c\n \n-b:\n-  br label %c\n \n c:\n   ret void
+*** IR Dump After B on loop %c in function g ***\n \n a:\n   br label %d\n\x1b[31m-c:\x1b[0m\n\x1b[32m+d:\x1b[0m\n   ret void\n";
+    let mut found = graphs(diff);
+    found.sort();
+    assert_eq!(found, ["@f a>c c", "@g a>d d"]);
+}

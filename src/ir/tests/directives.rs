@@ -127,3 +127,25 @@ fn a_label_may_have_its_colon_in_a_regex() {
     let text = "; CHECK-LABEL: define void @f(\n; CHECK-NEXT: a:\n; CHECK-NEXT: br label %[[E:.+]]\n; CHECK: [[E]]{{:}}\n; CHECK-NEXT: ret void";
     assert_eq!(graphs(text), ["CHECK @f a>E E"]);
 }
+
+fn followed(test: &str, output: &str) -> Option<Vec<String>> {
+    let source = Source::new(test);
+    let outcome = crate::filecheck::check(test.as_bytes(), output.as_bytes(), &Default::default());
+    let bindings = outcome.directives.iter().flat_map(|directive| &directive.bindings);
+    let module = follow_captures(&source, &directives_of(&source), &read(&source), bindings)?;
+    Some(module.functions.iter().map(describe).collect())
+}
+
+#[test]
+fn with_an_output_an_edge_follows_what_its_capture_matched() {
+    let test = "; CHECK-LABEL: @f(\n; CHECK-NEXT: entry:\n; CHECK-NEXT: br i1 %c, label [[YES:%.*]], label [[NO:%.*]]
+; CHECK: yes:\n; CHECK-NEXT: br label [[NO]]\n; CHECK: no:\n; CHECK-NEXT: br label [[YES2:%.*]]\n";
+    let output = "define void @f() {\nentry:\n  br i1 %c, label %no, label %yes\nyes:\n  br label %yes
+no:\n  br label %\"far off\", !llvm.loop !0\n";
+    assert_eq!(graphs(test), ["CHECK @f entry>~yes:T,~no:F yes>~no no>YES2 YES2"]);
+    assert_eq!(followed(test, output).unwrap(), ["CHECK @f entry>no:T,yes:F yes>yes no>far off far off"]);
+    // What a failed run never reached keeps its guess.
+    let failing = output.replace("no:", "other:");
+    assert_eq!(followed(test, &failing).unwrap(), ["CHECK @f entry>no:T,yes:F yes>yes no>YES2 YES2"]);
+    assert_eq!(followed(GENERATED, output), None);
+}

@@ -36,8 +36,8 @@ fn mlir_branches_are_counted_off_against_block_numbers() {
 
 #[test]
 fn a_branch_that_nothing_confirms_stays_nameless() {
-    let text = "Lines Matching x\n\n5 x: ; preds = %entry\n9 br label %x.end\n12 x.end: ; preds = %a, %b\n";
-    assert_eq!(graphs(text), ["@ entry>x x #2>~x.end a>x.end b>x.end x.end"]);
+    let text = "Lines Matching x\n\n5 x: ; preds = %entry\n9 br label %x.end\n12 x.end:\n";
+    assert_eq!(graphs(text), ["@ entry>x x #2>~x.end x.end"]);
 }
 
 #[test]
@@ -60,6 +60,24 @@ fn an_entry_keeps_the_edges_that_comments_give_it() {
 
 #[test]
 fn the_number_in_an_assembly_label_tells_functions_apart() {
-    let text = "Lines Matching LBB\n\n5 .LBB0_1:\n8   jne .LBB0_1\n20 .LBB1_2:\n25   jne .LBB1_2\n";
+    let text = "Lines Matching LBB\n\n5 .LBB0_1:\n8   jne .LBB0_1\n20 .LBB1_2:\n25   jb .LBB1_2\n";
     assert_eq!(graphs(text).len(), 2);
+}
+
+#[test]
+fn a_branch_of_one_of_two_named_blocks_makes_no_third() {
+    let text = "Lines Matching x\n\n5 x: ; preds = %entry\n9 br label %x.end\n12 x.end: ; preds = %a, %b\n";
+    assert_eq!(graphs(text), ["@ entry>x x a>x.end b>x.end x.end"]);
+}
+
+#[test]
+fn a_loop_counts_though_the_way_to_it_is_left_out() {
+    let text = "Lines Matching x\n\n5 x: ; preds = %entry\n9 x1: ; preds = %x1, %a\n20 x2: ; preds = %x2\n";
+    let function = read(&Source::new(text)).functions.pop().unwrap();
+    let analysis = crate::cfg::Analysis::new(&function);
+    let mut headers: Vec<_> = analysis.loops().iter().map(|it| &function.blocks[it.header].name).collect();
+    headers.sort();
+    assert_eq!(headers, ["x1", "x2"]);
+    assert!(!function.blocks.indices().any(|block| analysis.is_unreachable(block)));
+    assert_eq!(function.blocks.indices().filter_map(|block| analysis.idom(block)).count(), 1);
 }

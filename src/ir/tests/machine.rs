@@ -98,14 +98,6 @@ fn without_comments_a_block_starts_after_a_branch() {
 }
 
 #[test]
-fn falling_through_is_inferred_on_an_unknown_target() {
-    assert_eq!(
-        graphs(".globl f\nf:\n# %bb.0:\n  cmplwi 3, 0\n.LBB0_1:\n  bdnz .LBB0_1\n"),
-        ["@f bb.0>~.LBB0_1 .LBB0_1>.LBB0_1"]
-    );
-}
-
-#[test]
 fn a_prologue_before_the_first_mark_is_in_the_entry() {
     assert_eq!(graphs(".globl f\nf:\n  addis 2, 12, 0\n# %bb.0:\n  blr\n"), ["@f bb.0"]);
 }

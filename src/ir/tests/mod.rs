@@ -1,5 +1,6 @@
 //! Whole texts and their graphs, written as `block>successor:label`, with `~` for an inferred edge.
 
+mod assembly;
 mod code;
 mod directives;
 mod listings;

@@ -76,7 +76,8 @@ impl Speaker<'_> {
             let dominated =
                 self.function.blocks.indices().filter(|&other| other != block && analysis.dominates(block, other));
             let reach = || format!("dominates {}", counted(dominated.count(), "other block"));
-            facts.push(if analysis.is_reachable(block) { reach() } else { "unreachable".to_owned() });
+            facts.extend(analysis.is_reachable(block).then(reach));
+            facts.extend(analysis.is_unreachable(block).then(|| "unreachable".to_owned()));
         }
         format!("{}: {}", self.name(block), facts.join("; "))
     }

@@ -11,7 +11,7 @@ fn is_typical(instruction: &Instruction) -> bool {
             || is_among(operand, "%al %cl %dl %dil %sil %ax %di %si PTR")
             || is_register(operand.trim_start_matches('%'), "xmm ymm zmm")
     };
-    instruction.is("retq callq calll") || instruction.operands.iter().any(is_own)
+    instruction.is("retq callq calll ja jae jb jbe js jns") || instruction.operands.iter().any(is_own)
 }
 
 fn is_named_register(word: &str) -> bool {
