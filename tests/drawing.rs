@@ -63,13 +63,13 @@ fn a_graph_that_is_not_there_is_refused() {
 
 #[test]
 fn markup_in_names_stays_text_in_svg() {
-    assert_eq!(blocks_drawn(HOSTILE, &[]), ["a<b>&amp;\\N␛\\"]);
+    assert_eq!(blocks_drawn(HOSTILE, &[]), ["a<b>&amp;\\N\\1B\\"]);
 }
 
 #[test]
 fn quotes_backslashes_and_entities_stay_text_in_dot() {
     let dot = cfg(HOSTILE, &["--dot"]).unwrap();
-    assert!(dot.contains(r#"b0 [label="a<b>&amp;amp;\\N␛\\:  (header, latch)\l""#), "{dot}");
+    assert!(dot.contains(r#"b0 [label="a<b>&amp;amp;\\N\\1B\\:  (header, latch)\l""#), "{dot}");
     assert!(dot.contains(r#"+ "  call void asm \"]]></style>␁� \\\\\", \"\"()\l""#), "{dot}");
 }
 

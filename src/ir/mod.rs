@@ -17,9 +17,9 @@ mod model;
 #[cfg(test)]
 pub mod tests;
 
+pub use captures::follow_captures;
 pub use excerpt::read_excerpt;
 pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
-pub use captures::follow_captures;
 pub use llvm::is_opcode;
 pub use model::*;
 

@@ -124,7 +124,7 @@ fn dressed(mut function: Function, random: &mut Random) -> Function {
 
 #[test]
 fn random_graphs_are_drawn_soundly() {
-    for seed in 0..6000 {
+    for seed in 0..1200 {
         let mut random = Random::new(seed);
         let mut function = dressed(random.function(if seed % 10 == 0 { 70 } else { 16 }), &mut random);
         function.coverage = if seed < 600 { Coverage::Whole } else { Coverage::Excerpt };

@@ -71,6 +71,7 @@ impl Viewer {
     pub fn apply(&mut self, action: Action) -> Vec<Update> {
         self.changed |= !matches!(action, Action::Point(_));
         let (run, output, is_load) = (self.settings.run, self.output_id(), matches!(action, Action::Load(_)));
+        let inputs = self.inputs();
         match action {
             Action::Load(work) => self.load(*work),
             Action::Open(files, role) => self.open(files, role),
@@ -102,6 +103,9 @@ impl Viewer {
             Action::GraphWindow(side, window) => self.graphs.windows[side] = Some(window),
             Action::ShowMore(problem) => self.problems.show_more(problem),
             Action::Export(export) => self.export(export),
+        }
+        if self.inputs() != inputs && !is_load {
+            self.unpin_expected();
         }
         if self.output_id() != output {
             self.forget_marks();

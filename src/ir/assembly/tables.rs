@@ -129,7 +129,8 @@ impl<'a> Tables<'a> {
         let has_tables = self.entries.iter().any(|entries| !entries.is_empty());
         let mut unwinds = std::mem::take(&mut self.pads);
         unwinds.extend(self.unwinds.iter().filter_map(|&(from, pad)| Some((from, label_of(pad)?))));
-        if !has_tables && !(program.is_whole() && marks_all_blocks) {
+        let marks_all_taken = program.is_whole() && marks_all_blocks;
+        if !has_tables && !marks_all_taken {
             taken.extend(unexplained_labels(draft, program, &unwinds));
         }
         // gcc labels constants and tables alike.

@@ -10,13 +10,13 @@ use std::rc::Rc;
 use super::Viewer;
 use super::action::GraphWindow;
 use super::cached::Cached;
-use super::document::{Document, Revision};
-use super::matching::Inputs;
+use super::document::Document;
+use super::matching::{Inputs, SharedModule};
 use crate::cfg::{self, Analysis, Comparison, FunctionView};
 use crate::ir::{BlockId, Function};
 use crate::layout::{Focus, Picture};
 use crate::text::Span;
-use crate::work::{GraphKey, Version};
+use crate::work::{GraphKey, Pane, Version};
 pub use catalog::Address;
 use catalog::{Catalog, Entry};
 
@@ -31,7 +31,7 @@ pub struct Graphs {
 }
 
 /// The function, the collapsed loops and the block whose neighbourhood is shown.
-type ShownKey = (Revision, Address, Vec<String>, Option<String>);
+type ShownKey = (Inputs, Address, Vec<String>, Option<String>);
 
 impl Graphs {
     pub fn for_other_work(&self) -> Graphs {
@@ -43,6 +43,7 @@ pub struct Shown {
     pub key: GraphKey,
     pub address: Address,
     pub document: Rc<Document>,
+    module: SharedModule,
     pub analysis: Analysis,
     pub focus: Focus,
     pub picture: Result<Picture, String>,
@@ -50,11 +51,11 @@ pub struct Shown {
 
 impl Shown {
     pub fn view(&self) -> FunctionView<'_> {
-        FunctionView { source: &self.document.source, module: self.document.module(), function: self.address.1 }
+        FunctionView { source: &self.document.source, module: &self.module, function: self.address.1 }
     }
 
     pub fn function(&self) -> &Function {
-        &self.document.module().functions[self.address.1]
+        &self.module.functions[self.address.1]
     }
 }
 
@@ -73,7 +74,7 @@ impl Viewer {
     pub(super) fn catalog(&self) -> Rc<Catalog> {
         self.graphs
             .catalog
-            .get(self.inputs(), || Catalog::new(self.test().module(), self.output().module(), &self.scope()))
+            .get(self.inputs(), || Catalog::new(&self.module(Pane::Test), self.output().module(), &self.scope()))
     }
 
     /// The graph that was chosen or, while an edit has made that vanish, the nearest thing to it.
@@ -97,8 +98,9 @@ impl Viewer {
 
     fn lay_out(&self, entry: &Entry, cached: &Cached<ShownKey, Shown>) -> Rc<Shown> {
         let (document, folded, around) = (self.document(entry.address.0), &self.settings.folded, &self.settings.around);
-        cached.get((document.revision, entry.address, folded.clone(), around.clone()), || {
-            let view = FunctionView { source: &document.source, module: document.module(), function: entry.address.1 };
+        cached.get((self.inputs(), entry.address, folded.clone(), around.clone()), || {
+            let module = self.module(entry.address.0);
+            let view = FunctionView { source: &document.source, module: &module, function: entry.address.1 };
             let function = view.graph();
             let analysis = Analysis::new(function);
             let headers = analysis.loops().iter().map(|it| it.header);
@@ -111,6 +113,7 @@ impl Viewer {
                 key: entry.key.clone(),
                 address: entry.address,
                 document: Rc::clone(document),
+                module,
                 analysis,
                 focus,
                 picture,

@@ -1,9 +1,11 @@
 //! The chosen call's verdict and explanation, with every span carried over to the editors' texts.
 
+mod followed;
 mod placing;
 mod scope;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::Viewer;
@@ -12,8 +14,10 @@ use super::document::{Document, Revision};
 use super::runs::parse_flags;
 use crate::diagnose::{self, Explanation, Mismatch};
 use crate::filecheck::{self, Checked, Diagnostic, Options, Outcome, Status};
+use crate::ir::Module;
 use crate::lit::CheckFile;
 use crate::text::Span;
+pub use followed::{SharedFunction, SharedModule};
 use placing::Placing;
 pub use scope::Scope;
 
@@ -32,6 +36,7 @@ pub struct Results {
     pub claims: Vec<Claim>,
     /// For each directive, an index into the explanation's mismatches.
     mismatch_of: Vec<Option<usize>>,
+    followed: OnceCell<Option<Rc<Module>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +124,7 @@ impl Results {
             reach = span.end.max(reach);
             Claim { span, directive, reach }
         });
-        Results { claims: claims.collect(), outcome, explanation, mismatch_of }
+        Results { claims: claims.collect(), outcome, explanation, mismatch_of, followed: OnceCell::new() }
     }
 
     pub fn mismatch(&self, directive: usize) -> Option<&Mismatch> {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use crate::cfg::Analysis;
 use crate::cfg::relations::{self, Element};
-use crate::ir::{BlockId, EdgeId, Evidence, Function, ValueId};
+use crate::ir::{BlockId, EdgeId, Evidence, ValueId};
 use crate::viewer::document::Document;
 use crate::viewer::graphs::{Address, Shown};
+use crate::viewer::matching::SharedFunction;
 use crate::viewer::{Viewer, counted};
 
 /// How many things a sentence lists before it only counts.
@@ -21,7 +22,7 @@ fn listed(items: Vec<String>) -> String {
 
 struct Speaker<'a> {
     document: &'a Document,
-    function: &'a Function,
+    function: SharedFunction,
     /// Only a graph that is on screen has been analysed.
     analysis: Option<&'a Analysis>,
 }
@@ -56,7 +57,7 @@ impl Speaker<'_> {
     }
 
     fn block(&self, block: BlockId) -> String {
-        let edges = relations::lines_into(self.function, block);
+        let edges = relations::lines_into(&self.function, block);
         let mut facts =
             vec![match listed(edges.iter().map(|&edge| self.name(self.function.edges[edge].from)).collect()) {
                 names if !names.is_empty() => format!("reached from {names}"),
@@ -116,7 +117,7 @@ impl Speaker<'_> {
 
     fn selected(&self, edge: EdgeId) -> String {
         let (source, to) = (&self.document.source, self.function.edges[edge].to);
-        let selected = relations::selected_by(self.function, edge).map(|(phi, operand)| {
+        let selected = relations::selected_by(&self.function, edge).map(|(phi, operand)| {
             let phi = &self.function.blocks[to].phis[phi];
             format!("`{} = {}`", source.slice(phi.name), source.slice(phi.incoming[operand].written))
         });
@@ -124,7 +125,7 @@ impl Speaker<'_> {
     }
 
     fn instruction(&self, block: BlockId, row: usize) -> String {
-        let edges: Vec<EdgeId> = relations::taken_by(self.function, block, row).collect();
+        let edges: Vec<EdgeId> = relations::taken_by(&self.function, block, row).collect();
         let phi = self.function.blocks[block].phis.iter().find(|phi| phi.instruction == Some(row));
         match (&edges[..], phi) {
             ([], None) => String::new(),
@@ -137,7 +138,7 @@ impl Speaker<'_> {
             }
             ([_] | [_, _], _) => self.edges(&edges),
             _ => {
-                let lines = relations::lines_from(self.function, edges.iter().copied());
+                let lines = relations::lines_from(&self.function, edges.iter().copied());
                 let targets = lines.iter().map(|&edge| self.name(self.function.edges[edge].to));
                 format!("Branches to {}", listed(targets.collect()))
             }
@@ -151,7 +152,7 @@ impl Speaker<'_> {
         match (incoming.block, incoming.edge) {
             (Some(from), Some(edge)) => {
                 let label = &self.function.edges[edge].label;
-                let is_repeated = !label.is_empty() && relations::parallel(self.function, edge).count() > 1;
+                let is_repeated = !label.is_empty() && relations::parallel(&self.function, edge).count() > 1;
                 let way = if is_repeated { format!(" ({label})") } else { String::new() };
                 format!("{choice} when control comes from {}{way}", self.name(from))
             }

@@ -3,7 +3,7 @@
 use super::Location;
 use crate::cfg::relations::{self, Element, Related, Relation};
 use crate::filecheck::Kind;
-use crate::ir::{EdgeId, Function, FunctionId};
+use crate::ir::{EdgeId, FunctionId};
 use crate::layout::{Part, Rect};
 use crate::text::Span;
 use crate::viewer::Viewer;
@@ -88,10 +88,6 @@ fn part_of(element: Element) -> Option<Part> {
 }
 
 impl Viewer {
-    pub(super) fn function(&self, (pane, function): Address) -> &Function {
-        &self.document(pane).module().functions[function]
-    }
-
     pub(super) fn span_of(&self, address: Address, element: Element) -> Option<Span> {
         let function = self.function(address);
         match element {
@@ -116,7 +112,7 @@ impl Viewer {
         match location {
             Location::Element(address, element) => {
                 if let Element::Edge(edge) = element {
-                    let edges: Vec<EdgeId> = relations::parallel(self.function(address), edge).collect();
+                    let edges: Vec<EdgeId> = relations::parallel(&self.function(address), edge).collect();
                     highlight.say(|| self.edges_caption(address, &edges));
                     edges.iter().for_each(|&edge| self.highlight_element(address, Element::Edge(edge), &mut highlight));
                 } else {
@@ -133,7 +129,7 @@ impl Viewer {
     }
 
     fn highlight_text(&self, pane: Pane, offset: u32, highlight: &mut Highlight) {
-        let module = self.document(pane).module();
+        let module = &self.module(pane);
         let found = relations::element_at(module, offset, &self.preferred_at(pane, offset));
         let found = found.map(|(function, element)| ((pane, function), element));
         let is_variable = self.highlight_variable(pane, offset, highlight);
@@ -160,7 +156,7 @@ impl Viewer {
         let pane = address.0;
         highlight.homes.push(address);
         highlight.say(|| self.element_caption(address, element));
-        for (relative, relation) in relations::related(self.document(pane).module(), address.1, element) {
+        for (relative, relation) in relations::related(&self.module(pane), address.1, element) {
             match relative {
                 Related::Name(span) => highlight.name(pane, span, relation),
                 Related::Element(element) => self.light(address, element, relation, highlight),
@@ -176,7 +172,8 @@ impl Viewer {
 
     /// Lights the label or the instructions that have text in `span`, in the graphs alone.
     pub(super) fn highlight_rows(&self, pane: Pane, span: Span, relation: Relation, highlight: &mut Highlight) {
-        let functions = self.document(pane).module().functions.iter_enumerated().rev();
+        let module = self.module(pane);
+        let functions = module.functions.iter_enumerated().rev();
         for (id, function) in functions.filter(|(_, function)| function.span.overlaps(span)) {
             highlight.homes.push((pane, id));
             for (block, it) in function.blocks.iter_enumerated().filter(|(_, block)| block.span.overlaps(span)) {
@@ -206,7 +203,7 @@ impl Viewer {
                     let ours = &self.function(address).blocks[block].phis[phi];
                     let edge = changes.edges[ours.incoming[operand].edge?].other?;
                     let row = ours.instruction.and_then(|row| changes.instructions[block][row].other);
-                    let (theirs, to) = (self.function(other), self.function(other).edges[edge].to);
+                    let (theirs, to) = (&self.function(other), self.function(other).edges[edge].to);
                     let is_paired = |at: usize| match ours.instruction {
                         Some(_) => row.is_some() && theirs.blocks[to].phis[at].instruction == row,
                         None => at == phi,

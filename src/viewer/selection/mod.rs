@@ -98,6 +98,19 @@ impl Viewer {
         Some(Location::Element(shown.address, element?))
     }
 
+    /// Another run may give the blocks of Expected other ids.
+    pub(super) fn unpin_expected(&mut self) {
+        let is_expected = |location: Location| match location {
+            Location::Element((Pane::Test, id), _) => {
+                self.test().module().functions.get(id).is_none_or(|it| it.origin != crate::ir::Origin::Code)
+            }
+            _ => false,
+        };
+        if self.selection.pinned.into_iter().chain(self.selection.pointed.map(|it| it.0)).any(is_expected) {
+            self.clear_selection();
+        }
+    }
+
     pub(super) fn point(&mut self, target: Option<Target>) {
         self.selection.pointed = target.and_then(|target| Some((self.location(&target)?, origin(&target))));
     }

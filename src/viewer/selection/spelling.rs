@@ -23,7 +23,7 @@ impl Viewer {
 
     fn spell_by_name(&self, location: Location) -> Option<String> {
         let Location::Element(address, element) = location else { return None };
-        let function = self.function(address);
+        let function = &*self.function(address);
         let name = |block| block_name(function, block);
         match element {
             Element::Block(block) => Some(name(block)),

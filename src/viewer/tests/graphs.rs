@@ -197,3 +197,15 @@ fn a_key_steps_through_every_region() {
     let mut step = |step| screen.act(Action::Walk(Direction::Region(step))).work.settings.graph.clone().unwrap().region;
     assert_eq!([Step::Next, Step::Next, Step::Next, Step::Previous].map(&mut step), [1, 2, 0, 2]);
 }
+
+#[test]
+fn with_an_output_expected_follows_what_its_captures_matched() {
+    let test =
+        "; CHECK-LABEL: @f(\n; CHECK-NEXT: a:\n; CHECK-NEXT: br label [[B:%.*]]\n; CHECK: b:\n; CHECK-NEXT: ret void
+; CHECK: c:\n; CHECK-NEXT: br label [[C:%.*]]\n";
+    let mut screen = Screen::of([file("t.ll", test)]);
+    assert_eq!(screen.click(Pane::Test, "|b:").lit_named(0, "data-edge"), ["a -> b"]);
+    screen.give_output(0, "define void @f() {\na:\n  br label %c\nb:\n  ret void\nc:\n  br label %b\n}\n");
+    screen.act(Action::ChooseVersion(expected())).act(Action::Click(None));
+    assert_eq!(screen.click(Pane::Test, "|b:").lit_named(0, "data-edge"), ["c -> b"]);
+}
