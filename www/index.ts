@@ -8,6 +8,7 @@ import type {
   CheckReport,
   DraftReport,
   ExplainReport,
+  FixReport,
   LintReport,
   SearchReport,
   StrengthReport,
@@ -30,6 +31,13 @@ export interface LintOptions extends TestOptions {
   prefixes?: readonly string[];
 }
 
+export interface FixOptions {
+  /** The test's path. The default is `-`. */
+  file?: string;
+  /** Which repairs to take: all, which is the default, the cosmetic ones, or those for these indexes into `causes`. */
+  accept?: "all" | "cosmetic" | readonly number[];
+}
+
 export interface TightenOptions {
   /** Lines of the output, counted from 1: each a number, or the first and the last of a range. */
   lines?: readonly (number | readonly [first: number, last: number])[];
@@ -48,6 +56,33 @@ export async function check(test: Contents, input: Contents, flags: readonly str
 /** Takes what `check` takes, and finds every mismatch where FileCheck stops at the first. */
 export async function explain(test: Contents, input: Contents, flags: readonly string[] = []): Promise<ExplainReport> {
   return ask(engine.explain, asBytes("test", test), asBytes("input", input), asWords("flags", flags));
+}
+
+/** Repairs a failing test with the fewest edits, in its own style, and grades each. */
+export async function fix(
+  test: Contents,
+  output: Contents,
+  flags: readonly string[] = [],
+  options: FixOptions = {},
+): Promise<FixReport> {
+  const request = [asBytes("test", test), asBytes("output", output), asWords("flags", flags)] as const;
+  return ask(engine.fix, ...request, ...asFixOptions(options));
+}
+
+/** Repairs as much as a log shows in full. A log in which the test does not fail is a rejection. */
+export async function fixFromLog(test: Contents, log: string, options: FixOptions = {}): Promise<FixReport> {
+  return ask(engine.fixFromLog, asBytes("test", test), asText("log", log), ...asFixOptions(options));
+}
+
+/** Repairs for several calls at once. `outputs` are in the order of `calls`, with `null` where one is not at hand. */
+export async function fixCalls(
+  test: Contents,
+  outputs: readonly (Contents | null)[],
+  options: FixOptions & TestOptions = {},
+): Promise<FixReport> {
+  const { settings = {} } = asObject("options", options);
+  const request = [asBytes("test", test), asOutputs("outputs", outputs), asFiles("settings", settings)] as const;
+  return ask(engine.fixCalls, ...request, ...asFixOptions(options));
 }
 
 /** Changes `output` in small ways, and finds the changes with which `test` still passes. A failing test is a rejection. */
@@ -153,6 +188,20 @@ function asWords(name: string, value: unknown): string[] {
 function asObject<T>(name: string, value: T): T {
   if (typeName(value) !== "Object") throw wrongType(name, "an object", value);
   return value;
+}
+
+function asOutputs(name: string, value: unknown): (Uint8Array | null)[] {
+  if (!Array.isArray(value)) throw wrongType(name, "an array", value);
+  return Array.from(value, (output: unknown, index) => (output === null ? null : asBytes(`${name}[${index}]`, output)));
+}
+
+/** The file, whether to take only the cosmetic repairs, and the causes to take. */
+function asFixOptions(options: FixOptions): [string, boolean, Uint32Array | undefined] {
+  const { file = "-", accept = "all" } = asObject("options", options);
+  if (accept === "all" || accept === "cosmetic") return [asText("file", file), accept === "cosmetic", undefined];
+  const areIndexes = Array.isArray(accept) && accept.every((cause: number) => cause === cause >>> 0);
+  if (!areIndexes) throw wrongType("accept", '"all", "cosmetic" or an array of indexes', accept);
+  return [asText("file", file), false, Uint32Array.from(accept)];
 }
 
 /** Each path, and then its text. */

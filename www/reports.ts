@@ -159,6 +159,24 @@ export type Fix = {
   edits: Array<Edit>,
 };
 
+/** The repairs of a test, and what is left to a person. */
+export type FixReport = {
+  /** Those of the accepted repairs: of the test, in order and apart from each other. */
+  edits: Array<Edit>,
+  /** Whether the edited test has been seen to pass. Never so for a log that shows only parts of the output. */
+  passes: boolean,
+  /** Accepted or not. Those that change what is tested come first. */
+  repairs: Array<Repair>,
+  /** The titles of the groups that `explain` gives, for the first call that fails. */
+  causes: Array<string>,
+  /** What no repair mends. */
+  left: Array<Unrepaired>,
+  /** The RUN lines that read a repaired directive, and whose outputs are not at hand. */
+  unchecked_calls: Array<Span>,
+  /** For a test whose checks a script wrote, the command that writes them afresh. */
+  regenerate: string | null,
+};
+
 /** Flags that stand side by side and have one origin. */
 export type FlagGroup = {
   /** One argument each. */
@@ -168,6 +186,9 @@ export type FlagGroup = {
   /** Whether they were found around the test, and not in it. */
   from_suite: boolean,
 };
+
+/** Whether a repair can be taken without a thought. The graver is the greater. */
+export type Grade = "cosmetic" | "substantive";
 
 /** A function's body, or an MLIR region. */
 export type Graph = {
@@ -203,6 +224,9 @@ export type Incoming = {
   /** As it is written. */
   value: string,
 };
+
+/** Why something is not repaired. */
+export type LeftReason = "excluded" | "empty-output" | "tool-error" | "refused" | "label" | "nothing-left" | "no-edit" | "unseen" | "other-version" | "disagreement" | "limit";
 
 /** What is suspect in a test. */
 export type LintReport = {
@@ -275,6 +299,20 @@ export type ReadingProblem = {
   message: string,
 };
 
+/** Edits that only make sense together. */
+export type Repair = {
+  /** Whether it changes what is tested. */
+  grade: Grade,
+  /** What earns it that grade, in words for the user; backticks mark code. */
+  title: string,
+  /** Of the test: what it replaces. */
+  spans: Array<Span>,
+  /** Indexes into `FixReport::causes`. */
+  causes: Array<number>,
+  /** Whether it is among `FixReport::edits`. */
+  accepted: boolean,
+};
+
 /** The lines that a query finds. */
 export type SearchReport = {
   /** The query, as it was given. */
@@ -334,6 +372,16 @@ export type UnnoticedChange = {
   block: string | null,
   /** For a change of targets, the blocks to which the changed edges led. */
   targets: Array<string>,
+};
+
+/** A failure that is left to a person. */
+export type Unrepaired = {
+  /** Why. */
+  reason: LeftReason,
+  /** The same in words for the user; backticks mark code. */
+  message: string,
+  /** Of the test: the first directive that it is about or, where it is about none, the RUN line. */
+  span: Span | null,
 };
 
 /** FileCheck's answer. */

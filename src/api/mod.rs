@@ -4,6 +4,7 @@
 //! | --- | --- | --- |
 //! | [`check`] | [`CheckReport`] | `phiscope check --json` |
 //! | [`explain`] | [`ExplainReport`] | `phiscope explain --json` |
+//! | [`fix`] | [`FixReport`] | `phiscope fix --json` |
 //! | [`strength`] | [`StrengthReport`] | `phiscope strength --json` |
 //! | [`tighten`], [`draft`] | [`DraftReport`] | `phiscope tighten --json`, `phiscope draft --json` |
 //! | [`log`] | [`LogReport`] | `phiscope log --json` |
@@ -42,6 +43,7 @@ mod draft;
 mod drawing;
 mod error;
 mod explain;
+mod fix;
 mod link;
 mod lint;
 mod location;
@@ -57,6 +59,7 @@ pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
 pub use crate::lit::FailureKind;
 pub use crate::lit::split_arguments;
+pub use crate::repair::fix::{Grade, LeftReason};
 pub use crate::repair::strength::ChangeKind;
 pub use calls::{Call, CallsReport, FlagGroup, calls};
 pub use cfg::{Block, CfgReport, Graph, GraphOrigin, Incoming, Phi, ReadingProblem, cfg};
@@ -65,6 +68,7 @@ pub use draft::{DraftReport, draft, tighten};
 pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
 pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
+pub use fix::{Accept, Evidence, FixReport, Repair, Unrepaired, fix};
 pub use link::{link, link_in};
 pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint, lint_in};
 pub use location::{Location, Note, TextRole};

@@ -101,13 +101,8 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn admit(test: &'a [u8], output: &'a [u8], flags: &[String]) -> Result<Request<'a>, Error> {
-        let file = |role: &str, bytes| {
-            let text =
-                str::from_utf8(bytes).map_err(|error| Error::new(format!("the {role} is not UTF-8: {error}")))?;
-            admit_test("", text).map_err(|error| Error::new(format!("the {role}: {error}")))
-        };
         let options = Options::parse(flags).map_err(|error| Error::new(error.message))?;
-        Ok(Request { test: file("test", test)?, options, output: file("output", output)? })
+        Ok(Request { test: admit_role("test", "", test)?, options, output: admit_role("output", "", output)? })
     }
 
     pub fn ask<T>(&self, ask: impl FnOnce(&TestFile, &Options, &TestFile) -> Result<T, Refusal>) -> Result<T, Error> {
@@ -116,4 +111,10 @@ impl<'a> Request<'a> {
             Error::new(hint.map_or(refusal.to_string(), |hint| format!("{refusal} ({hint})")))
         })
     }
+}
+
+/// `role` says in an error which text is meant.
+pub(super) fn admit_role<'a>(role: &str, name: &str, bytes: &'a [u8]) -> Result<TestFile<'a>, Error> {
+    let text = str::from_utf8(bytes).map_err(|error| Error::new(format!("the {role} is not UTF-8: {error}")))?;
+    admit_test(name, text).map_err(|error| Error::new(format!("the {role}: {error}")))
 }

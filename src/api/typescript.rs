@@ -7,7 +7,8 @@ use std::{env, fs};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{
-    CallsReport, CfgReport, CheckReport, DraftReport, ExplainReport, LintReport, SearchReport, StrengthReport,
+    CallsReport, CfgReport, CheckReport, DraftReport, ExplainReport, FixReport, LintReport, SearchReport,
+    StrengthReport,
 };
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/reports.ts");
@@ -50,6 +51,7 @@ fn the_committed_types_are_those_of_the_reports() {
     let mut declarations = Declarations::default();
     declarations.visit::<CheckReport>();
     declarations.visit::<ExplainReport>();
+    declarations.visit::<FixReport>();
     declarations.visit::<CallsReport>();
     declarations.visit::<StrengthReport>();
     declarations.visit::<DraftReport>();

@@ -144,7 +144,7 @@ fn new_lines(report: &DraftReport, new: &[u8]) -> String {
 }
 
 /// Takes each `--option VALUE` and `--option=VALUE` from among FileCheck's words.
-fn take_values(words: &mut Vec<String>, option: &str) -> Result<Vec<String>, String> {
+pub fn take_values(words: &mut Vec<String>, option: &str) -> Result<Vec<String>, String> {
     let mut values = Vec::new();
     while let Some(at) = words.iter().position(|word| word.split('=').next() == Some(option)) {
         values.push(match words.remove(at).split_once('=') {

@@ -8,6 +8,7 @@ mod draft;
 mod excerpt;
 mod explain;
 mod files;
+mod fix;
 mod lint;
 mod log;
 mod patch;
@@ -29,6 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   opt -S -passes=licm test.ll | phiscope view test.ll -     See a test beside its output
   opt -S -passes=licm test.ll | phiscope explain test.ll    Say why it fails
+  opt -S -passes=licm test.ll | phiscope fix test.ll        Repair it
   phiscope cfg test.ll --svg > graph.svg                    Draw a function
 
 `phiscope COMMAND --help` has more on each.";
@@ -46,6 +48,7 @@ enum Command {
     View(view::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
+    Fix(fix::Arguments),
     Strength(strength::Arguments),
     Tighten(draft::TightenArguments),
     Draft(draft::DraftArguments),
@@ -61,7 +64,7 @@ fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     match words.get(1).and_then(|command| command.to_str()) {
         Some("lint" | "cfg") => words = words.into_iter().map(with_two_dashes).collect(),
-        Some("check" | "explain" | "strength" | "tighten" | "draft") if asks_for_help(&words) => {
+        Some("check" | "explain" | "fix" | "strength" | "tighten" | "draft") if asks_for_help(&words) => {
             _ = words.splice(2.., ["--help".into()])
         }
         _ => {}
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::View(arguments) => view::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Fix(arguments) => fix::run(arguments),
         Command::Strength(arguments) => strength::run(arguments),
         Command::Tighten(arguments) => draft::tighten(arguments),
         Command::Draft(arguments) => draft::draft(arguments),

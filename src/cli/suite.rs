@@ -12,7 +12,7 @@ use crate::files;
 pub struct Suites {
     /// Take no flags from the lit suite around a test
     #[arg(long)]
-    no_suite: bool,
+    pub no_suite: bool,
     #[arg(skip)]
     by_folder: HashMap<Option<PathBuf>, Suite>,
 }

@@ -4,8 +4,9 @@ mod escapes;
 mod explain;
 mod lint;
 
+pub use explain::engine;
 pub use explain::{
     Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged,
     explain_logged_errors, explain_recorded,
 };
-pub use lint::{Rule, lint};
+pub use lint::{GENERATED_MARK, Rule, lint};

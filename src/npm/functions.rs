@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use phiscope::api;
+use phiscope::api::{self, Accept, Evidence};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -25,6 +25,47 @@ pub fn check(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
 #[wasm_bindgen]
 pub fn explain(test: &[u8], input: &[u8], flags: Vec<String>) -> Answer {
     answer(&api::explain(test, input, &flags))
+}
+
+#[wasm_bindgen]
+pub fn fix(
+    test: &[u8],
+    output: &[u8],
+    flags: Vec<String>,
+    file: &str,
+    cosmetic: bool,
+    causes: Option<Vec<u32>>,
+) -> Answer {
+    answer(&api::fix(test, file, Evidence::Output(output, &flags), &accept(cosmetic, causes))?)
+}
+
+#[wasm_bindgen(js_name = fixFromLog)]
+pub fn fix_from_log(test: &[u8], log: &str, file: &str, cosmetic: bool, causes: Option<Vec<u32>>) -> Answer {
+    answer(&api::fix(test, file, Evidence::Log(log), &accept(cosmetic, causes))?)
+}
+
+/// `outputs` has a `Uint8Array` or `null` for each call.
+#[wasm_bindgen(js_name = fixCalls)]
+pub fn fix_calls(
+    test: &[u8],
+    outputs: Vec<JsValue>,
+    settings: Vec<String>,
+    file: &str,
+    cosmetic: bool,
+    causes: Option<Vec<u32>>,
+) -> Answer {
+    let bytes = |output: &JsValue| (!output.is_null()).then(|| js_sys::Uint8Array::new(output).to_vec());
+    let outputs: Vec<Option<Vec<u8>>> = outputs.iter().map(bytes).collect();
+    let outputs: Vec<Option<&[u8]>> = outputs.iter().map(Option::as_deref).collect();
+    answer(&api::fix(test, file, Evidence::Calls(&suite(file, &settings), &outputs), &accept(cosmetic, causes))?)
+}
+
+fn accept(cosmetic: bool, causes: Option<Vec<u32>>) -> Accept {
+    match causes {
+        Some(causes) => Accept::Causes(causes.into_iter().map(|cause| cause as usize).collect()),
+        None if cosmetic => Accept::Cosmetic,
+        None => Accept::All,
+    }
 }
 
 #[wasm_bindgen]

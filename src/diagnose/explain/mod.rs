@@ -48,6 +48,15 @@ pub use logged::{explain_logged, explain_logged_errors};
 use report::{MOST_CELLS, Reporter};
 use walk::Walk;
 
+/// How a pattern is compared with a line, for those who then rewrite it.
+pub mod engine {
+    pub use super::difference::{Difference, Pair};
+    pub use super::lines::{Lines, Sketch};
+    pub use super::titles::title;
+    pub use super::tokens::{Filled, HOLE, Hole, is_number, is_operand, opcode, result, tokens};
+    pub use super::topics::of_edits;
+}
+
 /// An input with more lines is not explained.
 const MAX_LINES: usize = 8_000_000;
 

@@ -43,7 +43,9 @@ pub fn of_edits(pattern: &[u8], line: &[u8], edits: &[Pair]) -> Vec<Topic> {
     {
         return vec![Topic::new(became(expected, found), Change::Lines(Fate::Replaced, None))];
     }
-    if expected_opcode == Some(b"phi") && are_reordered(pattern, line) {
+    let operands = &pattern[memchr::memchr(b'[', pattern).unwrap_or(0)..];
+    let are_in_operands = edits.iter().all(|(expected, _)| expected.as_ptr() >= operands.as_ptr());
+    if expected_opcode == Some(b"phi") && are_in_operands && are_reordered(pattern, line) {
         return vec![Change::PhiOrder.into()];
     }
     if matches!(edits[..], [first, (expected, found)] if first == (found, expected) && !found.is_empty() && !expected.is_empty())

@@ -21,6 +21,8 @@ mod untied_branch_targets;
 mod unused_prefix;
 mod variable_crosses_label;
 
+pub use prefix_without_directives::GENERATED_MARK;
+
 use crate::filecheck::Prefixes;
 use crate::test_file::TestFile;
 use crate::text::{Code, Diagnostic};

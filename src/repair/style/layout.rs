@@ -108,6 +108,17 @@ impl Layout {
         format!("{}{}{}{:>width$}", self.indent, self.marker, self.gap, self.head(kind))
     }
 
+    /// The line up to its pattern, which is to start `shift` further right than that of `model`.
+    pub fn lead(&self, kind: Kind, model: &Directive, shift: isize) -> String {
+        let row = Row::of(model);
+        let padding = match self.alignment {
+            Alignment::Colons(_) => row.padding,
+            Alignment::None if row.padding <= 1 => 1,
+            _ => (row.head + row.padding).saturating_sub(self.head(kind).len()),
+        };
+        self.opening(kind) + &" ".repeat(padding.saturating_add_signed(shift).max(1))
+    }
+
     /// A whole line, with its end.
     pub fn line(&self, kind: Kind, pattern: &str) -> String {
         let padding = match self.alignment {
@@ -155,6 +166,20 @@ pub fn prefix_of(directive: &Directive) -> String {
     let head = text_of(&directive.pattern.text[directive.head.range()]);
     let word = head.split(['{', ':']).next().unwrap_or_default();
     if directive.kind == Kind::Plain { word } else { without_suffix(word) }.into()
+}
+
+/// From the comment marker before a directive to the end of its pattern.
+pub fn comment_of(directive: &Directive) -> Span {
+    let Row { marker, gap, .. } = Row::of(directive);
+    Span { start: directive.head.start - (marker.len() + gap.len()) as u32, end: directive.shown().end }
+}
+
+/// Whether nothing but its comment marker shares a directive's line.
+pub fn has_own_line(directive: &Directive) -> bool {
+    let (test, comment) = (directive.pattern.text, comment_of(directive));
+    let line = line_around(test, comment.end);
+    let is_blank = |start: u32, end: u32| test[start.min(end) as usize..end as usize].trim_ascii().is_empty();
+    is_blank(line.start, comment.start) && is_blank(comment.end, line.end)
 }
 
 /// The line that holds `offset`, with its end.

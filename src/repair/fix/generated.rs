@@ -1,0 +1,56 @@
+//! Tests whose checks a script wrote: which script, and what it leaves open in a line.
+
+use std::ops::Range;
+
+use regex::bytes::Regex;
+
+use crate::diagnose::GENERATED_MARK;
+use crate::lit::join_words;
+
+/// What LLVM's scripts write in place of x86's offsets and symbols, and what that stands for in its first group.
+const SCRUBS: [(&str, &str); 6] = [
+    ("{{[-0-9]+}}(%r{{[sb]}}p)", r"(-?[0-9]+\(%r[sb]p\)).*(?:Spill|Reload)$"),
+    ("{{[-0-9]+}}(%e{{[sb]}}p)", r"(-?[0-9]+\(%e[sb]p\)).*(?:Spill|Reload)$"),
+    ("{{[0-9]+}}(%rsp)", r"([0-9]+\(%rsp\))"),
+    ("{{[0-9]+}}(%esp)", r"([0-9]+\(%esp\))"),
+    (r"{{\.?LCPI[0-9]+_[0-9]+}}", r"(\.?LCPI[0-9]+_[0-9]+)"),
+    ("{{.*#+}}", r"^ ?[a-z0-9]+ ([^#]+#+) (?:[xyz]mm[0-9]+|mem)[^=]* = "),
+];
+
+pub struct Generator {
+    script: String,
+    /// Whether the script was told to leave lines out.
+    pub filters: bool,
+    /// Those that the test has.
+    scrubs: Vec<(&'static str, Regex)>,
+}
+
+impl Generator {
+    pub fn of(test: &str) -> Option<Generator> {
+        let note = test[test.find(GENERATED_MARK)? + GENERATED_MARK.len()..].lines().next()?;
+        let scrubs = SCRUBS.iter().filter(|(spelling, _)| test.contains(spelling));
+        Some(Generator {
+            script: note.split_whitespace().next()?.into(),
+            filters: note.contains("--filter"),
+            scrubs: scrubs.filter_map(|&(spelling, regex)| Some((spelling, Regex::new(regex).ok()?))).collect(),
+        })
+    }
+
+    /// The scripts read their own arguments back from the test. MLIR's reads the tool's output instead.
+    pub fn command(&self, test_name: &str) -> String {
+        let (script, name) = (self.script.clone(), if test_name.is_empty() { "TEST" } else { test_name }.to_owned());
+        if script.ends_with("generate-test-checks.py") {
+            join_words(&[script, "--source".into(), name, "-i".into()]) + " < OUTPUT"
+        } else {
+            join_words(&[script, name])
+        }
+    }
+
+    /// The parts of a line that the script would not spell out, each with what it writes.
+    pub fn scrubs(&self, line: &[u8]) -> Vec<(Range<usize>, &'static str)> {
+        let found = self.scrubs.iter().flat_map(|(spelling, regex)| {
+            regex.captures_iter(line).filter_map(|found| Some((found.get(1)?.range(), *spelling)))
+        });
+        found.collect()
+    }
+}

@@ -1,0 +1,291 @@
+//! Takes the directives of the mended test in turn, as FileCheck will, and gives each a pattern that matches its line.
+//!
+//! A pattern that matches there is kept. For any other, ever wider rewrites are tried, each against the matcher,
+//! until one matches on that line, captures what it is meant to, and matches no earlier line.
+
+use rustc_hash::FxHashSet;
+
+use super::Scene;
+use super::hints::Hints;
+use super::order::Entry;
+use super::rewrite::{Extent, Rewritten};
+use super::spelling::Displaced;
+use super::variables::Variables;
+use crate::filecheck::Kind;
+use crate::filecheck::engine::{Pattern, Plan};
+use crate::repair::style::FreshNames;
+use crate::text::Span;
+
+/// What becomes of an entry's pattern.
+pub enum Verdict {
+    Kept,
+    Rewritten(Rewritten),
+    /// Its line has nothing left for a `-SAME`.
+    Dropped,
+    /// No pattern was found that matches.
+    Stuck,
+}
+
+pub struct Pass<'a> {
+    pub scene: &'a Scene<'a>,
+    pub hints: &'a mut Hints,
+    pub variables: Variables<'a>,
+    pub fresh: FreshNames,
+    /// Where the captures end that this pass has brought in.
+    pub introduced: FxHashSet<u32>,
+    pub section: usize,
+    /// Of the input: where the section's label matches.
+    pub section_start: u32,
+    /// The directive at hand or, for a new one, the last before it.
+    pub directive: usize,
+    pub is_label: bool,
+    pub is_literal: bool,
+    pub is_new_line: bool,
+    /// See [`Rewritten::has_loose_name`].
+    pub has_loose_name: bool,
+    /// The variables of the pattern at hand whose regexes must not be greedy. The empty name is for bare regexes.
+    pub narrowed: Vec<String>,
+    /// The end of the last match of a directive that takes its turn, and of any.
+    pub(super) cursor: u32,
+    pub(super) furthest: u32,
+}
+
+/// Where a pattern is to match.
+#[derive(Clone, Copy)]
+pub struct Target {
+    /// From where FileCheck will search to the end of the line.
+    pub range: Span,
+    /// What the pattern may spell of its line, and must end within.
+    pub share: Span,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(scene: &'a Scene<'a>, hints: &'a mut Hints) -> Pass<'a> {
+        Pass {
+            scene,
+            hints,
+            variables: Variables::new(scene.output, scene.plan, scene.options),
+            fresh: scene.names.clone(),
+            introduced: FxHashSet::default(),
+            section: usize::MAX,
+            section_start: 0,
+            directive: 0,
+            is_label: false,
+            is_literal: false,
+            is_new_line: false,
+            has_loose_name: false,
+            narrowed: Vec::new(),
+            cursor: 0,
+            furthest: 0,
+        }
+    }
+
+    /// One verdict for each entry. A `-COUNT` gets the number of matches that there are.
+    pub fn run(&mut self, entries: &mut [Entry]) -> Vec<Verdict> {
+        let mut verdicts = Vec::with_capacity(entries.len());
+        let is_ordered = |entry: &Entry| !matches!(entry.kind, Kind::Dag | Kind::Count(_)) && entry.directive.is_some();
+        while let Some(&first) = entries.get(verdicts.len()) {
+            let at = verdicts.len();
+            let shares_line = |next: &&Entry| is_ordered(&first) && is_ordered(next) && next.line == first.last_line;
+            let end = at + 1 + entries[at + 1..].iter().take_while(shares_line).count();
+            self.enter(&first);
+            let shares = self.shares(&entries[at..end]);
+            for (index, share) in (at..end).zip(shares) {
+                let limit = entries.get(end).map_or(self.scene.output.input.whole(), |next| next.pairing.span);
+                verdicts.push(self.settle(&mut entries[index], share, limit));
+            }
+        }
+        verdicts
+    }
+
+    pub fn enter(&mut self, entry: &Entry) {
+        let (scene, sections) = (self.scene, self.scene.sections);
+        self.directive = entry.directive.unwrap_or(self.directive);
+        let index =
+            if entry.is_moved && self.section != usize::MAX { self.section } else { sections.index_of(self.directive) };
+        if std::mem::replace(&mut self.section, index) == index {
+            return;
+        }
+        let section = &sections.all[index];
+        if scene.options.enable_var_scope && index > 0 {
+            self.variables.unbind_locals();
+        }
+        section.defined.difference(&section.inherited).for_each(|variable| self.variables.unbind(variable));
+        if section.fails {
+            self.fresh = scene.names.avoiding_only(section.defined.iter().chain(&sections.shared).cloned());
+        }
+        self.section_start = if entry.kind == Kind::Label { entry.pairing.span.start } else { self.furthest };
+    }
+
+    /// `next` is where the directive after it is paired.
+    pub fn settle(&mut self, entry: &mut Entry, share: Span, next: Span) -> Verdict {
+        self.enter(entry);
+        let (scene, lines) = (self.scene, &self.scene.output.lines);
+        let directive = entry.directive.map(|index| &scene.directives()[index]);
+        let line = lines.span(entry.line).join(lines.span(entry.last_line));
+        self.is_literal = directive.is_some_and(|it| it.pattern.text[it.head.range()].ends_with(b"}:"));
+        (self.is_label, self.is_new_line) = (entry.kind == Kind::Label, directive.is_none());
+        if entry.kind != Kind::Dag {
+            self.cursor = self.furthest;
+        }
+        let start = match entry.kind {
+            Kind::Dag => entry.pairing.start_within(line),
+            Kind::Count(_) => line.start.max(self.cursor),
+            _ => self.cursor.min(line.end),
+        };
+        let target = Target { range: Span { start, ..line }, share };
+        let (verdict, end) = match directive {
+            _ if entry.kind == Kind::Empty => (Verdict::Kept, line.start),
+            Some(_) if share.is_empty() && entry.kind == Kind::Same => (Verdict::Dropped, self.cursor),
+            Some(directive) => match self.keep(&directive.pattern, entry, target) {
+                Some(found) => (Verdict::Kept, found.end),
+                None => self.mend(Some(&directive.pattern), entry, target),
+            },
+            None => self.mend(None, entry, target),
+        };
+        self.furthest = self.furthest.max(end);
+        if let (Kind::Count(_), Some(directive)) = (entry.kind, directive) {
+            self.recount(entry, &directive.pattern, &verdict, next);
+        }
+        verdict
+    }
+
+    /// Defines the variables of a pattern that needs no change.
+    fn keep(&mut self, pattern: &Pattern, entry: &Entry, target: Target) -> Option<Span> {
+        let output = self.scene.output;
+        let found =
+            self.variables.find(pattern, target.range).filter(|&found| self.is_on_target(found, entry, target))?;
+        let is_word = |at: u32| {
+            output.input.bytes().get(at as usize).is_some_and(|it| it.is_ascii_alphanumeric() || b"._".contains(it))
+        };
+        let cuts_word = [found.start, found.end].iter().any(|&at| at > 0 && is_word(at - 1) && is_word(at));
+        let is_suspect =
+            self.scene.sections.all[self.section].fails && entry.kind == Kind::Next && self.scene.generator.is_some();
+        let captures = self.variables.captures(pattern);
+        if is_suspect && cuts_word || !self.are_sound(&captures) {
+            return None;
+        }
+        self.variables.keep(pattern);
+        Some(found)
+    }
+
+    fn is_on_target(&self, found: Span, entry: &Entry, target: Target) -> bool {
+        let is_shared = target.share.end < self.scene.output.spelled(entry.last_line).end;
+        self.scene.output.line_at(found) >= entry.line && (found.end <= target.share.end || !is_shared)
+    }
+
+    /// Gives the end of the new pattern's match too.
+    fn mend(&mut self, pattern: Option<&Pattern>, entry: &Entry, target: Target) -> (Verdict, u32) {
+        let line = self.scene.output.lines.span(entry.line);
+        let on_line = Target { range: Span { start: target.range.start.max(line.start), ..target.range }, ..target };
+        let extents = self.extents(pattern, entry, target.share);
+        // Matching no earlier line is given up before the old pattern is.
+        let strictly = extents.iter().take(extents.len().max(2) - 1).map(|&extent| (extent, target));
+        for (extent, target) in strictly.chain(extents.iter().map(|&extent| (extent, on_line))) {
+            if !self.scene.effort.spend(pattern.map_or(0, |it| it.span.len()) * line.len() / 16 + line.len()) {
+                break;
+            }
+            let fresh = self.fresh.clone();
+            if let Some((rewritten, end)) = self.attempt(pattern, extent, entry, target) {
+                return (Verdict::Rewritten(rewritten), end);
+            }
+            self.fresh = fresh;
+        }
+        (Verdict::Stuck, target.share.end)
+    }
+
+    /// From the narrowest to the widest. A script spells whole lines, and so does an author for another instruction.
+    fn extents(&mut self, pattern: Option<&Pattern>, entry: &Entry, share: Span) -> Vec<Extent> {
+        let Some(pattern) = pattern else { return vec![Extent::Afresh] };
+        let (output, filled) = (self.scene.output, self.variables.filled(pattern));
+        let is_whole = share == output.spelled(entry.line) && !self.is_label;
+        let opcode = crate::diagnose::engine::opcode(&filled.text);
+        let is_other = opcode.is_some() && opcode != output.opcode(entry.line) && filled.text.contains(&b',');
+        let is_scripted = self.scene.generator.is_some() && output.function(entry.line).is_some();
+        let reaches = match () {
+            _ if self.is_label => &[[false, false], [true, false], [true, true]][..],
+            _ if is_whole && is_scripted && entry.kind != Kind::Same => &[[true, true]],
+            _ if is_whole && is_other => &[[false, true], [true, true]],
+            _ => &[[false, false], [false, true], [true, true]],
+        };
+        reaches.iter().map(|&reach| Extent::Reaching(reach)).chain([Extent::Afresh]).collect()
+    }
+
+    fn attempt(
+        &mut self,
+        old: Option<&Pattern>,
+        extent: Extent,
+        entry: &Entry,
+        target: Target,
+    ) -> Option<(Rewritten, u32)> {
+        const MOST_NARROWINGS: usize = 4;
+        self.narrowed.clear();
+        let fresh = self.fresh.clone();
+        for _ in 0..MOST_NARROWINGS {
+            self.variables.pending.clear();
+            self.fresh = fresh.clone();
+            let mut rewritten = match old {
+                Some(pattern) => self.rewrite(pattern, target.share, extent),
+                None => self.new_pattern(entry, target.share),
+            };
+            rewritten.has_loose_name = std::mem::take(&mut self.has_loose_name);
+            let meant = std::mem::take(&mut self.variables.pending);
+            let narrowed = self.narrowed.len();
+            let end = self.with_pattern(&rewritten.pattern, true, |pass, pattern| {
+                let output = pass.scene.output;
+                let first =
+                    pass.variables.find(pattern, Span { start: pass.cursor.min(target.range.start), ..target.range });
+                let found = pass.variables.find(pattern, target.range)?;
+                let is_meant = |(variable, taken): &(String, Span)| {
+                    meant
+                        .iter()
+                        .any(|(other, span)| other == variable && output.trimmed(*span) == output.trimmed(*taken))
+                };
+                let strays = pass.variables.captures(pattern).into_iter().filter(|it| !is_meant(it));
+                if output.line_at(found) < entry.line {
+                    return None;
+                }
+                pass.narrowed.extend(strays.map(|(variable, _)| variable).take(1));
+                if pass.narrowed.len() > narrowed || !pass.is_on_target(found, entry, target) {
+                    pass.narrowed.extend((pass.narrowed.len() == narrowed).then(String::new));
+                    return None;
+                }
+                let earlier = first.map(|first| output.line_at(first)).filter(|&line| line < entry.line);
+                pass.hints.lines.extend(earlier.filter(|_| entry.kind == Kind::Plain));
+                pass.variables.keep(pattern);
+                Some(found.end)
+            });
+            if end.is_some() || self.narrowed.len() == narrowed {
+                return end.map(|end| (rewritten, end));
+            }
+        }
+        None
+    }
+
+    fn new_pattern(&mut self, entry: &Entry, share: Span) -> Rewritten {
+        let (output, mut pattern) = (self.scene.output, String::new());
+        if self.scene.options.match_full_lines && self.scene.options.strict_whitespace {
+            pattern += &output.text(Span { end: share.start, ..output.lines.span(entry.line) });
+        }
+        if share.is_empty() {
+            pattern += super::BLANK_LINE;
+        }
+        self.spell(&mut pattern, share, &mut Displaced::default());
+        Rewritten { pattern, ..Rewritten::default() }
+    }
+
+    /// Reads a new pattern as this call would read it in the directive at hand. `None` if it is malformed.
+    pub fn with_pattern<T>(
+        &mut self,
+        text: &str,
+        is_complete: bool,
+        ask: impl FnOnce(&mut Self, &Pattern) -> Option<T>,
+    ) -> Option<T> {
+        let line = format!("{}{}:{text}", super::PROBE_PREFIX, if self.is_literal { "{LITERAL}" } else { "" });
+        let mut plan = Plan::read(line.as_bytes(), self.scene.probe_options);
+        let pattern = &mut plan.directives.first_mut()?.pattern;
+        pattern.is_whole_line &= is_complete;
+        pattern.line = self.scene.directives()[self.directive].pattern.line;
+        ask(self, pattern)
+    }
+}

@@ -1,0 +1,204 @@
+//! Writes a part of a line into a pattern. A name becomes the variable that holds it; else it is spelled out if the
+//! test spells out its like; else it is captured, under the name of the variable whose place it takes if there is one.
+
+use super::lines::{Named, Role};
+use super::pass::Pass;
+use crate::diagnose::engine::is_operand;
+use crate::ir::Language;
+use crate::repair::style::{escaped, push_block, push_literal};
+use crate::text::Span;
+
+/// What stood in the pattern where new text goes.
+#[derive(Default)]
+pub struct Displaced {
+    /// The variables that were defined there, or that are used there and have lost their definitions.
+    pub free: Vec<String>,
+    /// Whether a variable with a value was used there, so that the operand was tied to its definition.
+    pub was_tied: bool,
+    /// The names that were spelled out there.
+    pub literals: Vec<Box<[u8]>>,
+}
+
+/// Whether a variable has the name that LLVM's scripts would give to a value.
+pub fn is_named_for(variable: &str, value: &str) -> bool {
+    value.starts_with(|c: char| !c.is_ascii_digit()) && variable.eq_ignore_ascii_case(&script_name(value))
+}
+
+pub fn script_name(value: &str) -> String {
+    value.replace(['.', '-'], "_").to_ascii_uppercase()
+}
+
+/// A regex for a word and for those that differ from it only in their numbers.
+pub fn generalised(word: &str) -> String {
+    let runs = word.as_bytes().chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit());
+    let regex = runs.flat_map(|run| match run[0] {
+        b'0'..=b'9' => b"[0-9]+".to_vec(),
+        mark if br"\^$.|?*+()[]{}".contains(&mark) => vec![b'\\', mark],
+        other => vec![other],
+    });
+    String::from_utf8_lossy(&regex.collect::<Vec<u8>>()).into_owned()
+}
+
+impl Pass<'_> {
+    pub fn spell(&mut self, pattern: &mut String, found: Span, displaced: &mut Displaced) {
+        let output = self.scene.output;
+        let line = output.lines.span(output.line_at(found));
+        let scrubs = self.scene.generator.map(|generator| generator.scrubs(output.bytes(line))).unwrap_or_default();
+        let mut at = found.start;
+        for token in output.tokens(found) {
+            if token.start < at {
+                continue;
+            }
+            pattern.push_str(&output.text(Span { start: at, end: token.start }));
+            let offset = (token.start - line.start) as usize;
+            let is_here = |part: &std::ops::Range<usize>| {
+                (offset..offset + token.len()).contains(&part.start) && line.start + part.end as u32 <= found.end
+            };
+            at = token.end;
+            if let Some((part, spelling)) = scrubs.iter().find(|(part, _)| is_here(part)) {
+                pattern.push_str(&output.text(Span { end: line.start + part.start as u32, ..token }));
+                push_block(pattern, spelling);
+                at = line.start + part.end as u32;
+            } else if let Some(name) = output.name_at(token).filter(|name| name.span.end <= found.end) {
+                let spelled = self.spell_name(name, displaced);
+                push_block(pattern, &spelled);
+                // MIR joins a subregister to its register.
+                at = name.span.end.max(token.end);
+                push_literal(pattern, &output.text(Span { start: name.span.end, end: at }));
+            } else if let Some(variable) = self.word_holder(token).filter(|_| is_operand(output.bytes(token))) {
+                push_block(pattern, &format!("[[{variable}]]"));
+            } else {
+                push_literal(pattern, &output.text(token));
+            }
+        }
+    }
+
+    /// The variable of this section that took just this text.
+    pub fn word_holder(&self, word: Span) -> Option<String> {
+        let output = self.scene.output;
+        let mut takers = self.variables.takers(output.bytes(word));
+        let holder = takers.find(|&(_, it)| output.bytes(it) == output.bytes(word) && it.start >= self.section_start);
+        holder.filter(|_| !self.is_label).map(|(variable, _)| variable.into())
+    }
+
+    fn spell_name(&mut self, name: Named, displaced: &mut Displaced) -> String {
+        let (output, is_generated) = (self.scene.output, self.scene.generator.is_some());
+        let sigil = output.text(Span { end: name.bare.start, ..name.span });
+        if let Some((variable, holds_sigil)) = self.variables.holder(name).filter(|_| !self.is_label) {
+            displaced.free.retain(|free| *free != variable);
+            return format!("{}[[{variable}]]", if holds_sigil { "" } else { &sigil });
+        }
+        let is_defined_here =
+            name.span == name.bare || output.results_of(output.line_at(name.span)).contains(&name.span);
+        self.has_loose_name |= !is_defined_here && !self.scene.habits.is_literal(self.section, output.bytes(name.span));
+        let hinted = self.hints.names.get(&self.key(name)).cloned();
+        if self.is_spelled_out(name, displaced, hinted.is_some()) {
+            return escaped(&output.text(name.span));
+        }
+        let line = output.line_at(name.span);
+        let defining = output.defining_line(name).filter(|_| name.role == Role::Result);
+        let is_needed = is_generated || hinted.is_some() || !displaced.free.is_empty() || displaced.was_tied;
+        if self.is_label || !is_needed && defining != Some(line) && !self.is_new_line {
+            return format!("{sigil}{{{{{}}}}}", self.regex_for(name, ""));
+        }
+        if (displaced.was_tied || !displaced.free.is_empty()) && !is_generated {
+            self.want_definition(name);
+        }
+        let variable = self.variable_for(name, hinted, displaced);
+        let regex = self.regex_for(name, &variable);
+        let holds_sigil = match name.role {
+            Role::Block => sigil == "%" && !self.scene.habits.captures_labels && self.scene.habits.captures.holds_sigil,
+            Role::Numbered => sigil == "!",
+            _ => self.scene.habits.captures.holds_sigil && sigil == "%",
+        };
+        self.introduce(&variable, if holds_sigil { name.span } else { name.bare });
+        if holds_sigil { format!("[[{variable}:{sigil}{regex}]]") } else { format!("{sigil}[[{variable}:{regex}]]") }
+    }
+
+    fn is_spelled_out(&self, name: Named, displaced: &Displaced, is_hinted: bool) -> bool {
+        let (output, habits) = (self.scene.output, self.scene.habits);
+        if name.span == name.bare {
+            return !habits.captures_labels || self.is_label;
+        }
+        // A name that has gone from the output was most likely a result's too.
+        let was_result = |old: &[u8]| {
+            let is_gone = || memchr::memmem::find(output.bytes(output.input.whole()), old).is_none();
+            !habits.is_literal_block(old) && !old.starts_with(b"%arg") && (output.is_result(old) || is_gone())
+        };
+        let was_literal = displaced.literals.iter().any(|old| old[0] == output.sigil(name));
+        if (is_hinted || !displaced.free.is_empty()) && !was_literal {
+            return false;
+        }
+        habits.is_literal(self.section, output.bytes(name.span))
+            || match name.role {
+                Role::Result => habits.spells_results || displaced.literals.iter().any(|old| was_result(old)),
+                Role::Argument => {
+                    self.scene.generator.is_none() && (was_literal || !habits.has_open_names || habits.spells_results)
+                }
+                Role::Block => was_literal || habits.spells_blocks,
+                Role::Numbered => was_literal || habits.spells_numbered,
+                Role::Alias => was_literal || output.sigil(name) != b'#',
+            }
+    }
+
+    fn regex_for(&self, name: Named, variable: &str) -> String {
+        let (captures, bare) = (&self.scene.habits.captures, self.scene.output.text(name.bare));
+        match name.role {
+            Role::Numbered => "[0-9]+".into(),
+            Role::Alias if self.scene.output.sigil(name) == b'#' => {
+                format!("{}[0-9]*", generalised(bare.trim_end_matches(|c: char| c.is_ascii_digit())))
+            }
+            _ if self.narrowed.iter().any(|it| it == variable) => captures.narrowed().regex_for(&bare).into(),
+            _ => captures.regex_for(&bare).into(),
+        }
+    }
+
+    fn variable_for(&mut self, name: Named, hinted: Option<String>, displaced: &mut Displaced) -> String {
+        let (scene, output) = (self.scene, self.scene.output);
+        let bare = output.text(name.bare);
+        let is_numbered = bare.starts_with(|c: char| c.is_ascii_digit());
+        let namesake = scene.namesake(self.directive, &bare);
+        let is_free = |variable: &String| !self.variables.is_bound(variable);
+        // A script names a variable for its value, and a name that says otherwise would mislead.
+        let may_inherit = |variable: &String| {
+            scene.generator.is_none() || is_numbered == variable.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').ends_with("TMP") || output.language(output.line_at(name.span)) != Some(Language::Llvm) || name.role == Role::Numbered
+        } && (is_numbered || scene.generator.is_none() || output.language(output.line_at(name.span)) != Some(Language::Llvm));
+        let hinted = hinted.filter(|it| is_free(it) && may_inherit(it));
+        let inherited = displaced.free.iter().position(may_inherit);
+        if let Some(variable) = namesake.filter(is_free).or(hinted) {
+            displaced.free.retain(|free| *free != variable);
+            return variable;
+        }
+        if let Some(at) = inherited {
+            return displaced.free.remove(at);
+        }
+        let line = output.defining_line(name).unwrap_or(output.line_at(name.span));
+        let opcode = output.opcode(line).and_then(|word| word.rsplit(|&byte| byte == b'.').next());
+        let opcode = opcode.filter(|_| is_numbered && name.role == Role::Result).map(String::from_utf8_lossy);
+        match (name.role, output.language(line), opcode) {
+            (Role::Numbered, ..) => self.fresh.fresh(&bare, &self.numbered_stem(name)),
+            (Role::Block, ..) => self.fresh.fresh(&bare, "BB"),
+            (_, language, Some(opcode)) if scene.generator.is_none() || language == Some(Language::Mir) => {
+                self.fresh.fresh(&opcode, "TMP")
+            }
+            (_, Some(Language::Mlir), _) => self.fresh.fresh(&bare, "VAL_"),
+            _ => self.fresh.fresh(&bare, "TMP"),
+        }
+    }
+
+    /// What the scripts call a numbered node, by what it is attached as.
+    fn numbered_stem(&self, name: Named) -> String {
+        let output = self.scene.output;
+        let before = Span { end: name.span.start, ..output.lines.span(output.line_at(name.span)) };
+        match (output.sigil(name), output.tokens(before).last().map(|&token| output.bytes(token))) {
+            (b'#', _) => "ATTR",
+            (_, Some(b"!dbg")) => "DBG",
+            (_, Some(b"!llvm.loop")) => "LOOP",
+            (_, Some(b"!tbaa")) => "TBAA",
+            (_, Some(b"!prof")) => "PROF",
+            (_, Some(b"!range")) => "RNG",
+            _ => "META",
+        }
+        .into()
+    }
+}
