@@ -47,7 +47,7 @@ fn a_file_large_enough_to_be_mapped_keeps_its_line_numbers() {
 
 #[test]
 fn control_characters_do_not_reach_the_terminal() {
-    assert!(search("ret", "\tret \x1b[2J\u{9b}".as_bytes()).stdout.ends_with("1 \tret \\u{1b}[2J\\u{9b}\n"));
+    assert!(search("ret", "\tret \x1b[2J\u{9b}".as_bytes()).stdout.ends_with("1 \tret <U+001B>[2J<U+009B>\n"));
 }
 
 #[test]

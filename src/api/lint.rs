@@ -72,8 +72,9 @@ pub struct Edit {
     pub text: String,
 }
 
-/// Finds what makes a test check less than it seems to. `file` only names the text in the findings.
-/// With no `prefixes`, they come from the RUN lines, and are `CHECK` where there are none.
+/// Finds what makes a test check less than it seems to.
+/// With no `prefixes`, they come from the RUN lines, and are `CHECK` where there are none; a `file` in a folder
+/// named `Inputs` is then no test, and has no findings. After 10,000, a last one with the rule `limit` ends the list.
 ///
 /// ```
 /// let report = phiscope::api::lint("; CHECK: ret\n; CHECK-NOT udiv", "a.ll", &[])?;
@@ -102,7 +103,7 @@ pub fn lint_in(suite: &Suite, text: &str, file: &str, prefixes: &[String]) -> Re
             line: line.number,
             column: found.span().start.saturating_sub(line.span.start) + 1,
             span: located(found.span()),
-            rule: found.code.rule().unwrap_or_default().into(),
+            rule: found.code.rule().unwrap_or("limit").into(),
             severity: if found.severity == text::Severity::Note { Severity::Note } else { Severity::Warning },
             message: found.message,
             fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() }),

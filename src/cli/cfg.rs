@@ -70,10 +70,10 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     }
     files::print(|out| found.graphs.iter().try_for_each(|graph| describe(out, graph)))?;
     for problem in &found.problems {
-        eprintln!("{}:{}: warning: {}", arguments.file.display(), problem.line, problem.message);
+        files::warn(format_args!("{}:{}: warning: {}", arguments.file.display(), problem.line, problem.message));
     }
     if found.graphs.is_empty() {
-        eprintln!("phiscope: {} has no function with a body", arguments.file.display());
+        files::warn(format_args!("phiscope: {} has no function with a body", arguments.file.display()));
     }
     Ok(0)
 }

@@ -1,22 +1,14 @@
 //! Shows places in a test and its input on a terminal. No control character is written raw.
 
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 
 use phiscope::api::{CheckError, Location, Span, TextRole};
+
+pub use crate::terminal::visible;
 
 /// How many bytes of a long line are shown before the first mark, and in all.
 const BYTES_BEFORE: usize = 120;
 const BYTES_SHOWN: usize = 240;
-
-/// Blanks, joiners and marks of direction that are no control characters, and cannot be seen either.
-const HIDDEN: [RangeInclusive<char>; 5] = [
-    '\u{a0}'..='\u{a0}',
-    '\u{200b}'..='\u{200f}',
-    '\u{2028}'..='\u{202f}',
-    '\u{2060}'..='\u{2069}',
-    '\u{feff}'..='\u{feff}',
-];
 
 #[derive(Default)]
 pub struct Text {
@@ -109,18 +101,4 @@ impl Marked {
         self.carets.extend(text.chars().map(|_| under));
         self.line += &text;
     }
-}
-
-/// A tab becomes a space, and any other character that cannot be seen becomes its code.
-pub fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let is_hidden = HIDDEN.iter().any(|range| range.contains(&character));
-        match character {
-            '\t' => shown.push(' '),
-            _ if character.is_control() || is_hidden => shown += &format!("<U+{:04X}>", u32::from(character)),
-            _ => shown.push(character),
-        }
-    }
-    shown
 }

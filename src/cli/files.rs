@@ -1,11 +1,15 @@
-//! Reading the user's files and writing to standard output.
+//! Reading the user's files and writing to standard output and error.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, StdoutLock, Write};
 use std::path::Path;
 
 use phiscope::api::MAX_BYTES;
+
+use crate::terminal::PrintableJson;
+pub use crate::terminal::printable;
 
 const MIN_MAPPED_BYTES: u64 = 4 << 20;
 
@@ -49,8 +53,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.
-pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+/// Whatever is written, a terminal gets it [`printable`].
+pub fn print(write: impl FnOnce(&mut BufWriter<Output>) -> io::Result<()>) -> io::Result<()> {
+    let stdout = io::stdout().lock();
+    let mut out = BufWriter::with_capacity(1 << 16, Output { is_terminal: stdout.is_terminal(), stdout });
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
@@ -59,25 +65,31 @@ pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -
 
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     print(|out| {
-        serde_json::to_writer(&mut *out, value)?;
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, PrintableJson))?;
         writeln!(out)
     })
 }
 
-/// Spells out each control character but tabs and line feeds, so that no text can drive a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    // Has no early exit, so that it compiles to vector code. The controls past ASCII start with 0xc2.
-    let is_suspect = |byte: u8| (byte < b' ' && byte != b'\t' && byte != b'\n') | (byte == 0x7f) | (byte == 0xc2);
-    if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
-        return text.into();
-    }
-    let mut printable = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && !matches!(character, '\t' | '\n') {
-            printable.extend(character.escape_default());
-        } else {
-            printable.push(character);
+/// Writes a line to standard error.
+pub fn warn(message: impl Display) {
+    _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+pub struct Output {
+    stdout: StdoutLock<'static>,
+    is_terminal: bool,
+}
+
+impl Write for Output {
+    /// A `BufWriter` never splits what it was given in one piece, so no character is split either.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_terminal {
+            return self.stdout.write(bytes);
         }
+        self.stdout.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes()).map(|()| bytes.len())
     }
-    printable.into()
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stdout.flush()
+    }
 }

@@ -14,6 +14,8 @@ Examples:
   phiscope lint test/Transforms/LICM/*.ll
   phiscope lint --check-prefixes CHECK,FAST test.ll
 
+lit runs no file in a folder named Inputs, so such a file is passed over unless its prefixes are given.
+
 Exit status: 0 with no findings or only notes, 1 with a warning, 2 if a file cannot be read.";
 
 /// Warn of what makes a test check less than it seems to
@@ -47,7 +49,7 @@ pub fn run(mut arguments: Arguments) -> crate::Outcome {
                 }
             }
             Err(message) => {
-                eprintln!("phiscope: error: {}", visible(&message));
+                files::warn(format_args!("phiscope: error: {message}"));
                 status = 2;
             }
         }

@@ -16,6 +16,7 @@ mod response;
 mod search;
 mod strength;
 mod suite;
+mod terminal;
 mod view;
 
 use std::ffi::OsString;
@@ -69,7 +70,7 @@ fn main() -> ExitCode {
         }
         _ => {}
     }
-    let outcome = match Arguments::parse_from(words).command {
+    let outcome = match Arguments::try_parse_from(words).unwrap_or_else(|error| refuse(error)).command {
         Command::View(arguments) => view::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
@@ -85,9 +86,18 @@ fn main() -> ExitCode {
         Command::Completions(arguments) => completions::run(arguments),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
-        eprintln!("phiscope: error: {}", files::printable(&error.to_string()));
+        files::warn(format_args!("phiscope: error: {error}"));
         2
     }))
+}
+
+/// clap quotes the word at fault as it is.
+fn refuse(error: clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    files::warn(error.to_string().trim_end());
+    std::process::exit(error.exit_code())
 }
 
 /// RUN lines often spell `--check-prefix` with one dash, which clap would read as `-c -h ...`.

@@ -1,5 +1,7 @@
 //! `\d` and its kin, which POSIX regexes read as plain letters.
 
+use crate::text::{Edit, Span, apply_edits};
+
 /// Each letter, what other regex languages mean by it, and how that is written inside brackets here.
 const ESCAPES: [(u8, &str, Option<&str>); 9] = [
     (b'd', "a digit", Some("0-9")),
@@ -26,6 +28,15 @@ pub struct Escape {
 }
 
 impl Escape {
+    /// `offset` is that of its regex.
+    pub fn span(&self, offset: usize) -> Span {
+        Span::new(offset + self.at, offset + self.at + 2)
+    }
+
+    pub fn edit(self, offset: usize) -> Option<Edit> {
+        Some(Edit::new(self.span(offset), self.replacement?))
+    }
+
     pub fn message(&self) -> String {
         let Escape { letter, meaning, .. } = self;
         let backslash = if self.is_in_brackets { "a backslash or " } else { "" };
@@ -33,17 +44,19 @@ impl Escape {
     }
 }
 
-pub fn foreign_escapes(regex: &[u8]) -> Vec<Escape> {
-    let (mut escapes, mut at, mut is_in_brackets) = (Vec::new(), 0, false);
-    while at < regex.len() {
+pub fn foreign_escapes(regex: &[u8]) -> impl Iterator<Item = Escape> {
+    let (mut at, mut is_in_brackets) = (0, false);
+    let steps = std::iter::from_fn(move || {
+        let mut escape = None;
         at += match regex[at..] {
+            [] => return None,
             [b'\\', letter, ..] if !is_in_brackets || letter != b']' => {
                 let known = ESCAPES.iter().find(|escape| escape.0 == letter);
                 if let Some(&(_, meaning, members)) =
                     known.filter(|_| !is_in_brackets || MISTAKEN_IN_BRACKETS.contains(&letter))
                 {
                     let replacement = members.map(|it| if is_in_brackets { it.into() } else { format!("[{it}]") });
-                    escapes.push(Escape { at, replacement, letter: letter.into(), meaning, is_in_brackets });
+                    escape = Some(Escape { at, replacement, letter: letter.into(), meaning, is_in_brackets });
                 }
                 2
             }
@@ -60,15 +73,13 @@ pub fn foreign_escapes(regex: &[u8]) -> Vec<Escape> {
                 1
             }
         };
-    }
-    escapes
+        Some(escape)
+    });
+    steps.flatten()
 }
 
 /// The regex as it was meant, if it has such escapes.
 pub fn without_foreign_escapes(regex: &[u8]) -> Option<Vec<u8>> {
-    let mut meant = regex.to_vec();
-    for escape in foreign_escapes(regex).into_iter().rev() {
-        meant.splice(escape.at..escape.at + 2, escape.replacement?.into_bytes());
-    }
-    (meant != regex).then_some(meant)
+    let edits: Option<Vec<Edit>> = foreign_escapes(regex).map(|escape| escape.edit(0)).collect();
+    apply_edits(regex, &edits.filter(|edits| !edits.is_empty())?)
 }

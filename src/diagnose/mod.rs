@@ -9,4 +9,4 @@ pub use explain::{
     Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged,
     explain_logged_errors, explain_recorded,
 };
-pub use lint::{GENERATED_MARK, Rule, lint};
+pub use lint::{Rule, generator, lint};

@@ -24,6 +24,7 @@ mod suite;
 mod words;
 
 pub use calls::{Call, CallId, CheckFile};
+pub use command_line::is_filecheck;
 pub use conditions::{Condition, Conditions, ExpectedFailure};
 pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
 pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log, undefined_variable};

@@ -84,7 +84,7 @@ impl Reporter<'_> {
         let within_line = [b".*(", &meant[..], b").*"].concat();
         let mut lines = self.lines.index_at(lines.start)..=self.lines.index_at(lines.end);
         lines.find(|&line| self.matcher.covers(&within_line, self.lines.span(line)))?;
-        let escape = foreign_escapes(regex).into_iter().next()?;
+        let escape = foreign_escapes(regex).next()?;
         Some((
             Cause::ForeignEscape(regex[escape.at + 1].into()),
             format!("{}; write {}", escape.message(), quoted(&meant)),

@@ -4,10 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::test::{Directive, Test};
 use crate::filecheck::{Kind, Outline, PieceKind};
-use crate::text::{Source, Span};
-
-/// Each set takes a pass over the directives.
-const MAX_PREFIX_SETS: usize = 64;
+use crate::text::{Source, Span, holds};
 
 /// One definition of a variable.
 pub struct Capture {
@@ -20,12 +17,19 @@ pub struct Capture {
     pub is_used: bool,
     /// The first use under each later function's label, if it is under such a label itself.
     pub later_uses: Vec<Span>,
+    /// The capture of the same name, earlier in the same function, whose value it replaces.
+    pub replaces: Option<usize>,
 }
 
 impl Capture {
     /// The part of its pattern before it.
     pub fn before<'a>(&self, source: &'a Source) -> &'a str {
         source.slice(Span { end: self.piece.start, ..self.outline.pattern })
+    }
+
+    /// The part of its pattern after it.
+    pub fn after<'a>(&self, source: &'a Source) -> &'a str {
+        source.slice(Span { start: self.piece.end, ..self.outline.pattern })
     }
 }
 
@@ -35,6 +39,17 @@ struct Latest {
     /// How many labels of functions come before it, and before its last use.
     function: usize,
     used_in: usize,
+    /// How many directives come before it that may open a function, labels or not.
+    header: usize,
+}
+
+/// A directive that bears on the variables.
+struct Relevant<'a> {
+    directive: &'a Directive<'a>,
+    first_capture: usize,
+    /// Whether it is surely a function's label, and whether it may start a function.
+    opens_function: bool,
+    is_header: bool,
 }
 
 /// In the text's order.
@@ -44,15 +59,18 @@ pub fn follow(test: &Test) -> Vec<Capture> {
     let (mut captures, mut relevant) = (Vec::new(), Vec::new());
     for directive in &test.directives {
         let has_variable = directive.pieces.iter().any(|it| it.kind.names() != (None, &[]));
-        if has_variable || opens_function(source, directive, &functions) {
-            relevant.push((directive, captures.len()));
+        let opens_function = opens_function(source, directive, &functions);
+        let pattern = source.slice(directive.outline.pattern);
+        let is_header = directive.outline.kind == Kind::Label || is_header(pattern) || may_declare_symbol(pattern);
+        if has_variable || is_header {
+            relevant.push(Relevant { directive, first_capture: captures.len(), opens_function, is_header });
             captures.extend(defined_by(directive));
         }
     }
-    for prefixes in test.prefix_sets().iter().take(MAX_PREFIX_SETS) {
+    for prefixes in test.prefix_sets() {
         let prefixes: FxHashSet<&str> = prefixes.iter().map(String::as_str).collect();
-        let in_force = relevant.iter().filter(|(it, _)| prefixes.contains(source.slice(it.outline.prefix)));
-        visit(source, in_force.copied(), &mut captures);
+        let in_force = relevant.iter().filter(|it| prefixes.contains(test.prefix_of(it.directive)));
+        visit(source, in_force, &mut captures);
     }
     captures
 }
@@ -61,16 +79,24 @@ fn defined_by(directive: &Directive) -> impl Iterator<Item = Capture> {
     directive.pieces.iter().filter_map(|piece| {
         let (outline, name) = (*directive.outline, piece.kind.names().0?);
         let regex = if let PieceKind::Define { regex, .. } = piece.kind { regex } else { Span::default() };
-        Some(Capture { outline, piece: piece.span, name, regex, is_used: false, later_uses: Vec::new() })
+        Some(Capture {
+            outline,
+            piece: piece.span,
+            name,
+            regex,
+            is_used: false,
+            later_uses: Vec::new(),
+            replaces: None,
+        })
     })
 }
 
-/// Each directive comes with the index of its first capture.
-fn visit<'a>(source: &Source, directives: impl Iterator<Item = (&'a Directive<'a>, usize)>, captures: &mut [Capture]) {
+fn visit<'a>(source: &Source, directives: impl Iterator<Item = &'a Relevant<'a>>, captures: &mut [Capture]) {
     let mut latest: FxHashMap<&str, Latest> = FxHashMap::default();
-    let mut function = 0;
-    for (directive, mut next) in directives {
-        function += usize::from(directive.outline.kind == Kind::Label);
+    let (mut function, mut header) = (0, 0);
+    for &Relevant { directive, first_capture: mut next, opens_function, is_header } in directives {
+        function += usize::from(opens_function);
+        header += usize::from(is_header);
         for piece in directive.pieces {
             let (defines, uses) = piece.kind.names();
             for &name in uses {
@@ -82,7 +108,9 @@ fn visit<'a>(source: &Source, directives: impl Iterator<Item = (&'a Directive<'a
                 }
             }
             if let Some(name) = defines {
-                latest.insert(source.slice(name), Latest { capture: next, function, used_in: function });
+                let own = Latest { capture: next, function, used_in: function, header };
+                let earlier = latest.insert(source.slice(name), own).filter(|earlier| earlier.header == header);
+                captures[next].replaces = captures[next].replaces.or(earlier.map(|earlier| earlier.capture));
                 next += 1;
             }
         }
@@ -95,15 +123,25 @@ fn opens_function(source: &Source, directive: &Directive, functions: &FxHashSet<
         return false;
     }
     let pattern = source.slice(directive.outline.pattern);
-    let mut words = pattern.split(|next: char| !next.is_ascii_alphanumeric() && !"_.$".contains(next));
-    let is_header = |word: &str| {
-        let is_named = |name: &str| !name.is_empty() && functions.contains(name);
-        matches!(word, "define" | "func")
-            || word.ends_with(".func")
-            || is_named(word)
-            || is_named(word.trim_start_matches('_'))
-    };
+    let is_named = names(pattern).any(|name| functions.contains(name));
     let is_statement =
         [" = ", "call ", "store "].iter().any(|part| pattern.contains(part)) || pattern.starts_with(['^', '%']);
-    !is_statement && (pattern.contains('@') || words.any(is_header))
+    !is_statement && (pattern.contains('@') || is_named || is_header(pattern))
+}
+
+fn is_header(pattern: &str) -> bool {
+    (holds(pattern, "define") || holds(pattern, "func"))
+        && names(pattern).any(|word| matches!(word, "define" | "func") || word.ends_with(".func"))
+}
+
+/// Each dialect has its own kinds of function, such as `hw.module @top(`.
+fn may_declare_symbol(pattern: &str) -> bool {
+    let is_plain = |before: &str| !before.contains(['=', '%', '(', ',']) && !holds(before, "call");
+    pattern.split_once('@').is_some_and(|(before, _)| is_plain(before))
+}
+
+/// The words that may name a function, each also without the mark that some targets put before a name.
+pub fn names(pattern: &str) -> impl Iterator<Item = &str> {
+    let words = pattern.split(|next: char| !next.is_ascii_alphanumeric() && !"_.$".contains(next));
+    words.flat_map(|word| [word, word.strip_prefix(['_', '.']).unwrap_or_default()]).filter(|word| !word.is_empty())
 }

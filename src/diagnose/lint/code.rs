@@ -1,6 +1,7 @@
 //! The functions that the rules about code may judge.
 //!
-//! A test that expects its tool to fail is invalid on purpose, and none of its functions is judged.
+//! A test that expects its tool to fail is invalid on purpose, and none of its functions is judged. Nor is
+//! what looks like IR in a program of another language: a C block starts with `^`, and Python builds IR from strings.
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
@@ -12,12 +13,28 @@ use crate::text::{Source, Span};
 /// How many blocks a message names.
 const MAX_NAMED: usize = 4;
 
+const OTHER_SUFFIXES: &str = "c cc cl cpp cu cxx h hip hlsl hpp m mm py rs swift td";
+const OTHER_TOOLS: [&str; 4] = ["%clang", "%flang", "%python", "%PYTHON"];
+
 pub fn functions<'a>(test: &'a Test) -> impl Iterator<Item = &'a Function> {
     let expects_errors =
         |word: &str| word == "not" || word.ends_with("-diagnostics") || word.ends_with("disable-verify");
     let is_valid = !test.commands().flat_map(str::split_ascii_whitespace).any(expects_errors);
-    let is_judged = move |it: &&Function| is_valid && it.origin == Origin::Code && it.language != Language::Assembly;
-    test.file.module().functions.iter().filter(is_judged)
+    let is_judged = is_valid && !is_in_other_language(test);
+    // Any braces may read as a region, but only IR gives them a symbol.
+    let is_ir = |it: &Function| it.origin == Origin::Code && it.language != Language::Assembly && !it.name.is_empty();
+    test.file.module().functions.iter().filter(move |function| is_judged && is_ir(function))
+}
+
+fn is_in_other_language(test: &Test) -> bool {
+    let is_tool = |word: &str| OTHER_TOOLS.iter().any(|tool| word.starts_with(tool));
+    match test.file.name.rsplit_once('.').map(|(_, suffix)| suffix) {
+        Some("ll" | "mir" | "mlir") => false,
+        suffix => {
+            OTHER_SUFFIXES.split(' ').any(|other| suffix == Some(other))
+                || test.commands().filter_map(|command| command.split_ascii_whitespace().nth(1)).any(is_tool)
+        }
+    }
 }
 
 /// Tells whether the reader had a problem within a span.

@@ -23,6 +23,8 @@ fn missing_colon(test: &Test, opening: &Opening) -> Option<Diagnostic> {
     let pattern = unspaced.strip_prefix(COLONS).or(rest.strip_prefix([';', '.', ','])).unwrap_or(rest);
     let is_meant = if unspaced.starts_with(COLONS) {
         !is_prose(pattern) || word.starts_with("CHECK")
+    } else if !opening.modifier.is_empty() {
+        !pattern.is_empty() && (has_holes(pattern) || !is_prose(pattern))
     } else if test.in_force.contains(word) {
         let is_output =
             has_holes(pattern) || pattern.contains(['%', '@', '$']) || word == "CHECK" && is_instruction(pattern);
@@ -34,13 +36,12 @@ fn missing_colon(test: &Test, opening: &Opening) -> Option<Diagnostic> {
     } else {
         !is_prose(pattern) || (opening.is_beside_directive && pattern.contains(['%', '@', '$', '=', ':']))
     };
-    let end = opening.span.end as usize;
-    let message = || format!("`{word}` has no colon right after it, so FileCheck ignores this line");
     is_meant.then(|| {
-        let finding = Diagnostic::new(Rule::MissingColon, opening.span, message());
-        finding.with_fix(
-            format!("Write `{word}:`"),
-            vec![Edit::new(Span::new(end, end + rest.len() - pattern.len()), ":")],
-        )
+        let (head, after_word) = (test.source.slice(opening.head()), opening.span.end as usize);
+        let message = format!("`{head}` has no colon right after it, so FileCheck ignores this line");
+        let ending = opening.spelled("") + ":";
+        let replaced = Span::new(after_word, opening.head().end as usize + rest.len() - pattern.len());
+        Diagnostic::new(Rule::MissingColon, opening.span, message)
+            .with_fix(format!("Write `{word}{ending}`"), vec![Edit::new(replaced, ending)])
     })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::openings::{Opening, has_holes, is_prose};
+use super::openings::{DASHES, Opening, has_holes, is_prose};
 use super::test::Test;
 use super::{Findings, Rule};
 use crate::filecheck::{SUFFIXES, without_suffix};
@@ -20,14 +20,14 @@ pub fn check(test: &Test, findings: &mut Findings) {
     findings.extend(test.openings.iter().filter_map(|it| speller.misspelled(it).or_else(|| split_head(test, it))));
 }
 
-/// `CHECK NEXT:` and `CHECK- NEXT:`.
+/// `CHECK NEXT:`, `CHECK- NEXT:` and `CHECK{LITERAL}-NEXT:`.
 pub fn split_head(test: &Test, opening: &Opening) -> Option<Diagnostic> {
     let prefix = test.in_force.get(opening.word.trim_end_matches('-'))?;
     let (between, _) = opening.rest.split_once(':')?;
     let suffix = between.trim_start_matches([' ', '-', '.']);
     SUFFIXES.iter().find(|(known, _)| *known == suffix)?;
-    let span = Span { end: opening.span.end + between.len() as u32, ..opening.span };
-    Some(correction(span, &[opening.word, between].concat(), format!("{prefix}-{suffix}")))
+    let span = Span { end: opening.head().end + between.len() as u32, ..opening.span };
+    Some(correction(test, span, opening.spelled(&format!("{prefix}-{suffix}"))))
 }
 
 impl<'a> Speller<'a> {
@@ -37,16 +37,15 @@ impl<'a> Speller<'a> {
 
     pub fn misspelled(&self, opening: &Opening) -> Option<Diagnostic> {
         let (word, pattern) = (opening.word, opening.pattern()?);
+        let respelled = |right: &str| correction(self.test, opening.head(), opening.spelled(right));
         // A malformed directive is FileCheck's to judge, and `C_HECK` is a way to switch one off.
         if self.test.is_head(word) || word.contains("_HECK") {
-            return None;
+            let has_slip = self.test.is_head(word) && !matches!(opening.modifier, "" | "{LITERAL}");
+            return has_slip.then(|| respelled(word));
         }
         if let Some(right) = self.corrected(word) {
-            let is_remark = self.test.in_force.contains(right.as_str())
-                && word.bytes().any(|byte| byte.is_ascii_lowercase())
-                && !(opening.is_in_comment
-                    && (has_holes(pattern) || opening.is_beside_directive && !is_prose(pattern)));
-            return (!is_remark).then(|| correction(opening.span, word, right));
+            let is_remark = self.test.in_force.contains(right.as_str()) && may_be_remark(opening, pattern);
+            return (!is_remark).then(|| respelled(&right));
         }
         let inner = without_suffix(word);
         let reason = if self.test.in_force.contains(inner) {
@@ -90,14 +89,30 @@ impl<'a> Speller<'a> {
     }
 }
 
-fn correction(span: Span, wrong: &str, right: String) -> Diagnostic {
-    let message = format!("`{wrong}:` is not a directive, so this line checks nothing; it may mean `{right}:`");
+/// A sentence may start with `Check:`, and a label be `check:`. Neither is spelled `CheCK:`.
+fn may_be_remark(opening: &Opening, pattern: &str) -> bool {
+    let is_word = !opening.word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
+    let has_lower_case = opening.word.bytes().any(|byte| byte.is_ascii_lowercase());
+    let is_code = pattern.starts_with('%') && pattern.contains(" = ");
+    let is_placed = !is_word || opening.is_beside_directive || is_code;
+    let is_pattern = has_holes(pattern) || !opening.modifier.is_empty() || is_placed && !is_prose(pattern);
+    has_lower_case && !(opening.is_in_comment && is_pattern)
+}
+
+fn correction(test: &Test, span: Span, right: String) -> Diagnostic {
+    let wrong = test.source.slice(span);
+    let fault = if wrong.contains(DASHES) { "has a dash that is not `-`" } else { "is not a directive" };
+    let message = format!("`{wrong}:` {fault}, so this line checks nothing; it may mean `{right}:`");
     Diagnostic::new(Rule::MisspelledDirective, span, message)
         .with_fix(format!("Write `{right}:`"), vec![Edit::new(span, right)])
 }
 
 fn parts(word: &str) -> Vec<String> {
-    word.split(['-', '_']).filter(|part| !part.is_empty()).map(str::to_ascii_uppercase).collect()
+    word.split(['-', '_'])
+        .flat_map(|part| part.split(DASHES))
+        .filter(|part| !part.is_empty())
+        .map(str::to_ascii_uppercase)
+        .collect()
 }
 
 /// `CHECK2` is another prefix, and `XCHECK` is a directive that was switched off.

@@ -3,30 +3,40 @@
 //! A warning that cries wolf is worse than none, so each rule stays silent where it is unsure.
 //! No rule matches or compiles a regex: this runs on every keystroke, in time linear in the text.
 //!
-//! A rule is one file, with its reason and its fix, and a row of the table below.
+//! A rule is one file, with its reason and its fix, and its two lines here.
 
 mod captures;
 mod code;
+mod meant_prefix;
 mod openings;
 mod test;
 
+mod captured_again;
 mod escaped_letter;
+mod filecheck_after_or;
 mod missing_colon;
 mod misspelled_directive;
 mod phi_predecessors;
 mod prefix_without_directives;
 mod stale_preds;
+mod unchecked_function;
 mod unknown_target;
 mod untied_branch_targets;
 mod unused_prefix;
 mod variable_crosses_label;
 
-pub use prefix_without_directives::GENERATED_MARK;
+pub use test::generator;
 
 use crate::filecheck::Prefixes;
+use crate::lit::Call;
 use crate::test_file::TestFile;
-use crate::text::{Code, Diagnostic};
+use crate::text::{Code, Diagnostic, Severity};
 use test::Test;
+
+/// How many findings of one text are given.
+const MAX_FINDINGS: usize = 10_000;
+/// A finding that would take more edits has no fix.
+const MAX_EDITS: usize = 1000;
 
 /// How much of a test a rule must see. A listing leaves most lines out, so nothing follows from what it lacks.
 #[derive(PartialEq)]
@@ -50,8 +60,11 @@ rules! {
     MissingColon "missing-colon" missing_colon Lines,
     MisspelledDirective "misspelled-directive" misspelled_directive Lines,
     EscapedLetter "escaped-letter" escaped_letter Lines,
+    FileCheckAfterOr "filecheck-after-or" filecheck_after_or Lines,
     PrefixWithoutDirectives "prefix-without-directives" prefix_without_directives Whole,
     UnusedPrefix "unused-prefix" unused_prefix Whole,
+    UncheckedFunction "unchecked-function" unchecked_function Whole,
+    CapturedAgain "captured-again" captured_again Whole,
     VariableCrossesLabel "variable-crosses-label" variable_crosses_label Whole,
     UntiedBranchTargets "untied-branch-targets" untied_branch_targets Whole,
     UnknownTarget "unknown-target" unknown_target Whole,
@@ -65,18 +78,45 @@ impl From<Rule> for Code {
     }
 }
 
-type Findings = Vec<Diagnostic>;
+/// One rule's findings, up to the first that is past the limit.
+#[derive(Default)]
+struct Findings(Vec<Diagnostic>);
+
+impl Findings {
+    fn push(&mut self, finding: Diagnostic) {
+        self.extend([finding]);
+    }
+
+    fn extend(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
+        self.0.extend(findings.into_iter().take(MAX_FINDINGS + 1 - self.0.len()));
+    }
+}
 
 /// The findings in the text's order. `prefixes` stand in for those of the RUN lines.
+/// Past the limit, a last finding with [`Code::Limit`] says where the list stops.
 pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Diagnostic> {
-    let given = prefixes.map(|prefixes| file.directives_instead(&Prefixes::checking(prefixes.to_vec())));
-    let test = Test::new(file, given.as_deref());
-    let mut findings = Findings::default();
-    for (_, check, _) in RULES.iter().filter(|(.., needs)| *needs == Needs::Lines || !file.source.is_listing()) {
-        check(&test, &mut findings);
+    // lit runs nothing in such a folder. Its files are read by tests elsewhere, with prefixes that they alone know.
+    if prefixes.is_none() && file.name.rsplit(['/', '\\']).skip(1).any(|folder| folder == "Inputs") {
+        return Vec::new();
     }
-    findings.sort_by_key(|finding| finding.span().start);
-    findings
+    let given = prefixes.map(|prefixes| {
+        let own = file.script().calls.first().map(Call::all_prefixes).unwrap_or_default();
+        file.directives_instead(&Prefixes { check: prefixes.to_vec(), ..own })
+    });
+    let test = Test::new(file, given.as_deref());
+    let mut all = Vec::new();
+    for (_, check, _) in RULES.iter().filter(|(.., needs)| *needs == Needs::Lines || !file.source.is_listing()) {
+        let mut findings = Findings::default();
+        check(&test, &mut findings);
+        all.append(&mut findings.0);
+    }
+    all.sort_by_key(|finding| finding.span().start);
+    if let Some(span) = all.get(MAX_FINDINGS).map(Diagnostic::span) {
+        let message = format!("there are more findings than the limit of {MAX_FINDINGS}, and the list stops here");
+        all.truncate(MAX_FINDINGS);
+        all.push(Diagnostic { severity: Severity::Warning, ..Diagnostic::new(Code::Limit, span, message) });
+    }
+    all
 }
 
 #[cfg(test)]

@@ -1,11 +1,16 @@
 //! The lines that open as a directive would, and are none.
 
+use rustc_hash::FxHashSet;
+
 use super::test::Directive;
 use crate::filecheck::is_word_byte;
 use crate::ir::is_opcode;
+use crate::search::is_one_edit_from;
 use crate::text::{Source, Span, holds};
 
 const MAX_WORD_BYTES: usize = 100;
+/// What word processors and web pages make of `-`.
+pub const DASHES: [char; 6] = ['\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2014}', '\u{2212}'];
 /// Words that sentences have and a tool's output seldom has.
 const PROSE: &str = "a about after all also an are as be because before but by can cannot case cases code does \
     doesn't don't each ensure for from has have how in into is isn't it it's its just line lines make must need \
@@ -13,21 +18,24 @@ const PROSE: &str = "a about after all also an are as be because before but by c
     they this those use uses using was we what when where whether which why will with would";
 
 /// Parts of a word that say that its directive was switched off on purpose.
-const SWITCHED_OFF: &str = "TODO FIXME DISABLE XCHECK CHECKX XFAIL XXX DONT DO_NOT DO-NOT NOCHECK NO-CHECK _HECK SKIP";
+const SWITCHED_OFF: &str = "TODO FIXME DISABLE XCHECK CHECKX XFAIL XXX DONT DO_NOT DO-NOT NOCHECK NO-CHECK \
+    _HECK -HECK XHECK SKIP";
 
 /// The word that starts a line's comment, or the line.
 #[derive(Clone, Copy)]
 pub struct Opening<'a> {
     pub word: &'a str,
     pub span: Span,
-    /// From the word to the end of the line.
+    /// The `{LITERAL}` right after the word, however it is spelled, or nothing.
+    pub modifier: &'a str,
+    /// From there to the end of the line.
     pub rest: &'a str,
     pub is_in_comment: bool,
     /// Whether the line before or after it is a directive.
     pub is_beside_directive: bool,
 }
 
-pub fn find<'a>(source: &'a Source, directives: &[Directive]) -> Vec<Opening<'a>> {
+pub fn find<'a>(source: &'a Source, directives: &[Directive], comments: &FxHashSet<&str>) -> Vec<Opening<'a>> {
     let lines = source.lines();
     let has_directive = |index: usize| {
         let Some(line) = lines.get(index) else { return false };
@@ -40,12 +48,15 @@ pub fn find<'a>(source: &'a Source, directives: &[Directive]) -> Vec<Opening<'a>
             return None;
         }
         let (text, is_in_comment) = comment(source.slice(line.span));
-        let (word, rest) = text.split_at(text.bytes().take_while(|&byte| is_word_byte(byte)).count());
+        let rest = text.trim_start_matches(|next| u8::try_from(next).is_ok_and(is_word_byte) || DASHES.contains(&next));
+        let word = &text[..text.len() - rest.len()];
+        let (modifier, rest) = rest.split_at(modifier_length(rest));
         let may_be_prefix = word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.len() <= MAX_WORD_BYTES;
         // Most lines are code, which starts with a word in lower case.
         let is_code = !is_in_comment && !word.starts_with(|first: char| first.is_ascii_uppercase());
-        (may_be_prefix && !is_code && !holds(rest, "RUN:")).then(|| Opening {
+        (may_be_prefix && !is_code && !holds(rest, "RUN:") && !comments.contains(word)).then(|| Opening {
             word,
+            modifier,
             span: Span::of(word, source.text()),
             rest,
             is_in_comment,
@@ -66,11 +77,31 @@ fn comment(line: &str) -> (&str, bool) {
     start.map_or((line, false), |start| (line[start..].trim_start_matches(is_mark), true))
 }
 
+fn modifier_length(text: &str) -> usize {
+    let inner = text.trim_start_matches(['{', '(', '[']);
+    if inner.len() == text.len() {
+        return 0;
+    }
+    let after = inner.trim_start_matches(|next: char| next.is_ascii_alphabetic());
+    let name = &inner[..inner.len() - after.len()];
+    let is_modifier = name.eq_ignore_ascii_case("LITERAL") || is_one_edit_from(name, "LITERAL");
+    if is_modifier { text.len() - after.trim_start_matches(['}', ')', ']']).len() } else { 0 }
+}
+
 impl<'a> Opening<'a> {
+    /// The word and its modifier.
+    pub fn head(&self) -> Span {
+        Span { end: self.span.end + self.modifier.len() as u32, ..self.span }
+    }
+
+    /// `word` with this line's modifier, as FileCheck spells it.
+    pub fn spelled(&self, word: &str) -> String {
+        format!("{word}{}", if self.modifier.is_empty() { "" } else { "{LITERAL}" })
+    }
+
     /// What follows the colon, if a colon follows the word.
     pub fn pattern(&self) -> Option<&'a str> {
-        let rest = self.rest.strip_prefix("{LITERAL}").unwrap_or(self.rest);
-        rest.strip_prefix(':').filter(|pattern| !pattern.starts_with(':')).map(str::trim_ascii)
+        self.rest.strip_prefix(':').filter(|pattern| !pattern.starts_with(':')).map(str::trim_ascii)
     }
 }
 

@@ -10,8 +10,26 @@ use crate::text::{Diagnostic, Edit, Span};
 
 pub fn check(test: &Test, findings: &mut Findings) {
     for whole in code::whole_functions(test) {
-        findings.extend(whole.function.blocks.indices().filter_map(|block| check_comment(&whole, block)));
+        let check = |block| check_comment(&whole, block).or_else(|| check_denial(&whole, block));
+        findings.extend(whole.function.blocks.indices().filter_map(check));
     }
+}
+
+/// What the printers write after the label of a block that nothing reaches.
+fn check_denial(whole: &Whole, block: BlockId) -> Option<Diagnostic> {
+    let is_mlir = whole.function.language == Language::Mlir;
+    let denial = if is_mlir { "// no predecessors" } else { "; No predecessors!" };
+    let line = whole.source.line_at(whole.function.blocks[block].label?.start).span;
+    let before = whole.source.slice(line).trim_ascii_end().strip_suffix(denial)?;
+    let start = line.range().start + before.len();
+    let (span, predecessors) = (Span::new(start, start + denial.len()), whole.predecessors(block));
+    let opening = match predecessors.len() {
+        0 => return None,
+        1 if is_mlir => "// pred: ".into(),
+        count if is_mlir => format!("// {count} preds: "),
+        _ => "; preds = ".to_owned(),
+    };
+    Some(with_fix(disagreement(whole, span, &predecessors), whole, span, opening, &predecessors))
 }
 
 fn check_comment(whole: &Whole, block: BlockId) -> Option<Diagnostic> {
@@ -26,18 +44,24 @@ fn check_comment(whole: &Whole, block: BlockId) -> Option<Diagnostic> {
     if listed == Some(predecessors.iter().copied().collect()) {
         return None;
     }
-    let actual = match predecessors[..] {
+    let finding = disagreement(whole, comment.span, &predecessors);
+    // MLIR's comment also counts the blocks.
+    let is_miscounted = whole.function.language == Language::Mlir && predecessors.len() != comment.names.len();
+    if predecessors.is_empty() || is_miscounted {
+        return Some(finding);
+    }
+    Some(with_fix(finding, whole, names, String::new(), &predecessors))
+}
+
+fn disagreement(whole: &Whole, comment: Span, predecessors: &[BlockId]) -> Diagnostic {
+    let actual = match predecessors {
         [] => "nothing branches here".into(),
         _ => format!("this block is reached from {}", whole.listed(&mut predecessors.iter())),
     };
-    let message = format!("the comment disagrees with the branches: {actual}");
-    let finding = Diagnostic::new(Rule::StalePreds, comment.span, message);
-    // MLIR's comment also counts the blocks.
-    if predecessors.is_empty()
-        || (whole.function.language == Language::Mlir && predecessors.len() != comment.names.len())
-    {
-        return Some(finding);
-    }
-    let right: Vec<String> = predecessors.iter().map(|&from| whole.reference(from)).collect();
-    Some(finding.with_fix("List the real predecessors", vec![Edit::new(names, right.join(", "))]))
+    Diagnostic::new(Rule::StalePreds, comment, format!("the comment disagrees with the branches: {actual}"))
+}
+
+fn with_fix(finding: Diagnostic, whole: &Whole, span: Span, opening: String, predecessors: &[BlockId]) -> Diagnostic {
+    let names: Vec<String> = predecessors.iter().map(|&from| whole.reference(from)).collect();
+    finding.with_fix("List the real predecessors", vec![Edit::new(span, opening + &names.join(", "))])
 }

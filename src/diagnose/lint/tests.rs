@@ -50,6 +50,16 @@ fn a_slip_in_a_head_is_mended() {
         ("; CHECK-NEXT-ARM: ret", "; CHECK-ARM-NEXT: ret"),
         ("; CHECK-ARM-DGA: ret", "; CHECK-ARM-DAG: ret"),
         ("; CHECK-COUNT2: ret", "; CHECK-COUNT-2: ret"),
+        ("; CHECK{literal}: [[1]]", "; CHECK{LITERAL}: [[1]]"),
+        ("; CHECK-SAME{{LITERAL}}: [[1]]", "; CHECK-SAME{LITERAL}: [[1]]"),
+        ("; CHECK{LITERAL}-NEXT: [[1]]", "; CHECK-NEXT{LITERAL}: [[1]]"),
+        ("; CHECK-NETX{Literal}: a", "; CHECK-NEXT{LITERAL}: a"),
+        ("; CHECK{LITERAL} dense<[[1]]>", "; CHECK{LITERAL}: dense<[[1]]>"),
+        ("; CHECK-DAG{literal} [[1]]", "; CHECK-DAG{LITERAL}: [[1]]"),
+        ("; CHECK\u{2011}NEXT: ret", "; CHECK-NEXT: ret"),
+        ("; CHECK\u{2013}ARM-NOT: udiv", "; CHECK-ARM-NOT: udiv"),
+        ("\n; CHeCK: ret", "\n; CHECK: ret"),
+        ("\n; check: %a = add", "\n; CHECK: %a = add"),
     ] {
         let test = |line| with_run("--check-prefixes=CHECK,CHECK-ARM", &format!("; CHECK-ARM: a\n; CHECK: b\n{line}"));
         assert_eq!(fixed(&test(wrong)), test(right));
@@ -66,11 +76,15 @@ fn remarks_are_no_directives() {
         "; CHECK that the loop is gone",
         "; CHECK-NEXT would be too strict here.",
         "; Check: the loop is gone.",
+        "\n; Check: overflow",
+        "; CHECK\u{2014}the loop is gone",
         "; COM: CHECK-NEXT ret",
         "; TODO: [[X]]",
         "; TODO-CHECK-NEXT: ret",
         "; XCHECK: ret",
         "; C_HECK: ret",
+        "; xHECK-NEXT: ret",
+        "; LHS: x != 0",
         "; PR123: this used to crash",
         "check: br label %check",
     ] {
@@ -180,4 +194,112 @@ fn a_phi_needs_an_operand_for_each_repeat_of_an_edge() {
     };
     assert_eq!(found(&with("[ 0, %a ]")), ["phi-predecessors %p"]);
     is_clean(&with("[ 0, %a ], [ 0, %a ]"));
+}
+
+#[test]
+fn a_denial_of_predecessors_can_be_stale() {
+    assert_eq!(fixed(&DIAMOND.replace("; preds = %entry, %side", "; No predecessors!")), DIAMOND);
+    is_clean("define void @f() {\n  ret void\ndead: ; No predecessors!\n  ret void\n}");
+    let function = "func.func @f() {\n  cf.br ^next\n^next:  // pred: ^bb0\n  return\n}";
+    assert_eq!(fixed(&function.replace("pred: ^bb0", "no predecessors")), function);
+}
+
+#[test]
+fn another_language_has_no_branches_to_judge() {
+    is_clean("void run(void) {\n  int (^twice)(int) = ^int(int x) { return x + x; };\n}");
+    let python = "func.func @f() {\n  cf.br ^gone\n}\n";
+    assert_eq!(found(python), ["unknown-target ^gone"]);
+    is_clean(&format!("# RUN: %PYTHON %s\n{python}"));
+    assert_eq!(lint(&TestFile::new("build.py", python), None), []);
+}
+
+#[test]
+fn a_file_among_inputs_is_no_test_unless_its_prefixes_are_given() {
+    let count = |name, prefixes| lint(&TestFile::new(name, "; CHECK: ret\n; CHECK-NOT udiv"), prefixes).len();
+    assert_eq!((count("test/Inputs/deep/a.ll", None), count(r"test\Inputs\a.ll", None)), (0, 0));
+    assert_eq!((count("test/Inputs", None), count("Inputs/a.ll", Some(&["CHECK".into()]))), (1, 1));
+}
+
+#[test]
+fn a_comment_prefix_switches_its_line_off() {
+    let test = with_run("--comment-prefixes=RUN,CHECK-OFF", "; CHECK: a\n; CHECK-OFF: CHECK: {{\\d}}");
+    is_clean(&test);
+    assert_eq!(lint(&TestFile::new("", &*test), Some(&["CHECK".into()])), []);
+}
+
+#[test]
+fn an_unused_prefix_is_respelled_where_one_is_plainly_meant() {
+    let test = |lines: &str| with_run("--check-prefixes=SMALL,CHECK-FAST,AVX1,LE", &format!("{ALL}{lines}"));
+    const ALL: &str = "; SMALL-LABEL: f\n; CHECK-FAST: a\n; AVX1: a\n; LE: a\n";
+    assert_eq!(fixed(&test("; SMLAL: b\n; SMLAL-NEXT: c")), test("; SMALL: b\n; SMALL-NEXT: c"));
+    assert_eq!(fixed(&test("; FAST-NOT: b")), test("; CHECK-FAST-NOT: b"));
+    let only = |line| with_run("--check-prefix=ARM", &format!("; ARM: a\n{line}"));
+    assert_eq!(fixed(&only("; CHECK-NEXT: b")), only("; ARM-NEXT: b"));
+    for unsure in ["; AVX2-NEXT: b", "; BE-NEXT: b", "; CHECK: b", "; SMALLS-LABEL: f\n; SMALLS: b"] {
+        assert!(matches!(findings(&test(unsure))[..], [Diagnostic { fix: None, .. }]), "{unsure}");
+    }
+}
+
+#[test]
+fn revisions_are_prefixes() {
+    let test = |line| format!("//@ revisions: NARROW WIDE\n// CHECK: a\n// NARROW: b\n{line}");
+    assert_eq!(fixed(&test("// NAROW-NOT: c")), test("// NARROW-NOT: c"));
+    assert_eq!(found(&test(r"// WIDE: {{\d}}")), [r"escaped-letter \d"]);
+}
+
+#[test]
+fn or_is_no_pipe() {
+    for command in ["a | FileCheck %s", "a 2>&1 |not FileCheck %s && b < c", "a | \\\n; RUN: FileCheck %s"] {
+        let test = format!("; RUN: {command}\n; CHECK: a");
+        assert_eq!(fixed(&test.replace('|', "||")), test);
+    }
+    is_clean("; RUN: a > %t || FileCheck %s < %t\n; RUN: a || b | FileCheck %s\n; CHECK: a");
+}
+
+#[test]
+fn an_operand_must_not_capture_a_value_again() {
+    let test = |first: &str, then: &str| format!("; CHECK-LABEL: @f(\n; CHECK: {first}\n; CHECK: {then}");
+    assert_eq!(fixed(&test("%[[X:.+]] = a.b", "return %[[X:.+]] : i8")), test("%[[X:.+]] = a.b", "return %[[X]] : i8"));
+    assert_eq!(found(&test("[[X:%.*]] = load", "%y = add i8 [[X:%.*]], 1")), ["captured-again [[X:%.*]]"]);
+    for fine in [
+        "%[[X:.+]] = a.c %[[X]]",
+        "%[[X:.+]], %[[Y:.+]] = a.c",
+        "scf.for %[[X:.+]] = %a to %b",
+        "^bb1(%[[X:.+]]: i8):",
+        "hw.module @top(in %[[X:.+]] : i8)",
+        "%p = phi i8 [ %[[X:.+]], %a ]",
+        "define void @g\n; CHECK: ret i8 %[[X:.+]]",
+    ] {
+        is_clean(&test("%[[X:.+]] = a.b", fine));
+    }
+    is_clean(&test("mov [[X:r[0-9]+]], 1", "push [[X:r[0-9]+]]"));
+}
+
+#[test]
+fn a_generated_test_checks_each_function_for_each_run_line() {
+    let test = |flags: &str, rest: &str| {
+        format!(
+            "; NOTE: Assertions have been autogenerated by utils/update_test_checks.py{flags}\n\
+             ; RUN: a | FileCheck %s --check-prefixes=ALL,A\n; RUN: b | FileCheck %s --check-prefixes=ALL,B\n\
+             ; RUN: not c | FileCheck %s --check-prefix=ERR\n; ERR: error\n\
+             define void @f() {{\n; ALL-LABEL: @f(\n  ret void\n}}\n{rest}"
+        )
+    };
+    let half = "define void @g() {\n; A-LABEL: @g(\n  ret void\n}\n";
+    assert_eq!(findings(&test("", half))[0].message, "no directive checks `g` for the RUN line on line 3");
+    is_clean(&test("", &format!("{half}; B-LABEL: @g(")));
+    is_clean(&test("", &half.replace("define", "define internal")));
+    let bare = "define void @g() {\n  ret void\n}\n";
+    assert_eq!(found(&test("", bare)), ["unchecked-function define void @g() {"]);
+    is_clean(&test("", &format!("{bare}@table = global ptr @g")));
+    is_clean(&test(" UTC_ARGS: --function f", half));
+    is_clean(&test("", half).replace("autogenerated", "written").replace("ALL,B", "ALL"));
+}
+
+#[test]
+fn the_list_stops_at_its_limit_and_says_so() {
+    let found = findings(&"; CHECK-NOT b\n; CHECK_NOT: b\n".repeat(MAX_FINDINGS));
+    let [.., before, last] = &found[..] else { panic!("no findings") };
+    assert_eq!((found.len(), last.code), (MAX_FINDINGS + 1, Code::Limit));
+    assert_eq!(last.span().start - before.span().start, 15);
 }

@@ -2,19 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::meant_prefix::Chooser;
 use super::misspelled_directive::Speller;
-use super::openings::{Opening, has_holes, is_prose, is_switched_off};
+use super::openings::{Opening, has_holes, is_instruction, is_prose, is_switched_off};
 use super::test::Test;
-use super::{Findings, Rule};
+use super::{Findings, MAX_EDITS, Rule};
 use crate::filecheck::{is_remark, is_word_byte, without_suffix};
 use crate::lit::Call;
-use crate::text::{Diagnostic, Span};
+use crate::text::{Diagnostic, Edit, Span};
 
 /// The lines of one prefix that is not in force.
 struct Unused<'a> {
     prefix: &'a str,
-    first: Span,
-    lines: usize,
+    lines: Vec<&'a Opening<'a>>,
     is_directive: bool,
 }
 
@@ -22,17 +22,21 @@ pub fn check(test: &Test, findings: &mut Findings) {
     if !knows_all_prefixes(test) {
         return;
     }
-    let mentioned = mentioned_with_flag(test);
-    for Unused { prefix, first, lines, is_directive } in gather(test) {
-        if is_directive && !mentioned.contains(prefix) {
-            let what = if lines == 1 { "this line checks".into() } else { format!("its {lines} lines check") };
-            let message = match test.is_given {
-                true => format!("`{prefix}` is not among the prefixes given, so {what} nothing"),
-                false => format!("no RUN line uses the prefix `{prefix}`, so {what} nothing"),
-            };
-            findings.push(Diagnostic::new(Rule::UnusedPrefix, first, message));
-        }
-    }
+    let (mentioned, mut unused) = (mentioned_with_flag(test), gather(test));
+    unused.retain(|it| it.is_directive && !mentioned.contains(it.prefix));
+    let chooser = Chooser::new(test, unused.len());
+    findings.extend(unused.iter().map(|Unused { prefix, lines, .. }| {
+        let what =
+            if lines.len() == 1 { "this line checks".into() } else { format!("its {} lines check", lines.len()) };
+        let message = match test.is_given {
+            true => format!("`{prefix}` is not among the prefixes given, so {what} nothing"),
+            false => format!("no RUN line uses the prefix `{prefix}`, so {what} nothing"),
+        };
+        let finding = Diagnostic::new(Rule::UnusedPrefix, lines[0].span, message);
+        let Some(meant) = chooser.meant(prefix, lines).filter(|_| lines.len() <= MAX_EDITS) else { return finding };
+        let edit = |line: &&Opening| Edit::new(Span::of(&line.word[..prefix.len()], test.source.text()), meant);
+        finding.with_fix(format!("Write `{meant}` for `{prefix}`"), lines.iter().map(edit).collect())
+    }));
     let has_no_calls = test.file.script().calls.is_empty() && !test.is_given;
     if let Some(first) = test.directives.first().filter(|_| has_no_calls) {
         let message = "no RUN line runs FileCheck, so the directives check nothing";
@@ -93,9 +97,9 @@ fn gather<'a>(test: &'a Test) -> Vec<Unused<'a>> {
         }
         let place = *places.entry(prefix).or_insert(unused.len());
         if place == unused.len() {
-            unused.push(Unused { prefix, first: opening.span, lines: 0, is_directive: false });
+            unused.push(Unused { prefix, lines: Vec::new(), is_directive: false });
         }
-        unused[place].lines += 1;
+        unused[place].lines.push(opening);
         unused[place].is_directive |= is_directive(opening, prefix);
     }
     unused
@@ -104,7 +108,8 @@ fn gather<'a>(test: &'a Test) -> Vec<Unused<'a>> {
 fn is_directive(opening: &Opening, prefix: &str) -> bool {
     let pattern = opening.pattern().unwrap_or_default();
     let is_in_capitals = !prefix.bytes().any(|byte| byte.is_ascii_lowercase());
-    let is_placed = opening.is_beside_directive && prefix.len() > 1 && !pattern.is_empty() && !is_prose(pattern);
+    let is_output = pattern.contains(['%', '@', '$']) || is_instruction(pattern);
+    let is_placed = opening.is_beside_directive && prefix.len() > 1 && is_output && !is_prose(pattern);
     let is_command = pattern.contains("%s") || pattern.contains("%t") || pattern.contains("FileCheck");
     let is_plain = is_in_capitals && (prefix.starts_with("CHECK") || has_holes(pattern) || is_placed);
     prefix != opening.word || (opening.is_in_comment && is_plain && !is_command)

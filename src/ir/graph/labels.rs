@@ -23,6 +23,10 @@ pub fn resolve<'a>(draft: &mut Draft<'a>, program: &Program<'a>, output: &mut Ou
     if look_up(draft, &table, Evidence::Stated, &|reference| program.name(reference.span)) {
         return put_in_order(draft, Vec::new(), is_whole);
     }
+    if program.is_whole() {
+        // Before LLVM 9, `6:` was no slot but the name that `%"6"` spells.
+        look_up(draft, &table, Evidence::Stated, &|reference| Name::plain(program.name(reference.span).text));
+    }
     if program.captures.is_some() {
         for block in &mut draft.blocks {
             block.key = block.block.label.map(|label| program.matched_name(label)).or(block.key.take());

@@ -115,7 +115,7 @@ impl Reader<'_, '_> {
             match &next[..] {
                 [] => {}
                 [key, mark, ..] if matches!(key.kind, Kind::Word | Kind::Quoted) => {
-                    return !mark.is(b'=') && !mark.is(b',');
+                    return !matches!(mark.kind, Kind::Mark(b'=' | b',' | b':'));
                 }
                 [first, ..] => return !first.is(b'}'),
             }

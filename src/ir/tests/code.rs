@@ -170,3 +170,14 @@ fn a_pass_s_diff_gives_the_function_after_it() {
     found.sort();
     assert_eq!(found, ["@f a>c c", "@g a>d d"]);
 }
+
+#[test]
+fn a_numeric_label_of_old_versions_is_a_name() {
+    assert_eq!(graphs("define void @f() {\na:\n  br label %\"6\"\n6:\n  ret void\n}"), ["@f a>6 6"]);
+}
+
+#[test]
+fn braces_around_successors_hold_no_region() {
+    let text = "func.func @f(%i: i8) {\n  x.table %i {\n default: ^a,\n 0: ^b\n }\n^a:\n  return\n^b:\n  return\n}";
+    assert_eq!((graphs(text).len(), problem_lines(text)), (1, vec![]));
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-use crate::diagnose::GENERATED_MARK;
+use crate::diagnose::generator;
 use crate::lit::join_words;
 
 /// What LLVM's scripts write in place of x86's offsets and symbols, and what that stands for in its first group.
@@ -27,7 +27,7 @@ pub struct Generator {
 
 impl Generator {
     pub fn of(test: &str) -> Option<Generator> {
-        let note = test[test.find(GENERATED_MARK)? + GENERATED_MARK.len()..].lines().next()?;
+        let note = generator(test)?;
         let scrubs = SCRUBS.iter().filter(|(spelling, _)| test.contains(spelling));
         Some(Generator {
             script: note.split_whitespace().next()?.into(),
