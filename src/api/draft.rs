@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::location::{Locator, TextRole};
 use super::strength::Request;
-use super::{Edit, Error, Span};
+use super::{Edit, Error, Note, Span};
 use crate::repair::draft::{self, Choice, Draft};
 use crate::repair::tighten;
 
@@ -22,6 +22,8 @@ pub struct DraftReport {
     pub left: Vec<Span>,
     /// The other RUN lines of the test that read these directives. Their outputs have not been matched.
     pub unchecked_calls: Vec<Span>,
+    /// Both of those, in words for the user.
+    pub notes: Vec<Note>,
 }
 
 /// Writes checks, with captures, for the `functions` of `output` that are named and for its `lines`, which count
@@ -68,6 +70,7 @@ impl DraftReport {
             edits: draft.edits.into_iter().map(|edit| Edit { span: in_test(edit.span), text: edit.text }).collect(),
             left: draft.left.into_iter().map(|span| locator.span(TextRole::Input, span)).collect(),
             unchecked_calls: draft.unchecked_calls.into_iter().map(in_test).collect(),
+            notes: locator.notes(draft.notes),
         }
     }
 }

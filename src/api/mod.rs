@@ -75,7 +75,7 @@ pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, TestVersion, log, log_with_test};
 pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
-pub use strength::{StrengthReport, UnnoticedChange, strength};
+pub use strength::{StrengthReport, UnnoticedChange, WeakSpot, strength};
 pub use suite::Suite;
 
 /// The size in bytes of the largest text that is read.

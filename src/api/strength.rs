@@ -21,6 +21,8 @@ pub struct StrengthReport {
     pub tried: u32,
     /// Those that the test lets through, in the order of the output's lines.
     pub unnoticed: Vec<UnnoticedChange>,
+    /// The same changes, gathered by line or by stretch.
+    pub weak_spots: Vec<WeakSpot>,
     /// Whether every line was tried.
     pub complete: bool,
     /// If not, the line of the output at which the budget ran out.
@@ -29,6 +31,21 @@ pub struct StrengthReport {
     pub passes_untransformed: bool,
     /// If so, the functions in which it differs.
     pub transformed_functions: Vec<String>,
+    /// The sentences that sum it up; backticks mark code.
+    pub summary: Vec<String>,
+}
+
+/// A line that the test matches loosely, or a stretch of one function in which it matches nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct WeakSpot {
+    /// Of the output.
+    pub span: Span,
+    /// Indexes into [`StrengthReport::unnoticed`].
+    pub changes: Vec<usize>,
+    /// In words for the user; backticks mark code.
+    pub message: String,
 }
 
 /// One change of the output that no directive notices.
@@ -38,6 +55,8 @@ pub struct StrengthReport {
 pub struct UnnoticedChange {
     /// What was changed.
     pub kind: ChangeKind,
+    /// In words for the user; backticks mark code.
+    pub message: String,
     /// Of the output: the word, the lost line's code, or the first of the swapped targets.
     pub span: Span,
     /// The change itself, as an edit of the output.
@@ -68,12 +87,14 @@ pub fn strength(test: &[u8], output: &[u8], flags: &[String]) -> Result<Strength
     let request = Request::admit(test, output, flags)?;
     let strength = request.ask(strength::strength)?;
     let (locator, functions) = (Locator::new(test, output), &request.output.module().functions);
+    let text = request.output.source.given();
     let located = |span| locator.span(TextRole::Input, span);
     let unnoticed = |change: Change| {
         let function = change.block.map(|(function, _)| &functions[function]);
         let target = |&edge: &EdgeId| function.map(|function| function.blocks[function.edges[edge].to].name.clone());
         UnnoticedChange {
             kind: change.kind,
+            message: change.words(text),
             span: located(change.span),
             edit: Edit { span: located(change.edit.span), text: change.edit.text },
             line_matched: change.is_line_matched,
@@ -82,7 +103,14 @@ pub fn strength(test: &[u8], output: &[u8], flags: &[String]) -> Result<Strength
             targets: change.edges.iter().filter_map(target).collect(),
         }
     };
+    let weak_spot = |spot: strength::WeakSpot| WeakSpot {
+        span: located(spot.span),
+        changes: spot.changes.collect(),
+        message: spot.message,
+    };
     Ok(StrengthReport {
+        summary: strength.summary(text, request.output.module()),
+        weak_spots: strength.weak_spots.into_iter().map(weak_spot).collect(),
         tried: strength.tried as u32,
         unnoticed: strength.unnoticed.into_iter().map(unnoticed).collect(),
         complete: strength.stopped_at.is_none(),

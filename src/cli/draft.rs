@@ -74,14 +74,14 @@ pub fn draft(arguments: DraftArguments) -> crate::Outcome {
     let lines = shared.take_own_words()?;
     let (texts, flags) = read_texts(std::mem::take(&mut shared.words))?;
     let report = api::draft(&texts.test.bytes, &texts.input.bytes, &flags, &functions, &lines)?;
-    shared.deliver(&texts, &report, directives, "no directive could be written that matches just here")
+    shared.deliver(&texts, &report, directives)
 }
 
 pub fn tighten(TightenArguments { mut shared }: TightenArguments) -> crate::Outcome {
     let lines = shared.take_own_words()?;
     let (texts, flags) = read_texts(std::mem::take(&mut shared.words))?;
     let report = api::tighten(&texts.test.bytes, &texts.input.bytes, &flags, &lines)?;
-    shared.deliver(&texts, &report, false, "a change here still goes unnoticed")
+    shared.deliver(&texts, &report, false)
 }
 
 impl Shared {
@@ -98,7 +98,7 @@ impl Shared {
         self.lines.iter().flat_map(|list| list.split(',')).map(range).collect()
     }
 
-    fn deliver(&self, texts: &Texts, report: &DraftReport, only_directives: bool, why_left: &str) -> crate::Outcome {
+    fn deliver(&self, texts: &Texts, report: &DraftReport, only_directives: bool) -> crate::Outcome {
         let (path, old) = (Path::new(&texts.test.name), &texts.test.bytes);
         let new = patch::applied(old, &report.edits);
         if self.write {
@@ -113,13 +113,9 @@ impl Shared {
             patch::print_diff(path, old, &new)?;
         }
         if !self.json {
-            for lines in report.left.chunk_by(|one, next| one.line + 1 == next.line) {
-                let more = lines[1..].last().map_or(String::new(), |last| format!(", up to line {}", last.line));
-                eprintln!("{}:{}: note: {why_left}{more}", visible(&texts.input.name), lines[0].line);
-            }
-            for call in &report.unchecked_calls {
-                let name = visible(&texts.test.name);
-                eprintln!("{name}:{}: note: this RUN line reads the new checks too, and is unchecked", call.line);
+            for note in &report.notes {
+                let place = note.location.map(|it| format!("{}:{}: ", texts.get(it.text).name, it.span.line));
+                eprintln!("{}note: {}", visible(&place.unwrap_or_default()), visible(&note.message));
             }
             if report.edits.is_empty() && report.left.is_empty() {
                 eprintln!("phiscope: note: there is nothing to add");

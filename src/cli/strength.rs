@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use phiscope::api::{self, ChangeKind, StrengthReport, UnnoticedChange};
+use phiscope::api::{self, ChangeKind, StrengthReport};
 
 use crate::check::{FLAGS_HELP, read_request, take_switch};
 use crate::excerpt::{Marked, Text, Texts, visible};
@@ -14,9 +14,6 @@ Examples:
   phiscope strength test.ll --input-file test.out --check-prefixes CHECK,FAST
 
 Exit status: 0 if every change is noticed, 1 if not, 2 if the test fails or cannot be used.";
-
-/// How many functions are named in one message.
-const MAX_NAMED: usize = 5;
 
 /// Change a passing test's output in small ways, and show the changes that go unnoticed
 #[derive(clap::Args)]
@@ -51,69 +48,19 @@ pub fn read_texts(words: Vec<String>) -> Result<(Texts, Vec<String>), String> {
 }
 
 fn write_report(out: &mut impl Write, output: &Text, report: &StrengthReport) -> io::Result<()> {
-    let name = visible(&output.name);
-    let lines: Vec<&[UnnoticedChange]> =
-        report.unnoticed.chunk_by(|one, next| one.span.line == next.span.line).collect();
-    let is_unchecked = |line: &[UnnoticedChange]| !line[0].line_matched;
-    let continues = |one: &&[UnnoticedChange], next: &&[UnnoticedChange]| {
-        is_unchecked(one) && is_unchecked(next) && one[0].span.line + 1 == next[0].span.line
-    };
-    for run in lines.chunk_by(continues) {
-        let (first, last) = (&run[0][0], &run[run.len() - 1][0]);
+    for spot in &report.weak_spots {
+        let first = &report.unnoticed[spot.changes[0]];
         let function = first.function.as_ref().filter(|name| !name.is_empty());
-        let place = function.map_or(String::new(), |name| format!("in @{}, ", visible(name)));
-        write!(out, "{name}:{}: {place}", first.span.line)?;
-        match run {
-            [changes] if first.line_matched => write_line(out, output, changes)?,
-            [_] => writeln!(out, "no directive matches `{}`", shown(line_of(output, first).1))?,
-            _ => writeln!(out, "no directive matches the {} lines up to line {}", run.len(), last.span.line)?,
+        let place = function.map_or(String::new(), |name| format!("in @{name}, "));
+        writeln!(out, "{}", visible(&format!("{}:{}: {place}{}", output.name, spot.span.line, spot.message)))?;
+        if first.line_matched {
+            let changes = spot.changes.iter().map(|&index| &report.unnoticed[index]);
+            let mut marks: Vec<_> = changes.filter(|it| it.kind != ChangeKind::LostLine).map(|it| it.span).collect();
+            marks.sort_by_key(|span| span.start);
+            let start = memchr::memrchr(b'\n', &output.bytes[..spot.span.start as usize]).map_or(0, |at| at + 1);
+            let Marked { line, carets } = output.marked(start, &marks);
+            [line, carets].iter().filter(|row| !row.is_empty()).try_for_each(|row| writeln!(out, "{row}"))?;
         }
     }
-    if report.passes_untransformed {
-        let functions = &report.transformed_functions;
-        let named: Vec<String> = functions.iter().take(MAX_NAMED).map(|name| format!("@{}", visible(name))).collect();
-        let more = if functions.len() > MAX_NAMED { " and more" } else { "" };
-        writeln!(out, "The test also passes on its own input, though the tool changed {}{more}.", named.join(", "))?;
-    }
-    match report.tried {
-        0 if report.complete => writeln!(out, "The output has no instruction to change.")?,
-        tried => writeln!(out, "The test notices {} of {tried} changes.", tried as usize - report.unnoticed.len())?,
-    }
-    if let Some(stop) = report.stopped_at {
-        writeln!(out, "The budget ran out: nothing is known of the output from line {} on.", stop.line)?;
-    }
-    Ok(())
-}
-
-fn write_line(out: &mut impl Write, output: &Text, changes: &[UnnoticedChange]) -> io::Result<()> {
-    let described: Vec<String> = changes.iter().map(|change| describe(output, change)).collect();
-    writeln!(out, "unnoticed: {}", described.join("; "))?;
-    let words = changes.iter().filter(|change| change.kind != ChangeKind::LostLine);
-    let mut marks: Vec<_> = words.map(|change| change.span).collect();
-    marks.sort_by_key(|span| span.start);
-    let Marked { line, carets } = output.marked(line_of(output, &changes[0]).0, &marks);
-    if carets.is_empty() { writeln!(out, "{line}") } else { writeln!(out, "{line}\n{carets}") }
-}
-
-fn describe(output: &Text, change: &UnnoticedChange) -> String {
-    let (old, new) = (shown(&output.bytes[change.span.range()]), shown(change.edit.text.as_bytes()));
-    match change.kind {
-        ChangeKind::LostLine => "the line lost".into(),
-        ChangeKind::Flag => format!("`{old}` lost"),
-        ChangeKind::SwappedTargets => "the targets swapped".into(),
-        _ => format!("`{new}` for `{old}`"),
-    }
-}
-
-/// Where the change's line starts, and its text.
-fn line_of<'a>(output: &'a Text, change: &UnnoticedChange) -> (usize, &'a [u8]) {
-    let start = memchr::memrchr(b'\n', &output.bytes[..change.span.start as usize]).map_or(0, |at| at + 1);
-    (start, output.bytes[start..].split(|&byte| byte == b'\n').next().unwrap_or_default())
-}
-
-/// On one line, and cut short if it is long.
-fn shown(bytes: &[u8]) -> String {
-    const LONGEST: usize = 80;
-    let text = visible(&String::from_utf8_lossy(bytes.trim_ascii()));
-    text.chars().take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
+    report.summary.iter().try_for_each(|sentence| writeln!(out, "{}", visible(sentence)))
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use rustc_hash::FxHashSet;
 
-use super::draft::{Choice, Draft, Existing, chosen_lines, other_calls, write};
+use super::draft::{Choice, Draft, Existing, Written, chosen_lines, other_calls, write};
 use super::output::{LineId, Mention, Name, Output};
 use super::refusal::Refusal;
 use super::strength::{Change, ChangeKind, strength_within};
@@ -15,6 +15,10 @@ use crate::filecheck::Options;
 use crate::filecheck::engine::PartKind;
 use crate::test_file::TestFile;
 use crate::text::{Edit, Span, apply_edits};
+
+/// How many lines above each chosen one are spelled out with it, at each attempt. A line that looks like
+/// another is told from it only by what comes before.
+const LINES_ABOVE: [usize; 3] = [0, 1, 3];
 
 /// `lines` are of the output, counted from 1. With none, it ties every branch that a directive matches, but whose
 /// targets could change unnoticed. [`Draft::left`] has the chosen lines on which a change still goes unnoticed.
@@ -42,29 +46,52 @@ pub fn tighten(
     if lines.is_empty() {
         chosen = weak_lines(&before.unnoticed);
     }
-    let mut needed = chosen.clone();
-    needed.extend(chosen.iter().flat_map(|&line| needed_by(&output, &existing, line)));
-
-    let prepared = TestFile::new(test.name.clone(), edited(given, &sigils_moved_out(&output, &existing, &needed)));
-    let existing = Existing::read(prepared.source.given(), &lenient, &output)?;
-    let written = write(&prepared, options, &output, &existing, needed);
-    let tightened = edited(existing.test, &written.edits);
-
-    let after = strength_within(&tightened, options, &output, part)?;
     let known: FxHashSet<_> = before.unnoticed.iter().map(|change| (change.kind, change.span)).collect();
     let is_measured = |change: &&Change| before.stopped_at.is_none_or(|line| change.span.start < line.start);
-    let is_weaker =
-        after.unnoticed.iter().filter(is_measured).any(|change| !known.contains(&(change.kind, change.span)));
-    let code = |lines: BTreeSet<LineId>| lines.into_iter().map(|line| output.lines[line].code).collect();
-    if is_weaker || written.edits.is_empty() {
-        let left = &(&weak_lines(&before.unnoticed) | &written.left) & &chosen;
-        return Ok(Draft { left: code(left), ..Draft::default() });
+    let why_left = "a change here still goes unnoticed";
+    let mut best = Draft::new(Vec::new(), &output, (&weak_lines(&before.unnoticed) & &chosen, why_left), Vec::new());
+    for above in LINES_ABOVE {
+        let (tightened, written) = spell_out(test, options, &output, &existing, &chosen, above)?;
+        let after = strength_within(&tightened, options, &output, part)?;
+        let unnoticed: Vec<&Change> = after.unnoticed.iter().filter(is_measured).collect();
+        let is_weaker = unnoticed.iter().any(|change| !known.contains(&(change.kind, change.span)));
+        let left = &(&weak_lines(&after.unnoticed) | &written.left) & &chosen;
+        let is_better = match best.edits.is_empty() {
+            true => unnoticed.len() < before.unnoticed.len() || before.stopped_at.is_some(),
+            false => left.len() < best.left.len(),
+        };
+        if is_better && !is_weaker && !written.edits.is_empty() {
+            let unchecked_calls = other_calls(test, options, &written.prefixes);
+            best = Draft::new(edits_between(given, &tightened), &output, (left, why_left), unchecked_calls);
+        }
+        if best.left.is_empty() {
+            break;
+        }
     }
-    Ok(Draft {
-        edits: edits_between(given, &tightened),
-        left: code(&(&weak_lines(&after.unnoticed) | &written.left) & &chosen),
-        unchecked_calls: other_calls(test, options, &written.prefixes),
-    })
+    Ok(best)
+}
+
+/// The test with the `chosen` lines, what they need and so many lines `above` each spelled out.
+fn spell_out(
+    test: &TestFile,
+    options: &Options,
+    output: &Output,
+    existing: &Existing,
+    chosen: &BTreeSet<LineId>,
+    above: usize,
+) -> Result<(String, Written), Refusal> {
+    let mut needed = chosen.clone();
+    for &line in chosen {
+        needed.extend(needed_by(output, existing, line));
+        let first = output.function_at(line).map_or(LineId::new(0), |function| function.first);
+        let earlier = (first.index()..line.index()).rev().map(LineId::new);
+        needed.extend(earlier.filter(|&line| !output.lines[line].code.is_empty()).take(above));
+    }
+    let prepared = edited(existing.test, &sigils_moved_out(output, existing, &needed));
+    let (prepared, lenient) = (TestFile::new(test.name.clone(), prepared), Existing::lenient(options));
+    let existing = Existing::read(prepared.source.given(), &lenient, output)?;
+    let written = write(&prepared, options, output, &existing, needed);
+    Ok((edited(existing.test, &written.edits), written))
 }
 
 /// From the start of the first line's function to the end of the last line's.

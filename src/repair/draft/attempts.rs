@@ -1,21 +1,21 @@
 //! Matches what was drafted, and drafts again until each directive lands on the line that it was written for.
 //!
-//! A pattern may match too early, on a line that looks the same, or capture too much. The first remedy is to write
-//! its function's patterns narrowly, the next to spell out the line that got in the way, and the last to give up
-//! on that function's lines.
+//! A pattern may match too early, on a line that looks the same, or capture too much. The remedies, from the least
+//! intrusive on, are to tie it to the start of its line, to spell out the line that got in the way, to write its
+//! function's patterns narrowly, and to give up on that function's lines.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
 use super::existing::Existing;
-use super::patterns::{Patterns, spell};
+use super::patterns::{Narrow, Patterns, spell};
 use super::placement::place;
 use crate::filecheck::{self, Kind, Options, Status, Verdict};
 use crate::repair::output::{LineId, Output};
 use crate::repair::style::prefix_of;
 use crate::test_file::TestFile;
-use crate::text::{Edit, apply_edits};
+use crate::text::{Edit, Span, apply_edits};
 
 /// Each attempt matches the whole test, and mends every function in which something went wrong.
 const MAX_ATTEMPTS: usize = 40;
@@ -34,6 +34,8 @@ pub struct Written {
 struct Miss {
     wanted: LineId,
     found: Option<LineId>,
+    /// Whether its match starts inside that line, as `ret` does in the comment `%common.ret`.
+    is_mid_line: bool,
     kind: Kind,
 }
 
@@ -46,7 +48,7 @@ pub fn write(
     lines: BTreeSet<LineId>,
 ) -> Written {
     let function_of = |line: LineId| output.lines[line].function;
-    let (chosen, mut lines, mut narrow) = (lines.clone(), lines, FxHashSet::default());
+    let (chosen, mut lines, mut narrow) = (lines.clone(), lines, Narrow::default());
     // What `--implicit-check-not` finds is the draft's fault only if the test was free of it.
     let strict = Options { allow_unused_prefixes: true, ..options.clone() };
     let passes = filecheck::check(existing.test.as_bytes(), output.text.as_bytes(), &strict).verdict == Verdict::Pass;
@@ -76,8 +78,12 @@ pub fn write(
             let is_in_the_way = |found: &LineId| *found < miss.wanted && !output.lines[*found].code.is_empty();
             let obstacle = miss.found.filter(is_in_the_way).filter(|_| miss.kind != Kind::Label);
             let is_mended = !mended.insert(function)
+                || miss.is_mid_line
+                    && cause == miss.wanted
+                    && existing.on(cause).is_empty()
+                    && narrow.lines.insert(cause)
                 || obstacle.is_some_and(|line| function_of(line) == function && lines.insert(line))
-                || narrow.insert(function)
+                || narrow.functions.insert(function)
                 || obstacle.is_some_and(|line| lines.insert(line));
             if !is_mended {
                 lines.retain(|&line| function_of(line) != function);
@@ -107,7 +113,9 @@ fn judge(
     let miss = |(checked, &(_, _, wanted)): (&&filecheck::Checked, &(_, _, LineId))| {
         let found = checked.matches.last().map(|found| output.line_at(found.end));
         let is_miss = checked.status == Status::Failed || checked.status == Status::Matched && found != Some(wanted);
-        is_miss.then_some(Miss { wanted, found, kind: checked.kind })
+        let starts_inside = |span: &Span| span.start > output.lines[output.line_at(span.start)].code.start;
+        let is_mid_line = checked.kind != Kind::Same && checked.matches.last().is_some_and(starts_inside);
+        is_miss.then_some(Miss { wanted, found, is_mid_line, kind: checked.kind })
     };
     let mut misses: Vec<Miss> = positive.iter().zip(&wanted).filter_map(miss).collect();
     // A label that lands too early makes its neighbours miss, through no fault of theirs.
@@ -117,7 +125,7 @@ fn judge(
     let failed = outcome.directives.iter().filter(|it| it.kind == Kind::Not && it.status == Status::Failed);
     let excluded = failed.filter_map(|checked| checked.matches.first()).map(|found| output.line_at(found.start));
     if misses.is_empty() {
-        misses.extend(excluded.map(|wanted| Miss { wanted, found: None, kind: Kind::Not }));
+        misses.extend(excluded.map(|wanted| Miss { wanted, found: None, is_mid_line: false, kind: Kind::Not }));
     }
     if outcome.verdict == Verdict::Pass && misses.is_empty() { Ok(()) } else { Err(misses) }
 }

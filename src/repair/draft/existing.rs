@@ -58,6 +58,11 @@ impl<'a> Existing<'a> {
         &self.test[span.range()]
     }
 
+    /// Whether `update_llc_test_checks.py` has left its note on the first line.
+    pub fn is_generated_assembly(&self) -> bool {
+        self.test.lines().next().is_some_and(|first| first.contains("update_llc_test_checks"))
+    }
+
     /// The directives that match on a line, from left to right.
     pub fn on(&self, line: LineId) -> &[DirectiveId] {
         self.by_line.get(&line).map_or(&[], Vec::as_slice)

@@ -14,17 +14,17 @@ mod variables;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-pub(super) use attempts::write;
+pub(super) use attempts::{Written, write};
 pub(super) use existing::Existing;
 
-use super::output::{LineId, Name, Outermost, Output};
+use super::output::{Line, LineId, Name, Outermost, Output};
 use super::refusal::Refusal;
-use crate::filecheck::Options;
+use crate::filecheck::{Options, Place};
 use crate::lit::CheckFile;
 use crate::test_file::TestFile;
 use crate::text::{Edit, Span};
 
-/// What to write checks for. With nothing chosen, it is each function on whose code no directive matches.
+/// What to write checks for. With nothing chosen, it is each function whose code no directive matches or excludes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choice {
     pub functions: Vec<String>,
@@ -41,6 +41,27 @@ pub struct Draft {
     pub left: Vec<Span>,
     /// The other RUN lines that read a prefix that was written. Their outputs have not been matched.
     pub unchecked_calls: Vec<Span>,
+    /// Both of those in words, with one note for each run of lines.
+    pub notes: Vec<(Place, String)>,
+}
+
+impl Draft {
+    pub(super) fn new(
+        edits: Vec<Edit>,
+        output: &Output,
+        (left, why_left): (BTreeSet<LineId>, &str),
+        unchecked_calls: Vec<Span>,
+    ) -> Draft {
+        let left: Vec<&Line> = left.into_iter().map(|line| &output.lines[line]).collect();
+        let of_run = |run: &[&Line]| {
+            let more = run[1..].last().map_or(String::new(), |last| format!(", up to line {}", last.number));
+            (Place::Input(run[0].code), format!("{why_left}{more}"))
+        };
+        let of_call = |&call| (Place::Test(call), "this RUN line reads the new checks too, and is unchecked".into());
+        let runs = left.chunk_by(|one, next| one.number + 1 == next.number);
+        let notes = runs.map(of_run).chain(unchecked_calls.iter().map(of_call)).collect();
+        Draft { edits, left: left.iter().map(|line| line.code).collect(), unchecked_calls, notes }
+    }
 }
 
 /// The directives that the test already has for this call must pass.
@@ -52,11 +73,8 @@ pub fn draft(test: &TestFile, options: &Options, output: &TestFile, choice: &Cho
     let anchors: Vec<LineId> = lines.iter().flat_map(|&line| anchors(&output, &existing, line)).collect();
     lines.extend(anchors);
     let written = write(test, options, &output, &existing, lines);
-    Ok(Draft {
-        unchecked_calls: other_calls(test, options, &written.prefixes),
-        left: written.left.iter().map(|&line| output.lines[line].code).collect(),
-        edits: written.edits,
-    })
+    let left = (written.left, "no directive could be written that matches just here");
+    Ok(Draft::new(written.edits, &output, left, other_calls(test, options, &written.prefixes)))
 }
 
 pub(super) fn chosen_lines(output: &Output, existing: &Existing, choice: &Choice) -> Result<BTreeSet<LineId>, Refusal> {
@@ -66,8 +84,14 @@ pub(super) fn chosen_lines(output: &Output, existing: &Existing, choice: &Choice
         if output.functions.is_empty() {
             return Err(Refusal::NoFunctions);
         }
-        let is_unchecked = |it: &&Outermost| code(it).all(|line| line == it.header || existing.on(line).is_empty());
-        functions.extend(output.functions.iter().filter(is_unchecked));
+        let is_unchecked = |it: &&Outermost| {
+            let excludes = |&id| existing.exclusions_after(Some(id)).next().is_some();
+            !existing.on(it.header).iter().any(excludes)
+                && code(it).all(|line| line == it.header || existing.on(line).is_empty())
+        };
+        // A script of MLIR's transform dialect is printed with the code that it changed, and is not under test.
+        let is_script = |it: &Outermost| output.slice(output.lines[it.header].code).starts_with("transform.");
+        functions.extend(output.functions.iter().filter(is_unchecked).filter(|it| !is_script(it)));
     }
     for name in &choice.functions {
         let is_named = |it: &&Outermost| output.module.functions[it.id].name == name.trim_start_matches('@');

@@ -29,16 +29,24 @@ pub struct Patterns {
     pub added: Vec<Added>,
 }
 
-/// In the `narrow` functions, patterns are anchored and their regexes cannot match more than a name.
+/// Where a plain pattern matches what it should not.
+#[derive(Default)]
+pub struct Narrow {
+    /// Their patterns are tied to the start of the line.
+    pub lines: FxHashSet<LineId>,
+    /// Their patterns are anchored, and their regexes cannot match more than a name.
+    pub functions: FxHashSet<Option<usize>>,
+}
+
 pub fn spell(
     output: &Output,
     existing: &Existing,
     options: &Options,
     lines: &BTreeSet<LineId>,
-    narrow: &FxHashSet<Option<usize>>,
+    narrow: &Narrow,
 ) -> Patterns {
     let variables = Variables::new(output, existing, options);
-    let mut speller = Speller { output, existing, options, variables, patterns: Patterns::default() };
+    let mut speller = Speller { output, existing, options, narrow, variables, patterns: Patterns::default() };
     let rewritten: FxHashSet<DirectiveId> =
         lines.iter().flat_map(|&line| existing.on(line)).copied().filter(|&id| existing.can_rewrite(id)).collect();
     existing.directives.indices().filter(|id| rewritten.contains(id)).for_each(|id| speller.variables.expect(id));
@@ -48,7 +56,7 @@ pub fn spell(
         let after = existing.before(line);
         if function.replace(output.lines[line].function) != Some(output.lines[line].function) {
             speller.variables.enter_function(after, existing.on(line).is_empty() && speller.is_label(line));
-            speller.variables.is_narrow = narrow.contains(&output.lines[line].function);
+            speller.variables.is_narrow = narrow.functions.contains(&output.lines[line].function);
         }
         while let Some(id) = unpassed.next_if(|&id| Some(id) <= after) {
             if rewritten.contains(&id) { speller.rewrite(id) } else { speller.variables.pass(id) }
@@ -62,6 +70,7 @@ struct Speller<'a> {
     output: &'a Output<'a>,
     existing: &'a Existing<'a>,
     options: &'a Options,
+    narrow: &'a Narrow,
     variables: Variables<'a>,
     patterns: Patterns,
 }
@@ -96,7 +105,8 @@ impl Speller<'_> {
 
     /// Adds what the existing directives cannot say of a line.
     fn add(&mut self, line: LineId, after: Option<DirectiveId>) {
-        let (existing, code) = (self.existing, self.output.lines[line].code);
+        let (existing, code) = (self.existing, self.checked_part(line));
+        self.add_lines_between(line, after);
         let (kind, share) = match existing.on(line).last() {
             Some(&last) if existing.can_rewrite(last) || existing.directives[last].kind == Kind::Dag => return,
             Some(&last) => {
@@ -112,6 +122,40 @@ impl Speller<'_> {
         let pattern = self.pattern(line, share, None);
         let pattern = self.anchored(line, kind, share, pattern);
         self.patterns.added.push(Added { after, line, kind, pattern });
+    }
+
+    /// A line's code and, in a test that LLVM's script for assembly wrote, its comment.
+    fn checked_part(&self, id: LineId) -> Span {
+        let line = &self.output.lines[id];
+        let has_comments = self.existing.is_generated_assembly() && line.function.is_some() && !self.is_label(id);
+        self.trimmed(line.span).filter(|_| has_comments).unwrap_or(line.code)
+    }
+
+    /// Spells out the lines without code before `line` where LLVM's scripts do, so that a `-NEXT` can follow.
+    fn add_lines_between(&mut self, line: LineId, after: Option<DirectiveId>) {
+        let (output, is_new) = (self.output, self.existing.on(line).is_empty());
+        let Some(previous) = self.previous_line(after).filter(|&previous| is_new && previous + 1 < line) else {
+            return;
+        };
+        let spelled = |between: LineId| {
+            let own = &output.lines[between];
+            let is_inside = output.function_at(between).is_some_and(|function| function.first < between);
+            // The pattern for a blank line would match a blank at the end of the line above.
+            let is_blank =
+                output.slice(own.span) == "  " && !output.slice(output.lines[between - 1].span).ends_with(' ');
+            let mut pattern = String::new();
+            match self.trimmed(self.checked_part(between)) {
+                _ if !is_inside || !own.code.is_empty() => return None,
+                Some(comment) => self.push_text(&mut pattern, comment),
+                None if output.language_at(between)? == Language::Mir && is_blank => {
+                    pattern += "{{  $}}";
+                }
+                None => return None,
+            }
+            Some(Added { after, line: between, kind: Kind::Next, pattern })
+        };
+        let added: Option<Vec<Added>> = output.lines_from(previous + 1, line - 1).map(spelled).collect();
+        self.patterns.added.extend(added.into_iter().flatten());
     }
 
     /// The line of the directive just before a new one, if a `-NEXT` may follow that.
@@ -165,11 +209,15 @@ impl Speller<'_> {
             if share.end < whole.end {
                 push_block(&mut pattern, "{{.*}}");
             }
-        } else if self.variables.is_narrow && kind != Kind::Same {
-            if share.end == whole.end {
+        } else if kind != Kind::Same {
+            if self.variables.is_narrow && share.end == whole.end {
                 push_block(&mut pattern, "{{$}}");
             }
-            pattern.insert_str(0, if share.start == whole.start { "{{^}}" } else { "" });
+            if self.narrow.lines.contains(&line) || self.variables.is_narrow && share.start == whole.start {
+                let mut anchor = String::from("{{^}}");
+                self.push_text(&mut anchor, Span { end: share.start, ..whole });
+                pattern.insert_str(0, &anchor);
+            }
         }
         pattern
     }

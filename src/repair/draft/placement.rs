@@ -137,7 +137,9 @@ impl Placer<'_> {
             }
             let is_llvm = self.output.language_at(line) == Some(Language::Llvm);
             let is_set_off = is_inside && is_llvm && layout.keeps_indentation;
-            let (at, margin) = (start.span.start, self.indentation(function.header));
+            // A MIR function's code is a YAML block, whose indentation is not its own.
+            let outermost = if language == Language::Mir { function.first } else { function.header };
+            let (at, margin) = (start.span.start, self.indentation(outermost));
             (floor..=ceiling).contains(&at).then_some(Place {
                 at,
                 layout,

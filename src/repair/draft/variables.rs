@@ -43,8 +43,8 @@ impl<'a> Variables<'a> {
     pub fn new(output: &'a Output, existing: &'a Existing, options: &'a Options) -> Variables<'a> {
         let literal: FxHashSet<Name> =
             existing.directives.indices().flat_map(|id| existing.literal_mentions(id)).map(|it| it.name).collect();
-        let spells_labels = literal.iter().any(|name| matches!(name, Name::Block(..)))
-            || existing.test.lines().next().is_some_and(|first| first.contains("update_llc_test_checks"));
+        let spells_labels =
+            literal.iter().any(|name| matches!(name, Name::Block(..))) || existing.is_generated_assembly();
         let all_names = FreshNames::beside(&existing.directives.raw);
         let long_lived = long_lived(existing, options);
         let globals = mentioned(existing, existing.directives.indices()).chain(long_lived.clone());
@@ -162,7 +162,7 @@ impl<'a> Variables<'a> {
         let opcode = output.opcode(line).filter(|_| is_numbered_register && mention.defines);
         let variable = match (mention.name, opcode) {
             (Name::Alias(_), _) => format!("${}", self.global_names.fresh(bare, stem)),
-            (_, Some(opcode)) => self.local_names.fresh(output.slice(opcode).trim_start_matches("G_"), stem),
+            (_, Some(opcode)) => self.local_names.fresh(register_name(output.slice(opcode)), stem),
             (_, None) => self.local_names.fresh(bare, stem),
         };
         let regex = match (mention.name, language) {
@@ -200,6 +200,22 @@ impl<'a> Variables<'a> {
         if self.holders.get(&name).is_some_and(|holder| holder.variable == variable) {
             self.holders.remove(&name);
         }
+    }
+}
+
+/// A virtual register is named after the opcode that defines it, which LLVM's script for MIR shortens.
+fn register_name(opcode: &str) -> &str {
+    match opcode.trim_start_matches("G_") {
+        "CONSTANT" | "FCONSTANT" => "C",
+        "IMPLICIT_DEF" => "DEF",
+        "GLOBAL_VALUE" => "GV",
+        "MERGE_VALUES" => "MV",
+        "UNMERGE_VALUES" => "UV",
+        "INTRINSIC" | "INTRINSIC_W_SIDE_EFFECTS" => "INT",
+        "INSERT_VECTOR_ELT" => "IVEC",
+        "EXTRACT_VECTOR_ELT" => "EVEC",
+        "SHUFFLE_VECTOR" => "SHUF",
+        other => other,
     }
 }
 

@@ -46,11 +46,32 @@ pub fn find(output: &Output) -> Vec<Mention> {
             mentions.extend(block.mentions.iter().map(|&span| mention(span, name, false)));
         }
     }
+    mentions.extend(label_addresses(output).into_iter().map(|(span, name)| mention(span, name, false)));
     mentions.extend(unmodelled(output).into_iter().map(|(span, name, defines)| mention(span, name, defines)));
     // The sort is stable, so what the model knows wins.
     mentions.sort_by_key(|mention| mention.span.start);
     mentions.dedup_by(|next, kept| next.span.start < kept.span.end);
     mentions
+}
+
+/// Where assembly takes a block's address, as in `movq $.LBB0_9, %rax`. That is no edge, so the model leaves it out.
+fn label_addresses(output: &Output) -> Vec<(Span, Name)> {
+    let mut found = Vec::new();
+    for outermost in &output.functions {
+        let function = &output.module.functions[outermost.id];
+        if function.language != Language::Assembly {
+            continue;
+        }
+        let blocks = function.blocks.iter_enumerated();
+        let labels: FxHashMap<&str, BlockId> =
+            blocks.filter_map(|(id, it)| Some((output.slice(it.label?), id))).collect();
+        for token in output.lines_from(outermost.first, outermost.last).flat_map(|line| &output.lines[line].tokens) {
+            let name = output.slice(token.span).trim_start_matches('$');
+            let block = labels.get(name).map(|&block| Name::Block(outermost.id, block));
+            found.extend(block.map(|block| (Span::of(name, output.text), block)));
+        }
+    }
+    found
 }
 
 /// The names that the model has no place for, each with whether it is defined there.

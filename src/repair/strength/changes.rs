@@ -70,6 +70,10 @@ impl<'a> Changes<'a> {
         Changes { output, matched: matched.flat_map(|checked| &checked.matches).flat_map(lines).collect() }
     }
 
+    pub fn is_matched(&self, line: LineId) -> bool {
+        self.matched.contains(&line)
+    }
+
     /// Only instructions are changed, unless the output has none: then every line is.
     pub fn of_line(&self, id: LineId) -> Vec<Change> {
         let line = &self.output.lines[id];
@@ -90,7 +94,7 @@ impl<'a> Changes<'a> {
     }
 
     fn change(&self, line: LineId, kind: ChangeKind, span: Span, edit: Edit) -> Change {
-        let (is_line_matched, block) = (self.matched.contains(&line), self.output.lines[line].block);
+        let (is_line_matched, block) = (self.is_matched(line), self.output.lines[line].block);
         Change { kind, span, edit, is_line_matched, block, edges: Vec::new() }
     }
 

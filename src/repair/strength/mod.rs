@@ -8,9 +8,11 @@ mod steps;
 #[cfg(test)]
 pub(super) mod tests;
 mod untransformed;
+mod wording;
 mod words;
 
 pub use changes::{Change, ChangeKind};
+pub use wording::WeakSpot;
 
 use super::output::Output;
 use super::refusal::Refusal;
@@ -27,6 +29,8 @@ pub struct Strength {
     pub tried: usize,
     /// Those with which the test still passes, in the order of the output's lines.
     pub unnoticed: Vec<Change>,
+    /// The same, gathered by line or by stretch, and in words.
+    pub weak_spots: Vec<WeakSpot>,
     /// Where the budget ran out: the line of the output from which on nothing is known.
     pub stopped_at: Option<Span>,
     /// The output's functions that differ from the test's own code, if the test passes on that code too.
@@ -53,16 +57,20 @@ fn measure(test: &str, options: &Options, output: &Output, part: Span, budget: B
     let mut replay = Replay::new(test, options, output.text, &plan, &input, &outcome, budget);
     let changes = changes::Changes::new(output, &outcome);
     let mut strength = Strength::default();
-    for (id, line) in output.lines.iter_enumerated().filter(|(_, line)| part.contains(line.span.start)) {
+    'lines: for (id, line) in output.lines.iter_enumerated().filter(|(_, line)| part.contains(line.span.start)) {
         for change in changes.of_line(id) {
             match replay.passes_with(&change.edit) {
                 Ok(true) => strength.unnoticed.push(change),
                 Ok(false) => {}
-                Err(_) => return Ok(Strength { stopped_at: Some(line.span), ..strength }),
+                Err(_) => {
+                    strength.stopped_at = Some(line.span);
+                    break 'lines;
+                }
             }
             strength.tried += 1;
         }
     }
+    strength.weak_spots = wording::weak_spots(output, &changes, &strength.unnoticed);
     Ok(strength)
 }
 

@@ -60,6 +60,21 @@ fn a_regex_for_any_register_lets_another_through() {
 }
 
 #[test]
+fn unmatched_lines_are_one_spot_up_to_the_next_match() {
+    let clamp = file(CLAMP);
+    let strength = strength(&file("CHECK: icmp {{.*}} %y, %top"), &Options::default(), &clamp).unwrap();
+    assert_eq!(
+        strength.weak_spots.iter().map(|spot| &spot.message).collect::<Vec<_>>(),
+        [
+            "no directive matches `%y = add nsw i8 %x, 3`",
+            "unnoticed: `sle` for `sgt`",
+            "no directive matches lines 5 to 11"
+        ]
+    );
+    assert_eq!(strength.weak_spots[2].changes.end, strength.unnoticed.len());
+}
+
+#[test]
 fn a_failing_test_and_an_empty_output_are_refused() {
     let refusal = |test, output| strength(&file(test), &Options::default(), &file(output)).unwrap_err();
     assert_eq!(refusal("CHECK: mul", CLAMP), Refusal::Fails);

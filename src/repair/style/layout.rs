@@ -22,6 +22,8 @@ pub struct Layout {
     /// The blanks between the marker and the head.
     gap: String,
     alignment: Alignment,
+    /// LLVM's scripts leave a `-SAME` out of the patterns' column.
+    aligns_same: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +46,10 @@ impl Layout {
         let is_padded_in_front = |row: &&Row| row.gap.len() > shortest_gap.len().max(1);
         let mut colons = rows.iter().filter(is_padded_in_front).map(Row::colon_column);
         let colons = colons.find(|&column| rows.iter().filter(|it| it.colon_column() == column).count() > 1);
-        let is_padded = 2 * rows.iter().filter(|row| row.padding > 1).count() >= rows.len();
-        let alignment = match (colons, rows.iter().map(|row| row.head + row.padding).min()) {
+        let aligns_same = rows.iter().all(|row| !row.is_same || row.padding > 1);
+        let aligned = || rows.iter().filter(|row| aligns_same || !row.is_same);
+        let is_padded = 2 * aligned().filter(|row| row.padding > 1).count() >= aligned().count();
+        let alignment = match (colons, aligned().map(|row| row.head + row.padding).min()) {
             (Some(column), _) => Alignment::Colons(column),
             (None, Some(column)) if is_padded => Alignment::Patterns(column),
             _ => Alignment::None,
@@ -59,6 +63,7 @@ impl Layout {
             line_end: line_end(directives[index].pattern.text),
             gap: text_of(if colons.is_some() { shortest_gap } else { own.gap }),
             alignment,
+            aligns_same,
         }
     }
 
@@ -72,6 +77,7 @@ impl Layout {
             keeps_indentation: true,
             gap: " ".into(),
             alignment: Alignment::Patterns(prefix.len() + "-LABEL: ".len()),
+            aligns_same: false,
         }
     }
 
@@ -123,6 +129,7 @@ impl Layout {
     pub fn line(&self, kind: Kind, pattern: &str) -> String {
         let padding = match self.alignment {
             _ if pattern.is_empty() => 0,
+            _ if kind == Kind::Same && !self.aligns_same => 1,
             Alignment::Patterns(column) => column.saturating_sub(self.head(kind).len()).max(1),
             _ => 1,
         };
@@ -138,6 +145,7 @@ struct Row<'a> {
     /// The length of the head, and that of the blanks after it.
     head: usize,
     padding: usize,
+    is_same: bool,
 }
 
 impl<'a> Row<'a> {
@@ -149,7 +157,14 @@ impl<'a> Row<'a> {
         let marker_length = before.iter().rev().take_while(|byte| b";/#*!@".contains(byte)).count();
         let indent = &before[..before.len() - before.trim_ascii_start().len()];
         let padding = test[head.end as usize..].iter().take_while(|byte| b" \t".contains(byte)).count();
-        Row { indent, marker: &before[before.len() - marker_length..], gap, head: head.len(), padding }
+        Row {
+            indent,
+            marker: &before[before.len() - marker_length..],
+            gap,
+            head: head.len(),
+            padding,
+            is_same: directive.kind == Kind::Same,
+        }
     }
 
     fn colon_column(&self) -> usize {
