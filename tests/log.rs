@@ -48,3 +48,40 @@ fn a_tools_error_is_printed_and_the_test_goes_to_its_own_failure() {
     let failures = &phiscope(&["log", "ci.txt", "t.ll", "--json"], &files).json()["failures"];
     assert_eq!((&failures[0]["test"], &failures[1]["check"]["directives"][1]["line"]), (&json!(""), &json!(2)));
 }
+
+/// FileCheck's error for the `-NEXT` on line 3, in a dump that starts with these lines at line 20.
+fn dump(lines: &[&str]) -> String {
+    let rows = lines.iter().zip(20..).map(|(line, number)| {
+        let error = if number == 20 { "next:3          X error: no match found\n" } else { "" };
+        format!("       {number}: {line} \n{error}")
+    });
+    format!("Check file: t.ll\n<<<<<<\n        .\n{}        .\n>>>>>>\n", rows.collect::<String>())
+}
+
+#[test]
+fn with_its_test_a_dump_gets_the_cause_that_the_whole_input_would() {
+    let test = b"; CHECK-LABEL: @f(\n; CHECK: body:\n; CHECK-NEXT: call void @log()\n\
+                 ; CHECK-NEXT: store i8 0, ptr %p\n; CHECK-NEXT: ret void\n";
+    let kind = |lines: &[&str]| {
+        let files = [("ci.txt", dump(lines).into_bytes()), ("t.ll", test.into())];
+        let files = files.each_ref().map(|(name, bytes)| (*name, &bytes[..]));
+        phiscope(&["log", "ci.txt", "t.ll", "--json"], &files).json()["failures"][0]["explain"]["mismatches"][0]["kind"]
+            .take()
+    };
+    assert_eq!(kind(&["body:", " store i8 0, ptr %p", " ret void"]), "missing");
+    assert_eq!(kind(&["body:", " call void @trace()", " store i8 0, ptr %p", " ret void"]), "changed");
+}
+
+#[test]
+fn filechecks_hint_is_kept_where_no_line_is_like_the_pattern() {
+    let hint = "09:01 # | <stdin>:9:1: note: possible intended match here\n09:01 # | unreachable\n09:01 # | ^\n";
+    let log = [&LOG.replace("ret i32 1", "entry:"), hint].concat();
+    let run = phiscope(&["log", "ci.txt"], &[("ci.txt", log.as_bytes())]);
+    assert!(run.stdout.contains("<input>:9: FileCheck's possible intended match"), "{}", run.stdout);
+}
+
+#[test]
+fn another_version_of_the_test_is_named_and_not_used() {
+    let run = phiscope(&["log", "ci.txt", "t.ll"], &[FILES[0], ("t.ll", b"; CHECK: entry\n; CHECK: ret void\n")]);
+    assert!(run.stdout.contains("not the version that ran") && !run.stdout.contains("ret void"), "{}", run.stdout);
+}

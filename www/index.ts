@@ -10,6 +10,7 @@ import type {
   ExplainReport,
   FixReport,
   LintReport,
+  LogReport,
   SearchReport,
   StrengthReport,
 } from "./reports.js";
@@ -36,6 +37,13 @@ export interface FixOptions {
   file?: string;
   /** Which repairs to take: all, which is the default, the cosmetic ones, or those for these indexes into `causes`. */
   accept?: "all" | "cosmetic" | readonly number[];
+}
+
+export interface LogOptions {
+  /** A test that failed, for the directives that the log does not quote. */
+  test?: string;
+  /** That test's path, which tells its failures from others where the log quotes no line. */
+  file?: string;
 }
 
 export interface TightenOptions {
@@ -116,6 +124,12 @@ export async function draft(
   const { functions = [], lines = [] } = asObject("options", options);
   const request = [asBytes("test", test), asBytes("output", output), asWords("flags", flags)] as const;
   return ask(engine.draft, ...request, asWords("functions", functions), asRanges("lines", lines));
+}
+
+/** Lists and explains the failures that a log records. */
+export async function log(text: string, options: LogOptions = {}): Promise<LogReport> {
+  const { test = "", file = "" } = asObject("options", options);
+  return ask(engine.readLog, asText("text", text), asText("file", file), asText("test", test));
 }
 
 /** Finds the control-flow graphs of a text's code and of its directives. */

@@ -107,6 +107,8 @@ export type DraftReport = {
 left: Array<Span>,
   /** The other RUN lines of the test that read these directives. Their outputs have not been matched. */
   unchecked_calls: Array<Span>,
+  /** Both of those, in words for the user. */
+  notes: Array<Note>,
 };
 
 /** One replacement. */
@@ -343,6 +345,8 @@ export type StrengthReport = {
   tried: number,
   /** Those that the test lets through, in the order of the output's lines. */
   unnoticed: Array<UnnoticedChange>,
+  /** The same changes, gathered by line or by stretch. */
+  weak_spots: Array<WeakSpot>,
   /** Whether every line was tried. */
   complete: boolean,
   /** If not, the line of the output at which the budget ran out. */
@@ -351,6 +355,8 @@ export type StrengthReport = {
   passes_untransformed: boolean,
   /** If so, the functions in which it differs. */
   transformed_functions: Array<string>,
+  /** The sentences that sum it up; backticks mark code. */
+  summary: Array<string>,
 };
 
 /** One of the two texts that FileCheck reads. */
@@ -360,6 +366,8 @@ export type TextRole = "test" | "input";
 export type UnnoticedChange = {
   /** What was changed. */
   kind: ChangeKind,
+  /** In words for the user; backticks mark code. */
+  message: string,
   /** Of the output: the word, the lost line's code, or the first of the swapped targets. */
   span: Span,
   /** The change itself, as an edit of the output. */
@@ -386,3 +394,13 @@ export type Unrepaired = {
 
 /** FileCheck's answer. */
 export type Verdict = "pass" | "fail" | "error";
+
+/** A line that the test matches loosely, or a stretch of one function in which it matches nothing. */
+export type WeakSpot = {
+  /** Of the output. */
+  span: Span,
+  /** Indexes into `StrengthReport::unnoticed`. */
+  changes: Array<number>,
+  /** In words for the user; backticks mark code. */
+  message: string,
+};

@@ -7,7 +7,7 @@ use std::{env, fs};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{
-    CallsReport, CfgReport, CheckReport, DraftReport, ExplainReport, FixReport, LintReport, SearchReport,
+    CallsReport, CfgReport, CheckReport, DraftReport, ExplainReport, FixReport, LintReport, LogReport, SearchReport,
     StrengthReport,
 };
 

@@ -62,7 +62,10 @@ fn write_failure(out: &mut impl Write, failure: LoggedFailure) -> std::io::Resul
     let test = Text { name: failure.check_file, bytes: failure.test.into() };
     let texts = Texts { test, input: Text { name: "<input>".into(), bytes: failure.input.into() } };
     let (errors, mismatches) = (&failure.check.errors, &failure.explain.mismatches);
-    texts.write_errors(out, errors.iter().filter(|error| error.is_about_no_line))?;
+    for error in errors.iter().filter(|error| error.is_about_no_line) {
+        writeln!(out, "error: {}", visible(&error.message))?;
+        error.notes.iter().try_for_each(|note| texts.write_message(out, note.location, "note", &note.message))?;
+    }
     if failure.output.len() > 1 {
         failure.output.iter().take(OUTPUT_LINES_SHOWN).try_for_each(|line| writeln!(out, "  | {}", visible(line)))?;
         if failure.output.len() > OUTPUT_LINES_SHOWN {

@@ -88,6 +88,12 @@ fn ranges(ends: &[u32]) -> Vec<RangeInclusive<u32>> {
     ends.chunks_exact(2).map(|ends| ends[0]..=ends[1]).collect()
 }
 
+// As `log`, it would take the symbol of the logarithm.
+#[wasm_bindgen(js_name = readLog)]
+pub fn read_log(text: &str, file: &str, test: &str) -> Answer {
+    answer(&api::log_with_test(text, file, test)?)
+}
+
 #[wasm_bindgen]
 pub fn cfg(text: &str) -> Answer {
     answer(&api::cfg(text)?)

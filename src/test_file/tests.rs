@@ -33,3 +33,13 @@ fn given_prefixes_stand_beside_the_calls_or_in_their_place() {
     assert_eq!(Readings::during(|| _ = test.directives_beside(&given)), Readings::default());
     assert_eq!(patterns(&test, test.directives()), ["a"]);
 }
+
+#[test]
+fn a_logged_function_without_its_first_line_has_the_tests_name() {
+    let test = TestFile::new("a.ll", "; CHECK-LABEL: define i8 @half(\n; CHECK: exit:\n; CHECK-NEXT: ret i8 0\n");
+    let log = "Check file: a.ll\n<<<<<<\n        .\n       20:  br label %exit \n       21: exit: \n\
+               next:3          X error: no match found\n       22:  ret i8 1 \n       23: } \n>>>>>>\n";
+    let failure = &crate::lit::read_log(log)[0];
+    let input = TestFile::of_logged_input("", failure, &test, &failure.outcome(&test.source));
+    assert_eq!(input.module().functions.iter().map(|function| &function.name).collect::<Vec<_>>(), ["half"]);
+}

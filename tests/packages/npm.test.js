@@ -58,6 +58,17 @@ for (const [name, source] of Object.entries(SOURCES)) {
       assert.deepEqual(call.flag_groups[0], { flags: ["-v"], origin: "lit.cfg.py:1", from_suite: true });
     });
 
+    test("so do those that measure a test, write checks and read a log", async () => {
+      const { draft, log, strength, tighten } = await imported(project());
+      const [fill, output] = ["fill.ll", "fill.ll.out"].map(example);
+      assert.deepEqual(await strength(fill, output), printed(["strength", "fill.ll"], output));
+      assert.deepEqual(await tighten(fill, output), printed(["tighten", "fill.ll"], output));
+      const drafted = await draft(fill, output, [], { lines: [2, [4, 6]] });
+      assert.deepEqual(drafted, printed(["draft", "fill.ll", "--lines=2,4-6"], output));
+      const failed = "FAIL: Toy :: fill.ll (1 of 1)\n";
+      assert.deepEqual(await log(failed, { test: fill, file: "fill.ll" }), printed(["log", "-", "fill.ll"], failed));
+    });
+
     test("bytes are matched as they are", async () => {
       const { check } = await imported(project());
       const latin1 = (text) => Buffer.from(text, "latin1");

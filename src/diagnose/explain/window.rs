@@ -10,6 +10,7 @@ use super::lines::Lines;
 use super::logged::options;
 use super::recorded::input_notes;
 use super::report::Reporter;
+use super::tokens::opcode;
 use super::walk::Walk;
 use super::{Mismatch, MismatchKind};
 use crate::filecheck::engine::{Budget, Directive, Input, Matcher, Plan, Value, line_breaks};
@@ -96,10 +97,24 @@ impl<'a> Window<'a> {
         // Of two lines that have changed places, either may be said to have moved.
         mismatches.retain(|mismatch| if has_own { is_own(mismatch) } else { mismatch.kind == MismatchKind::Moved });
         let is_sound = |it: &Mismatch| {
-            it.near.end >= self.shown.start && (has_later_match || (is_near && it.kind != MismatchKind::Missing))
+            let is_backed = match it.kind {
+                MismatchKind::Missing => has_later_match && self.may_be_missing(),
+                _ => has_later_match || is_near,
+            };
+            it.near.end >= self.shown.start && is_backed
         };
         let place = places[self.failed - first];
         (!mismatches.is_empty() && mismatches.iter().all(is_sound)).then_some((mismatches, place))
+    }
+
+    /// Later directives are often mere captures, which match anywhere. So they do not show that the failed one
+    /// is missing if the line in its place has its opcode.
+    fn may_be_missing(&self) -> bool {
+        let checked = &self.directives[self.failed];
+        let rest = checked.searched.map_or(&[][..], |searched| &self.input[searched.start as usize..]);
+        let in_its_place = rest.split(|&byte| byte == b'\n').nth(1).filter(|_| checked.kind == Kind::Next);
+        let found = in_its_place.and_then(|line| opcode(line.trim_ascii()));
+        found.is_none() || found != opcode(&self.test[checked.pattern.range()])
     }
 
     /// A variable that is defined before the window has the value that the log gives, or else stands for anything.

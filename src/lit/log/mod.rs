@@ -40,4 +40,6 @@ pub use tie::{Tie, join_tests};
 pub use wording::{is_pattern_error, undefined_variable};
 
 #[cfg(test)]
+mod format_tests;
+#[cfg(test)]
 mod tests;

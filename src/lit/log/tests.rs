@@ -4,7 +4,7 @@ use super::*;
 use crate::filecheck::{Place, Status, Verdict};
 use crate::text::Source;
 
-const TEST: &str = "\
+pub(super) const TEST: &str = "\
 ; RUN: tool | FileCheck %s --check-prefixes=ALL,ODD
 ; ALL:      load [[P:%.*]]
 ; ALL-NOT:  call
@@ -13,7 +13,7 @@ const TEST: &str = "\
 ; ALL:      ret
 ";
 
-const MESSAGES: &str = "\
+pub(super) const MESSAGES: &str = "\
 odd.ll:5:13: error: ODD-NEXT: expected string not found in input
 ; ODD-NEXT: store [[P]]
             ^
@@ -53,21 +53,21 @@ next:5'0      ~
 >>>>>>
 ";
 
-fn log() -> String {
+pub(super) fn log() -> String {
     [MESSAGES, DUMP].concat()
 }
 
-fn only(log: &str) -> Failure {
+pub(super) fn only(log: &str) -> Failure {
     let mut failures = read_log(log);
     assert_eq!(failures.len(), 1, "{log}");
     failures.remove(0)
 }
 
-fn with_margin(margin: impl Fn(usize) -> String, log: &str) -> String {
+pub(super) fn with_margin(margin: impl Fn(usize) -> String, log: &str) -> String {
     log.lines().enumerate().map(|(index, line)| format!("{}{line}\n", margin(index))).collect()
 }
 
-fn in_lit(result: &str, name: &str, command: &str) -> String {
+pub(super) fn in_lit(result: &str, name: &str, command: &str) -> String {
     let banner =
         if result == "FAIL" { format!("******************** TEST 's :: {name}' FAILED ***\n") } else { "".into() };
     let output = with_margin(|_| "# | ".into(), &log());
