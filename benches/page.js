@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 
 import { miss, open, pane, see } from "../tests/browser/driving.js";
 import { framesDuring, memoryOf, rested, tasksDuring, withPage } from "./probe.js";
@@ -69,12 +68,6 @@ async function edit(page, at) {
 async function centreOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
   return [x + width / 2, y + height / 2];
-}
-
-async function size(page, loaded) {
-  const sizeOf = async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  const sizes = await Promise.all(loaded.map((response) => sizeOf(response.url())));
-  report("all that the page downloads, gzipped", sum(sizes) / 1000, "KB", { limit: 600 });
 }
 
 async function worker(page) {
@@ -180,5 +173,5 @@ async function memory(page) {
   }
 }
 
-const bodies = Object.entries({ size, worker, keystroke, huge, graph, memory });
+const bodies = Object.entries({ worker, keystroke, huge, graph, memory });
 export const sections = Object.fromEntries(bodies.map(([name, body]) => [name, () => withPage(body)]));

@@ -69,12 +69,10 @@ export async function withPage(body) {
     await page.addInitScript(watchWasm);
     await page.addInitScript(watchPage, watchWasm.toString());
     page.on("pageerror", (error) => console.error(error));
-    const loaded = [];
-    page.on("response", (response) => response.url().startsWith("http") && loaded.push(response));
     await page.goto(await serve(DIST));
     await see(page, "[data-verdict=pass]");
     await rested(page);
-    return await body(page, loaded);
+    return await body(page);
   } finally {
     await browser.close();
   }

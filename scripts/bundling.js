@@ -14,17 +14,11 @@ const cssAsText = {
   },
 };
 
-/**
- * Modules that a library imports for what the glue never calls: LZMA's encoder, and the syntax trees
- * behind the CodeMirror commands that www/editor.ts replaces.
- */
+/** LZMA's encoder, which its library imports and the glue never calls. */
 const leftOut = {
   name: "left-out",
-  setup({ onLoad, onResolve }) {
+  setup({ onLoad }) {
     onLoad({ filter: /lzma1.lib.encoder\.js$/ }, () => ({ contents: "export class Encoder {}" }));
-    // Only CommonJS lets any name be imported, and a file in these packages would count as an ES module.
-    onResolve({ filter: /^(@codemirror.language|@lezer.common)$/ }, ({ path }) => ({ path, namespace: "empty" }));
-    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "module.exports = {};" }));
   },
 };
 

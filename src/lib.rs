@@ -28,7 +28,9 @@ mod diagnose;
 
 mod repair;
 
-mod work;
+mod analysis;
+
+mod storage;
 
 mod viewer;
 

@@ -5,16 +5,16 @@ import { Decoration, type DecorationSet, EditorView, GutterMarker, WidgetType, g
 
 import { syntax } from "./syntax";
 
-/** `viewer::update::Range`. */
-export interface Stretch {
+/** `viewer::panes::Range`. */
+export interface MarkedRange {
   from: number;
   to: number;
   kind: string;
 }
 
-/** `viewer::update::EditorMarks`. */
+/** `viewer::panes::Marks`. */
 export interface Marks {
-  ranges: Stretch[];
+  ranges: MarkedRange[];
   lines: { at: number; kind: string; note: string }[];
   unknown: [number, number][];
 }
@@ -24,6 +24,7 @@ const STATUSES: Record<string, { sign: string; meaning: string } | undefined> = 
   absent: { sign: "∅", meaning: "Absent, as it should be" },
   failed: { sign: "✗", meaning: "Failed" },
   differs: { sign: "≠", meaning: "Skipped after an earlier error, and would fail too" },
+  suspect: { sign: "!", meaning: "Matched, but is the cause of a failure" },
   skipped: { sign: "–", meaning: "Skipped" },
 };
 
@@ -105,7 +106,7 @@ function layer(style: (kind: string) => Record<string, string>) {
   const field = StateField.define<Layer>({
     create: () => ({ decorations: Decoration.none, statuses: RangeSet.of<GutterMarker>([]) }),
     update(old, { effects, changes, newDoc }) {
-      const marks = effects.find((effect) => effect.is(set))?.value;
+      const marks = effects.findLast((effect) => effect.is(set))?.value;
       if (marks) return layerOf(marks, newDoc, style);
       return changes.empty ? old : { decorations: old.decorations.map(changes), statuses: old.statuses.map(changes) };
     },
@@ -115,12 +116,12 @@ function layer(style: (kind: string) => Record<string, string>) {
 }
 
 export const marks = layer((kind) => ({ class: `mark-${kind}` }));
-export const lights = layer((kind) => ({ "data-lit": kind }));
+export const highlights = layer((kind) => ({ "data-lit": kind }));
 
 /** The earlier nest inside the later. */
 export const decorations: Extension = [
   syntax,
   marks.field,
-  lights.field,
+  highlights.field,
   gutter({ class: "statuses", markers: (view) => view.state.field(marks.field).statuses }),
 ];

@@ -1,48 +1,36 @@
-// One CodeMirror editor: it reports edits, the caret, the pointer and what is in view, and shows marks.
+// One CodeMirror editor: it reports edits, the caret, the pointer and what is in view, and shows marks. It holds
+// one file at a time, and keeps each file's undo history while another is shown.
 
-import {
-  deleteCharBackward,
-  deleteCharBackwardStrict,
-  history,
-  historyKeymap,
-  insertNewlineAndIndent,
-  insertNewlineKeepIndent,
-  standardKeymap,
-} from "@codemirror/commands";
+import { history, historyField, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
-import {
-  type Command,
-  EditorView,
-  type ViewUpdate,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-  placeholder,
-} from "@codemirror/view";
+import { EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
-import { type Marks, decorations, lights, marks } from "./decorations";
+import { type Marks, decorations, highlights, marks } from "./decorations";
 import { type View, maxBytes } from "./generated/phiscope";
+import { offsetAt } from "./pointer";
+import { typing } from "./typing";
 
 /** On a change that the viewer already knows of. */
 const fromViewer = Annotation.define<true>();
+const OWN_STEP = isolateHistory.of("full");
+const NO_MARKS: Marks = { ranges: [], lines: [], unknown: [] };
 
 /** The caret still moves, but a phone shows no keyboard. */
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
 
-/** The two standard commands that ask a language how it indents have plain twins. */
-function plain(command?: Command): Command | undefined {
-  if (command === insertNewlineAndIndent) return insertNewlineKeepIndent;
-  return command === deleteCharBackward ? deleteCharBackwardStrict : command;
-}
-
-const KEYS = [...standardKeymap, ...historyKeymap].map((key) => ({
-  ...key,
-  run: plain(key.run),
-  shift: plain(key.shift),
-}));
-
 const NAMES = ["Test", "Output"];
 const INVITATIONS = ["Paste or drop a test, a listing or a failure log", "Paste or drop the tool's output"];
+
+/** For each file, the length of its text and CodeMirror's record of how to undo it. */
+export type Histories = Record<number, { length: number; history: unknown } | undefined>;
+
+export interface Owner {
+  readonly view: View;
+  /** Takes note that the user changed this editor last. */
+  changed(editor: Editor): void;
+  /** Undoes an opening, if that is what happened last. Tells whether it did. */
+  undoOpening(): boolean;
+}
 
 export class Editor {
   private readonly editor: EditorView;
@@ -50,19 +38,24 @@ export class Editor {
   private editable = true;
   private pointed?: number;
   private readonly unshown: StateEffect<Marks>[] = [];
+  private file?: number;
+  private readonly hidden = new Map<number, EditorState>();
+  /** Those of the files that have not been shown since the work was restored. */
+  private restored: Histories = {};
 
   constructor(
     root: ShadowRoot,
     private readonly pane: number,
-    private readonly view: () => View,
+    private readonly owner: Owner,
   ) {
     this.editor = new EditorView({ root, state: this.stateOf("") });
+    const offset = (event: MouseEvent) => offsetAt(this.editor, event);
     // On the whole editor, so that the gutter counts as part of its line.
-    this.dom.addEventListener("pointermove", (event) => this.point(event.buttons ? undefined : this.offsetAt(event)));
+    this.dom.addEventListener("pointermove", (event) => this.point(event.buttons ? undefined : offset(event)));
     this.dom.addEventListener("pointerleave", () => this.point(undefined));
     this.dom.addEventListener("click", (event) => {
       const isOnScrollbar = event.target === this.editor.scrollDOM;
-      if (this.editor.state.selection.main.empty && !isOnScrollbar) view().click(pane, this.offsetAt(event));
+      if (this.editor.state.selection.main.empty && !isOnScrollbar) owner.view.click(pane, offset(event));
     });
   }
 
@@ -70,24 +63,63 @@ export class Editor {
     return this.editor.dom;
   }
 
-  setText(text: string, undoable: boolean): void {
+  /** The offset of the first line in view. */
+  get scrolled(): number {
+    return this.editor.lineBlockAtHeight(this.editor.scrollDOM.scrollTop).from;
+  }
+
+  get histories(): Histories {
+    const histories = { ...this.restored };
+    for (const [file, state] of [...this.hidden, [this.file, this.editor.state] as const]) {
+      if (file === undefined || undoDepth(state) + redoDepth(state) === 0) continue;
+      // `toJSON` makes a string of the text too, so it is asked of an empty state with the same history.
+      const blank = EditorState.create({ extensions: historyField.init(() => state.field(historyField)) });
+      const { history } = blank.toJSON({ history: historyField }) as { history: unknown };
+      histories[file] = { length: state.doc.length, history };
+    }
+    return histories;
+  }
+
+  /** What is shown next belongs to other work, which has these histories. */
+  forget(histories: Histories): void {
+    this.hidden.clear();
+    [this.file, this.restored] = [undefined, histories];
+  }
+
+  /** A file that was shown before keeps its history, in which any change to its text is a step. */
+  show(file: number, text: string): void {
+    if (file !== this.file) {
+      if (this.file !== undefined) this.hidden.set(this.file, this.editor.state);
+      const kept = this.hidden.get(file);
+      this.editor.setState(kept ?? this.stateOf(text, this.restored[file]));
+      this.hidden.delete(file);
+      [this.file, this.restored[file]] = [file, undefined];
+      this.unshown.length = 0;
+      this.scrollTo(kept?.selection.main.head ?? 0, "center");
+      this.clearMarks();
+      this.setEditable(this.editable);
+    }
     const { doc } = this.editor.state;
-    if (!undoable) {
-      this.editor.setState(this.stateOf(text));
-      this.editor.dispatch({ effects: EditorView.scrollIntoView(0, { y: "center" }) });
-    } else if (doc.length !== text.length || doc.toString() !== text) {
-      this.editor.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: fromViewer.of(true) });
+    if (doc.length !== text.length || doc.toString() !== text) {
+      const changes = { from: 0, to: doc.length, insert: text };
+      this.editor.dispatch({ changes, selection: { anchor: 0 }, annotations: [fromViewer.of(true), OWN_STEP] });
+      this.clearMarks();
     }
     this.reportWindow();
   }
 
   setMarks(value: Marks): void {
-    this.show(marks.set.of(value));
+    this.showSoon(marks.set.of(value));
   }
 
-  setLights(value: Marks): void {
-    const isDark = this.editor.state.field(lights.field).decorations.size === 0;
-    if (!isDark || value.ranges.length + value.lines.length > 0) this.show(lights.set.of(value));
+  setHighlights(value: Marks): void {
+    const isDark = this.editor.state.field(highlights.field).decorations.size === 0 && this.unshown.length === 0;
+    if (!isDark || value.ranges.length + value.lines.length > 0) this.showSoon(highlights.set.of(value));
+  }
+
+  clearMarks(): void {
+    this.setMarks(NO_MARKS);
+    this.setHighlights(NO_MARKS);
   }
 
   setEditable(editable: boolean): void {
@@ -95,66 +127,88 @@ export class Editor {
     this.editor.dispatch({ effects: this.editing.reconfigure(editable ? [] : READ_ONLY) });
   }
 
-  /** Scrolls only the editor itself, never the page around it, and only if need be. */
-  reveal(offset: number): void {
+  /** Scrolls only the editor itself, never the page around it. */
+  scrollTo(offset: number, y: "start" | "center" = "start"): void {
     const at = Math.min(offset, this.editor.state.doc.length);
-    const { scrollTop, clientHeight } = this.editor.scrollDOM;
-    const { top, bottom } = this.editor.lineBlockAt(at);
-    if (clientHeight > 0 && top >= scrollTop && bottom <= scrollTop + clientHeight) return;
-    this.editor.dispatch({ effects: EditorView.scrollIntoView(at, { y: "center" }) });
+    this.editor.dispatch({ effects: EditorView.scrollIntoView(at, { y }) });
   }
 
+  /** Scrolls if need be. The caret can go along, so that the keys carry on from there. */
+  reveal(offset: number, takesCaret: boolean): void {
+    const at = Math.min(offset, this.editor.state.doc.length);
+    if (takesCaret) this.editor.dispatch({ selection: { anchor: at } });
+    const { scrollTop, clientHeight } = this.editor.scrollDOM;
+    const { top, bottom } = this.editor.lineBlockAt(at);
+    if (clientHeight === 0 || top < scrollTop || bottom > scrollTop + clientHeight) this.scrollTo(at, "center");
+  }
+
+  /** Makes edits, which must be in order, as one step of the user's, and shows the first. */
   change(edits: { from: number; to: number; insert: string }[]): void {
-    if (this.editable) this.editor.dispatch({ changes: edits });
+    if (!this.editable || edits.length === 0) return;
+    this.editor.dispatch({ changes: edits, selection: { anchor: edits[0].from }, annotations: OWN_STEP });
+    this.reveal(edits[0].from, false);
+  }
+
+  undo(): void {
+    undo(this.editor);
+  }
+
+  redo(): void {
+    redo(this.editor);
   }
 
   destroy(): void {
     this.editor.destroy();
   }
 
-  /** Each dispatch has the browser lay the page out, so the marks and the lights of one answer share one. */
-  private show(effect: StateEffect<Marks>): void {
+  /** Each dispatch has the browser lay the page out, so the marks and the highlights of one answer share one. */
+  private showSoon(effect: StateEffect<Marks>): void {
     if (this.unshown.push(effect) === 1)
       queueMicrotask(() => this.editor.dispatch({ effects: this.unshown.splice(0) }));
   }
 
-  private stateOf(doc: string): EditorState {
+  private stateOf(doc: string, kept?: Histories[number]): EditorState {
     const extensions: Extension = [
       lineNumbers(),
       decorations,
       highlightSpecialChars(),
       history(),
-      keymap.of(KEYS),
+      keymap.of([{ key: "Mod-z", run: () => this.owner.undoOpening() }]),
+      typing,
       placeholder(INVITATIONS[this.pane]),
-      this.editing.of(this.editable ? [] : READ_ONLY),
+      this.editing.of([]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": NAMES[this.pane], tabindex: "0" }),
       EditorState.changeFilter.of((transaction) => this.fits(transaction)),
       EditorView.updateListener.of((update) => this.report(update)),
-      EditorView.scrollHandler.of((editor, range, { y }) => y === "center" && centre(editor, range.head)),
+      EditorView.scrollHandler.of((editor, { head }, { y }) => y !== "nearest" && scroll(editor, head, y === "center")),
       EditorView.domEventHandlers({
-        beforeinput: insertTyped,
-        paste: (event) => this.paste(event.clipboardData?.getData("text/plain") ?? ""),
-        // The page opens dropped files itself.
-        drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0,
+        paste: ({ clipboardData }) => this.bring(clipboardData, this.editor.state.selection.main),
+        drop: ({ dataTransfer }) => this.bring(dataTransfer, { from: 0, to: 0 }),
       }),
     ];
-    return EditorState.create({ doc, extensions });
+    if (kept?.length !== doc.length) return EditorState.create({ doc, extensions });
+    const selection = { ranges: [{ anchor: 0, head: 0 }], main: 0 };
+    return EditorState.fromJSON({ doc, selection, history: kept.history }, { extensions }, { history: historyField });
   }
 
   private fits({ newDoc, docChanged }: Transaction): boolean {
     const fits = !docChanged || newDoc.length <= maxBytes();
-    if (!fits) this.view().complain(`That would make the text larger than the limit of ${maxBytes() >> 20} MiB.`);
+    if (!fits) this.owner.view.complain(`That would make the text larger than the limit of ${maxBytes() >> 20} MiB.`);
     return fits;
   }
 
-  private paste(text: string): boolean {
-    const { selection, doc } = this.editor.state;
-    const replacesAll = selection.main.to - selection.main.from === doc.length;
-    return text !== "" && text.length <= maxBytes() && this.view().pasted(this.pane, text, replacesAll);
+  /** Tells whether the page takes what is brought, as it does files and a text that replaces all. */
+  private bring(data: DataTransfer | null, { from, to }: { from: number; to: number }): boolean {
+    const text = data?.getData("text/plain") ?? "";
+    if (text === "") return (data?.files.length ?? 0) > 0;
+    return (
+      text.length <= maxBytes() && this.owner.view.pasted(this.pane, text, to - from, this.editor.state.doc.length)
+    );
   }
 
   private report(update: ViewUpdate): void {
+    const { view } = this.owner;
     const caret = update.state.selection.main.head;
     const byUser = update.transactions.filter((transaction) => !transaction.annotation(fromViewer));
     if (byUser.some((transaction) => transaction.docChanged)) {
@@ -163,49 +217,24 @@ export class Editor {
       update.changes.iterChangedRanges(
         (fromA, toA, _fromB, toB) => ([from, oldEnd, newEnd] = [Math.min(from, fromA), toA, toB]),
       );
-      this.view().edited(this.pane, from, oldEnd, update.state.sliceDoc(from, newEnd), caret);
+      view.edited(this.pane, from, oldEnd, update.state.sliceDoc(from, newEnd), caret);
+      this.owner.changed(this);
     } else if (byUser.some((transaction) => transaction.annotation(Transaction.userEvent) === "select")) {
-      this.view().caret(this.pane, caret);
+      view.caret(this.pane, caret);
     }
     if (update.viewportChanged) this.reportWindow();
   }
 
   private reportWindow(): void {
-    this.view().scrolled(this.pane, this.editor.viewport.from, this.editor.viewport.to);
+    this.owner.view.scrolled(this.pane, this.editor.viewport.from, this.editor.viewport.to);
   }
 
   private point(offset: number | undefined): void {
-    if (offset !== this.pointed) this.view().point(this.pane, (this.pointed = offset));
-  }
-
-  /** The character under the pointer; beside a line's text, the end of that line. */
-  private offsetAt({ clientX: x, clientY: y }: MouseEvent): number | undefined {
-    const height = y - this.editor.documentTop;
-    const line = this.editor.lineBlockAtHeight(height);
-    if (height > line.bottom) return undefined;
-    const near = this.editor.posAtCoords({ x, y }, false);
-    const isUnder = (at: number) => {
-      const box = at >= line.from ? this.editor.coordsForChar(at) : null;
-      return box !== null && box.left <= x && x <= box.right;
-    };
-    return [near, near - 1].find(isUnder) ?? line.to;
+    if (offset !== this.pointed) this.owner.view.point(this.pane, (this.pointed = offset));
   }
 }
 
-/**
- * Puts plain typing in without the browser. That spares a layout, and Chromium's own undo stack would hold on
- * to a drawing of the line for each of the last thousand keys. Input methods and replacements are left to it.
- */
-function insertTyped(event: InputEvent, editor: EditorView): boolean {
-  const { state } = editor;
-  const replaces = !state.selection.main.empty || event.getTargetRanges().some((range) => !range.collapsed);
-  if (event.inputType !== "insertText" || !event.data || editor.compositionStarted || replaces) return false;
-  if (!state.readOnly)
-    editor.dispatch(state.replaceSelection(event.data), { scrollIntoView: true, userEvent: "input.type" });
-  return true;
-}
-
-function centre(editor: EditorView, offset: number): true {
-  editor.scrollDOM.scrollTop = editor.lineBlockAt(offset).top - editor.scrollDOM.clientHeight * 0.4;
+function scroll(editor: EditorView, offset: number, toMiddle: boolean): true {
+  editor.scrollDOM.scrollTop = editor.lineBlockAt(offset).top - (toMiddle ? editor.scrollDOM.clientHeight * 0.4 : 0);
   return true;
 }

@@ -6,7 +6,7 @@ import { failure } from "./failure";
 import { watchFences } from "./fences";
 import { type Assets, reasonOf } from "./files";
 import { Host } from "./host";
-import { Keeper } from "./keeper";
+import { Storage } from "./storage";
 import { styles } from "./styles";
 
 /** Defines the element, and makes one of each marked code block. A second call does nothing. */
@@ -56,10 +56,10 @@ export function defineElement(assets: Assets): void {
     }
 
     async #showPage(signal: AbortSignal): Promise<void> {
-      const keeper: Keeper = new Keeper(() => host.view, signal);
-      const [shared, open] = await Promise.all([engine(), keeper.findStart(this.getAttribute("page") ?? "")]);
+      const storage: Storage = new Storage(() => host, this.getAttribute("page") ?? "", signal);
+      const [shared, open] = await Promise.all([engine(), storage.findStart()]);
       if (signal.aborted) return;
-      const host = new Host(this.#root, shared, assets, keeper);
+      const host = new Host(this.#root, shared, assets, storage);
       signal.addEventListener("abort", () => host.destroy());
       open();
     }

@@ -106,7 +106,7 @@ export class Embedding {
     const host = (this.host ??= this.mount(engine));
     host.view.dismissErrors();
     if (kept) {
-      host.view.restore(kept.work, false);
+      host.restore(kept.work, false);
       this.applied = new Map(kept.applied);
     } else {
       host.view.open(files, "whole");
@@ -148,7 +148,7 @@ export class Embedding {
     if (!this.host || !this.wanted || this.opening) return;
     // The snapshot lacks the panes, and any choice that the worker has not answered yet.
     const applied = new Map(this.host.isBusy ? [] : [...this.applied].filter(([name]) => name !== "panes"));
-    this.kept = { sources: this.wanted, work: this.host.view.snapshot(), applied };
+    this.kept = { sources: this.wanted, work: this.host.view.snapshot().bytes, applied };
   }
 
   private close(): void {

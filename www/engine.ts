@@ -2,6 +2,7 @@
 
 import { decompress } from "lzma1";
 
+import { fetchAsset } from "./files";
 import load from "./generated/phiscope";
 import type { Reply, Request } from "./protocol";
 
@@ -34,9 +35,7 @@ export class SharedEngine {
   private constructor(private readonly module: WebAssembly.Module) {}
 
   static async load(url: string): Promise<SharedEngine> {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
-    const module = await WebAssembly.compile(unpacked(await response.arrayBuffer()));
+    const module = await WebAssembly.compile(unpacked(await (await fetchAsset(url)).arrayBuffer()));
     await load({ module_or_path: module });
     return new SharedEngine(module);
   }

@@ -35,10 +35,19 @@ export async function readFile(name: string, blob: Blob): Promise<GivenFile> {
   return { name, text, bytes: new Uint8Array(buffer) };
 }
 
-export async function fetchBlob(url: string): Promise<Blob> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server gave status ${response.status}`);
-  return response.blob();
+const fetchedAssets = new Map<string, Promise<Blob>>();
+
+/** One of Phiscope's own files. It is kept, and fetched again only if that failed. */
+export function fetchAsset(url: string): Promise<Blob> {
+  const fetched =
+    fetchedAssets.get(url) ??
+    fetch(url).then((response) => {
+      if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
+      return response.blob();
+    });
+  fetchedAssets.set(url, fetched);
+  fetched.catch(() => fetchedAssets.delete(url));
+  return fetched;
 }
 
 export function download(name: string, blob: Blob): void {
@@ -60,7 +69,7 @@ export async function pngOf(svg: string): Promise<Blob> {
 /** One file that holds the script, the wasm module and the work, and so needs no network. */
 export async function standalonePage(assets: Assets, title: string, fragment: string): Promise<Blob> {
   const inlined = async (url: string, type: string) =>
-    read(new Blob([await fetchBlob(url)], { type }), "readAsDataURL");
+    read(new Blob([await fetchAsset(url)], { type }), "readAsDataURL");
   const page = document.implementation.createHTMLDocument(`${title} · Phiscope`);
   const add = (parent: Element, tag: string, attributes: Record<string, string>) => {
     const element = parent.appendChild(page.createElement(tag));

@@ -1,13 +1,17 @@
 // One mounted view, and all that it needs of the browser. Rust's side of this is `src/ui/host.rs`.
 
-import { Editor } from "./editor";
+import { Editor, type Histories, type Owner } from "./editor";
 import type { Client, SharedEngine } from "./engine";
-import { type Assets, type GivenFile, download, pngOf, readFile, reasonOf, standalonePage } from "./files";
-import { View } from "./generated/phiscope";
-import type { Keeper } from "./keeper";
+import { type Assets, type GivenFile, download, fetchAsset, pngOf, readFile, reasonOf, standalonePage } from "./files";
+import { type Snapshot, View } from "./generated/phiscope";
+import type { Work } from "./row";
+import type { Storage } from "./storage";
 import { isDark, restoreTheme, switchTheme } from "./theme";
 
-export class Host implements Client {
+/** A longer undo history is not saved. What replaces a whole text is under Recent in any case. */
+const MAX_HISTORY_LENGTH = 1 << 20;
+
+export class Host implements Client, Owner {
   readonly frame = Object.assign(document.createElement("div"), { className: "frame" });
   readonly view: View;
   readonly isPage: boolean;
@@ -16,25 +20,32 @@ export class Host implements Client {
   private readonly id: number;
   private readonly announced = new Map<string, string | null>();
   private readonly waiters: { resolve: () => void; reject: (error: Error) => void }[] = [];
+  /** What Ctrl+Z undoes when no text has the focus. */
+  private lastChange?: Editor | "opening";
+  /** Those of the work that is being restored. */
+  private restoring?: string;
 
-  /** Only the hosted page has a `keeper`. */
+  /** Only the hosted page has `storage`. */
   constructor(
     private readonly root: ShadowRoot,
     private readonly engine: SharedEngine,
     private readonly assets: Assets,
-    private readonly keeper?: Keeper,
+    private readonly storage?: Storage,
   ) {
-    this.isPage = keeper !== undefined;
+    this.isPage = storage !== undefined;
     this.pageUrl = assets.page;
-    this.editors = [0, 1].map((pane) => new Editor(root, pane, () => this.view));
+    this.editors = [0, 1].map((pane) => new Editor(root, pane, this));
     root.append(this.frame);
     this.view = new View(this.frame, this);
     this.id = engine.join(this);
-    if (this.isPage) restoreTheme(root.host);
+    if (this.isPage) {
+      restoreTheme(root.host);
+      // Save as HTML needs them, and the network may be gone by then.
+      for (const url of [assets.script, assets.wasm]) fetchAsset(url).catch(() => {});
+    }
   }
 
   destroy(): void {
-    this.keeper?.flush();
     this.engine.leave(this.id);
     for (const editor of this.editors) editor.destroy();
     this.view.free();
@@ -89,11 +100,11 @@ export class Host implements Client {
     this.engine.stop("The work was cancelled.");
   }
 
-  openFiles(files: FileList | undefined, asOutput: boolean): void {
+  openFiles(files: FileList | undefined, aim: string): void {
     const read = (file: File) => this.attempt(`\`${file.name}\` cannot be opened`, readFile(file.name, file));
     void Promise.all([...(files ?? [])].map(read)).then((given) => {
       const readable = given.filter((file): file is GivenFile => file !== undefined);
-      this.view.open(readable, asOutput ? "output" : "unknown");
+      this.view.open(readable, aim);
     });
   }
 
@@ -115,24 +126,76 @@ export class Host implements Client {
     }
   }
 
-  save(title: string, listed: boolean): void {
-    this.keeper?.save(title, listed);
+  snapshot(): Work {
+    return this.withHistories(this.view.snapshot());
   }
 
-  putAway(): void {
-    this.keeper?.putAway();
+  /** Opens saved work, and tells whether it could. */
+  restore(bytes: Uint8Array, isExample: boolean, histories?: string): boolean {
+    this.restoring = histories;
+    const isOpened = this.view.restore(bytes, isExample);
+    this.restoring = this.lastChange = undefined;
+    return isOpened;
   }
 
-  listSaved(): void {
-    void this.keeper?.list();
+  forgetHistories(): void {
+    const histories = JSON.parse(this.restoring || "[{},{}]") as Histories[];
+    this.editors.forEach((editor, pane) => editor.forget(histories[pane]));
+  }
+
+  changed(editor: Editor): void {
+    this.lastChange = editor;
+  }
+
+  undoOpening(): boolean {
+    const wasOpening = this.lastChange === "opening";
+    if (wasOpening) this.back();
+    return wasOpening;
+  }
+
+  undo(isRedo: boolean): void {
+    const last = this.lastChange ?? this.editors[0];
+    // An editor calls Rust, which has called this.
+    queueMicrotask(() => (last === "opening" ? isRedo || this.back() : isRedo ? last.redo() : last.undo()));
+  }
+
+  back(): void {
+    this.storage?.back();
+  }
+
+  save(): void {
+    this.storage?.saveSoon();
+  }
+
+  replaced(old: Snapshot, putAway: boolean): void {
+    this.storage?.replaced(this.withHistories(old), putAway);
+    if (this.storage) this.lastChange = "opening";
+  }
+
+  keep(work: Snapshot): void {
+    this.storage?.keep(work);
+  }
+
+  listRecent(): void {
+    void this.storage?.list();
   }
 
   recall(id: string): void {
-    void this.attempt("That work cannot be opened", this.keeper?.recall(id));
+    void this.attempt("That work cannot be opened", this.storage?.recall(id));
   }
 
-  forget(id: string): void {
-    void this.attempt("That work cannot be deleted", this.keeper?.forget(id));
+  delete(id: string): void {
+    void this.attempt("That work cannot be deleted", this.storage?.delete(id));
+  }
+
+  undelete(): void {
+    void this.storage?.undelete();
+  }
+
+  private withHistories(snapshot: Snapshot): Work {
+    const histories = JSON.stringify(this.editors.map((editor) => editor.histories));
+    const isKept = histories !== "[{},{}]" && histories.length <= MAX_HISTORY_LENGTH;
+    return { ...snapshot, histories: isKept ? histories : undefined };
   }
 
   private offer(name: string, made: Promise<Blob>): void {

@@ -3,7 +3,7 @@
 import type { Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
-import type { Stretch } from "./decorations";
+import type { MarkedRange } from "./decorations";
 import { colours } from "./generated/phiscope";
 
 const MAX_COLOURED_LENGTH = 2000;
@@ -17,8 +17,8 @@ const squeezed = Decoration.mark({ class: "padding" });
 
 /** Each range counts from the start of the line. */
 function coloursOf(text: string): Range<Decoration>[] {
-  const stretches = (colours(text) as Stretch[]).filter(({ from, to }) => from < to);
-  return stretches.map(({ from, to, kind }) => Decoration.mark({ class: kind }).range(from, to));
+  const ranges = (colours(text) as MarkedRange[]).filter(({ from, to }) => from < to);
+  return ranges.map(({ from, to, kind }) => Decoration.mark({ class: kind }).range(from, to));
 }
 
 /**

@@ -4,6 +4,7 @@
 //! that text itself, but a cleaned copy of the same length, so a span is valid in both.
 
 mod clean;
+mod counted;
 mod diagnostic;
 mod edit;
 mod foreign;
@@ -14,6 +15,7 @@ mod source;
 mod span;
 mod units;
 
+pub use counted::counted;
 pub use diagnostic::{Code, Diagnostic, Fix, Place, Severity};
 pub use edit::{Edit, apply_edits};
 pub use foreign::{foreign_pair, refusal};

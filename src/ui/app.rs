@@ -1,48 +1,48 @@
-//! The whole view: the header, the panes and the status line.
+//! The whole view: the header, the panes with their tabs, and the status line.
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::{ClipboardEvent, DragEvent, Event};
 
-use super::layout::{Region, divider, growth};
+use super::bringing::{self, drop_hint};
+use super::layout::{divider, growth};
 use super::page::Page;
-use super::widgets::{Icon, all, button, close_menus, group, live, nearest, nothing, prose, span, when};
-use super::{editors, graph, header, keys, listing, notices, problems};
-use crate::viewer::action::{Action, Role};
-use crate::work::File;
+use super::panes::Region;
+use super::widgets::{Icon, all, button, close_menus, elements, group, live, nearest, nothing, span, when};
+use super::{header, keys, notices, status};
+use crate::viewer::action::Aim;
+use crate::viewer::client::Currency;
+
+const EDITORS: &[Region] = &[Region::Test, Region::Output];
 
 pub fn app(page: Page) -> AnyView {
-    let (root, layout, dropping) = (NodeRef::<leptos::html::Div>::new(), page.layout, RwSignal::new(false));
+    let (root, layout) = (NodeRef::<leptos::html::Div>::new(), page.layout);
+    let press = move |event| root.get_untracked().into_iter().for_each(|root| keys::press(page, &root, &event));
+    let dragged_over = if page.is_page { bringing::listen(page) } else { RwSignal::new(None) };
     if page.is_page {
-        take_window_events(page, root, dropping);
+        let listener = window_event_listener(ev::keydown, press);
+        on_cleanup(move || listener.remove());
     }
-    let key = move |event| {
-        if let Some(root) = root.get_untracked().filter(|_| !page.is_page) {
-            keys::press(page, &root, &event);
-        }
-    };
     let dismiss_menus = move |event: web_sys::MouseEvent| {
         let kept = nearest(&event, ".menu summary, .menu .stays");
         root.get_untracked().map(|root| close_menus(&root, kept.as_ref()));
     };
     let has = move |regions: &[Region]| regions.iter().any(|&region| shows(page, region));
-    let (editing, results) = ([Region::Test, Region::Output], [Region::Listing, Region::Problems]);
+    let editor = |region, share, aim| pane(page, region, share, drop_hint(dragged_over, aim));
     let editors = view! {
-        <div class="editors" hidden=move || !has(&editing) style:flex-grow=move || growth(layout.editors_share.get())>
-            {pane(page, Region::Test, layout.test_share.into(), editors::test(page))}
-            {when(move || has(&editing[..1]) && has(&editing[1..]), move || divider("Width of the test", layout.test_share, false))}
-            {pane(page, Region::Output, rest(layout.test_share), editors::output(page))}
+        <div class="editors" hidden=move || !has(EDITORS) style:flex-grow=move || growth(layout.editors_share.get())>
+            {editor(Region::Test, layout.test_share.into(), Aim::Test)}
+            {when(move || has(&EDITORS[..1]) && has(&EDITORS[1..]), move || divider("Width of the test", layout.test_share, false))}
+            {editor(Region::Output, rest(layout.test_share), Aim::Output)}
         </div>
     };
+    let has_texts = move || has(EDITORS) || has(Region::RESULTS);
     let texts = view! {
-        <div class="texts" hidden=move || !has(&editing) && !has(&results) style:flex-grow=move || growth(layout.texts_share.get())>
+        <div class="texts" hidden=move || !has_texts() style:flex-grow=move || growth(layout.texts_share.get())>
             {editors}
-            {when(move || has(&editing) && has(&results), move || divider("Height of the editors", layout.editors_share, true))}
-            {pane(page, Region::Listing, rest(layout.editors_share), listing::listing(page, result_tabs(page)))}
-            {pane(page, Region::Problems, rest(layout.editors_share), problems::problems(page, result_tabs(page)))}
+            {when(move || has(EDITORS) && has(Region::RESULTS), move || divider("Height of the editors", layout.editors_share, true))}
+            {all(Region::RESULTS.iter().map(|&region| pane(page, region, rest(layout.editors_share), nothing())).collect())}
         </div>
     };
-    let has_both = move || has(&[Region::Graph]) && (has(&editing) || has(&results));
     view! {
         <div
             node_ref=root
@@ -50,20 +50,21 @@ pub fn app(page: Page) -> AnyView {
             class:page=page.is_page
             class:alone=layout.alone
             class:busy=page.busy
-            on:keydown=key
+            class:outdated=move || page.currency.get() < Currency::Current
+            on:keydown=move |event| if !page.is_page { press(event) }
             on:click=dismiss_menus
         >
             {page.is_page.then(|| header::header(page))}
             {tabs(page)}
             <div class="panes" role=page.is_page.then_some("main")>
                 {texts}
-                {when(has_both, move || divider("Width of the texts", layout.texts_share, false))}
-                {pane(page, Region::Graph, rest(layout.texts_share), graph::graph(page))}
+                {when(move || has(&[Region::Graph]) && has_texts(), move || divider("Width of the texts", layout.texts_share, false))}
+                {pane(page, Region::Graph, rest(layout.texts_share), nothing())}
                 {notices::notices(page)}
             </div>
-            {status(page)}
+            {status::status(page)}
             {keys::help()}
-            {when(move || dropping.get(), || group("drop", vec![span("", "Drop a test, its output or a failure log")]))}
+            {drop_hint(dragged_over, Aim::Nothing)}
         </div>
     }
     .into_any()
@@ -73,48 +74,50 @@ fn rest(share: RwSignal<f64>) -> Signal<f64> {
     Signal::derive(move || 1.0 - share.get())
 }
 
-/// On the page, a text with no directives has no use for an output.
 fn is_of_use(page: Page, region: Region) -> bool {
-    let is_matched = || page.summary.with(|it| it.has_directives || it.run.has_output || !it.runs.is_empty());
-    page.layout.offers(region) && (region != Region::Output || !page.is_page || is_matched())
+    page.layout.offers(region) && (region.described().is_of_use)(page)
 }
 
-fn shows(page: Page, region: Region) -> bool {
-    let is_behind = matches!(region, Region::Listing | Region::Problems) && page.layout.front_results() != region;
-    is_of_use(page, region) && !is_behind
+fn front_results(page: Page) -> Region {
+    let mut candidates = [page.layout.results.get()].into_iter().chain(Region::RESULTS.iter().copied());
+    candidates.find(|&region| is_of_use(page, region)).unwrap_or(Region::Problems)
+}
+
+pub fn shows(page: Page, region: Region) -> bool {
+    is_of_use(page, region) && (!Region::RESULTS.contains(&region) || front_results(page) == region)
 }
 
 fn current(page: Page) -> Region {
     match page.layout.current.get() {
-        Region::Listing | Region::Problems => page.layout.front_results(),
+        region if Region::RESULTS.contains(&region) => front_results(page),
         region if is_of_use(page, region) => region,
         _ => Region::Test,
     }
 }
 
-fn pane(page: Page, region: Region, share: Signal<f64>, content: AnyView) -> AnyView {
+/// It can take the focus, so that a paste after a click on its title is aimed at it.
+fn pane(page: Page, region: Region, share: Signal<f64>, overlay: AnyView) -> AnyView {
+    let described = region.described();
     view! {
         <div
             class="pane"
             class:current=move || current(page) == region
             role=if page.is_page { "region" } else { "group" }
-            aria-label=region.title()
-            data-pane=region.name()
+            tabindex="-1"
+            aria-label=described.title
+            data-pane=described.name
             hidden=move || !shows(page, region)
             style:flex-grow=move || growth(share.get())
         >
-            {content}
+            {(described.view)(page)}
+            {overlay}
         </div>
     }
     .into_any()
 }
 
 fn tab(page: Page, region: Region, is_pressed: fn(Page) -> Region) -> AnyView {
-    let count = move || match region {
-        Region::Listing => page.listing.with(|listing| (!listing.query.is_empty()).then_some(listing.count)),
-        Region::Problems => Some(page.problems.read().count).filter(|&count| count > 0),
-        _ => None,
-    };
+    let described = region.described();
     view! {
         <button
             type="button"
@@ -122,22 +125,31 @@ fn tab(page: Page, region: Region, is_pressed: fn(Page) -> Region) -> AnyView {
             aria-pressed=move || (is_pressed(page) == region).to_string()
             on:click=move |_| page.layout.show(region)
         >
-            {region.title()}
-            {live(move || count().map_or_else(nothing, |count| span("count", count.to_string())))}
+            {described.title}
+            {live(move || (described.count)(page).map_or_else(nothing, |count| span("count", count.to_string())))}
         </button>
     }
     .into_any()
 }
 
-/// Shown where there is room for one pane only.
+/// Shown where there is room for one pane only. The row scrolls where it is too narrow for them all.
 fn tabs(page: Page) -> AnyView {
-    let tabs = all(Region::ALL.map(|region| tab(page, region, current)).into());
-    view! { <div class="tabs regions" role=if page.is_page { "navigation" } else { "group" } aria-label="Panes">{tabs}</div> }.into_any()
+    let (row, place) = (NodeRef::<leptos::html::Div>::new(), Memo::new(move |_| current(page) as usize));
+    Effect::new(move |_| {
+        let (row, place) = (row.get()?, place.get());
+        let (tab, room) =
+            (elements(&row, "button").nth(place)?.get_bounding_client_rect(), row.get_bounding_client_rect());
+        row.scroll_by_with_x_and_y((tab.left() + tab.right() - room.left() - room.right()) / 2.0, 0.0);
+        Some(())
+    });
+    let tabs = all(Region::ALL.iter().map(|&region| tab(page, region, current)).collect());
+    view! { <div class="tabs regions" node_ref=row role=if page.is_page { "navigation" } else { "group" } aria-label="Panes">{tabs}</div> }.into_any()
 }
 
-fn result_tabs(page: Page) -> AnyView {
-    let tab = |region| tab(page, region, |page| page.layout.front_results());
-    group("tabs", vec![tab(Region::Problems), tab(Region::Listing)])
+/// The title of one of the panes below the editors.
+pub fn results_title(page: Page, region: Region, tools: Vec<AnyView>) -> AnyView {
+    let tabs = group("tabs", Region::RESULTS.iter().map(|&region| tab(page, region, front_results)).collect());
+    group("title", vec![tabs, all(tools), enlarger(page, region)])
 }
 
 /// Gives one pane all the room, or gives it back.
@@ -146,64 +158,6 @@ pub fn enlarger(page: Page, region: Region) -> AnyView {
         page.layout.show(region);
         page.layout.alone.update(|alone| *alone = !*alone);
     };
-    let name = format!("{} alone", region.title());
+    let name = format!("{} alone", region.described().title);
     button(name).icon(Icon::ENLARGE).class("square enlarger").pressed(move || page.layout.alone.get()).does(toggle)
-}
-
-fn status(page: Page) -> AnyView {
-    let caption = Memo::new(move |_| page.lights.read().caption.clone());
-    let hint = || span("hint", "Point at a phi operand, a branch or a directive. Click to pin it.");
-    let unpin = move || button("Unpin").class("chip").does(move || page.send(Action::Click(None)));
-    view! {
-        <div class="status" role=page.is_page.then_some("contentinfo")>
-            <div class="caption" role="status">
-                {live(move || caption.with(|caption| if caption.is_empty() { hint() } else { prose(caption) }))}
-            </div>
-            {when(move || page.lights.read().pinned, unpin)}
-            <div class="working">
-                <progress aria-label="Working" />
-                {button("Cancel").class("chip").does(move || page.host().cancel())}
-            </div>
-            {(!page.is_page).then(|| header::embedded_controls(page))}
-        </div>
-    }
-    .into_any()
-}
-
-/// The page takes keys, pasted text and dropped files wherever they land.
-fn take_window_events(page: Page, root: NodeRef<leptos::html::Div>, dropping: RwSignal<bool>) {
-    let has_files =
-        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
-    let open_text = move |event: &Event, data: Option<web_sys::DataTransfer>| {
-        let Some(data) = data else { return };
-        let text = data.get_data("text/plain").unwrap_or_default();
-        if data.files().is_some_and(|files| files.length() > 0) && (text.is_empty() || event.type_() == "drop") {
-            page.host().open_files(data.files(), false);
-        } else if nearest(event, keys::TEXT_FIELDS).is_some() || text.trim().is_empty() {
-            return;
-        } else if !page.open_link(&text) {
-            page.send(Action::Open(vec![File::new("", text, None)], Role::Unknown));
-        }
-        event.prevent_default();
-    };
-    let listeners = [
-        window_event_listener(ev::keydown, move |event| {
-            if let Some(root) = root.get_untracked() {
-                keys::press(page, &root, &event);
-            }
-        }),
-        window_event_listener(ev::paste, move |event: ClipboardEvent| open_text(&event, event.clipboard_data())),
-        window_event_listener(ev::dragover, move |event| {
-            event.prevent_default();
-            dropping.set(has_files(&event));
-        }),
-        window_event_listener(ev::dragleave, move |event| {
-            dropping.update(|it| *it &= event.related_target().is_some())
-        }),
-        window_event_listener(ev::drop, move |event| {
-            dropping.set(false);
-            open_text(&event, event.data_transfer());
-        }),
-    ];
-    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
 }

@@ -1,8 +1,8 @@
 //! The Examples menu. The first is what a new user sees.
 
 use super::page::Page;
-use crate::viewer::action::{Action, Role};
-use crate::work::{File, Version};
+use crate::analysis::{File, Version};
+use crate::viewer::action::{Action, Aim, GraphAction};
 
 pub struct Example {
     pub title: &'static str,
@@ -25,7 +25,11 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         title: "What a pass changed",
         files: files!("rotate.ll", "rotate.ll.out"),
-        actions: || vec![Action::ChooseVersion(Version::Input), Action::Compare(Some(Version::Actual))],
+        actions: || {
+            [GraphAction::Version(Version::Input), GraphAction::Compare(Some(Version::Actual))]
+                .map(Action::Graph)
+                .into()
+        },
     },
     Example {
         title: "A test that passes for the wrong reason",
@@ -41,6 +45,6 @@ impl Page {
     pub fn open_example(self, index: usize) {
         let example = &EXAMPLES[index];
         let files = example.files.iter().map(|&(name, text)| File::new(name, text.to_owned(), None));
-        self.send_all([Action::Open(files.collect(), Role::Example)].into_iter().chain((example.actions)()));
+        self.send_all([Action::Open(files.collect(), Aim::Example)].into_iter().chain((example.actions)()));
     }
 }

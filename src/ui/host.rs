@@ -1,6 +1,9 @@
 //! What the TypeScript glue does for the components: see `www/host.ts` and `www/editor.ts`.
 
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+use crate::storage::{self, Work};
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,7 +33,7 @@ extern "C" {
     pub fn cancel(this: &Host);
 
     #[wasm_bindgen(method, js_name = openFiles)]
-    pub fn open_files(this: &Host, files: Option<web_sys::FileList>, as_output: bool);
+    pub fn open_files(this: &Host, files: Option<web_sys::FileList>, aim: &str);
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, format: &str, text: &str);
     #[wasm_bindgen(method, js_name = downloadPage)]
@@ -39,45 +42,77 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str, done: &str);
 
-    /// Saves soon. Work that is not `listed` comes back on a reload, but is not kept under Recent.
+    /// Saves soon.
     #[wasm_bindgen(method)]
-    pub fn save(this: &Host, title: &str, listed: bool);
-    /// Saves now, and takes what is saved next for other work.
-    #[wasm_bindgen(method, js_name = putAway)]
-    pub fn put_away(this: &Host);
-    #[wasm_bindgen(method, js_name = listSaved)]
-    pub fn list_saved(this: &Host);
+    pub fn save(this: &Host);
+    /// `old` was open until now. With `put_away` it stays under Recent, and what is saved next is other work.
+    #[wasm_bindgen(method)]
+    pub fn replaced(this: &Host, old: JsValue, put_away: bool);
+    /// Puts work under Recent without opening it.
+    #[wasm_bindgen(method)]
+    pub fn keep(this: &Host, work: JsValue);
+    #[wasm_bindgen(method, js_name = forgetHistories)]
+    pub fn forget_histories(this: &Host);
+    /// Of the last change, in whichever editor.
+    #[wasm_bindgen(method)]
+    pub fn undo(this: &Host, is_redo: bool);
+    /// To what the last opening replaced.
+    #[wasm_bindgen(method)]
+    pub fn back(this: &Host);
+    #[wasm_bindgen(method, js_name = listRecent)]
+    pub fn list_recent(this: &Host);
     #[wasm_bindgen(method)]
     pub fn recall(this: &Host, id: &str);
     #[wasm_bindgen(method)]
-    pub fn forget(this: &Host, id: &str);
+    pub fn delete(this: &Host, id: &str);
+    #[wasm_bindgen(method)]
+    pub fn undelete(this: &Host);
 
     pub type Editor;
 
     #[wasm_bindgen(method, getter)]
     pub fn dom(this: &Editor) -> web_sys::HtmlElement;
-    /// With `undoable`, the old text stays in the editor's history.
-    #[wasm_bindgen(method, js_name = setText)]
-    pub fn set_text(this: &Editor, text: &str, undoable: bool);
+    /// A file that was shown before keeps its history.
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, file: u32, text: &str);
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &Editor, marks: JsValue);
-    #[wasm_bindgen(method, js_name = setLights)]
-    pub fn set_lights(this: &Editor, marks: JsValue);
+    #[wasm_bindgen(method, js_name = setHighlights)]
+    pub fn set_highlights(this: &Editor, marks: JsValue);
+    #[wasm_bindgen(method, js_name = clearMarks)]
+    pub fn clear_marks(this: &Editor);
     #[wasm_bindgen(method)]
-    pub fn reveal(this: &Editor, offset: u32);
+    pub fn reveal(this: &Editor, offset: u32, takes_caret: bool);
+    #[wasm_bindgen(method, getter)]
+    pub fn scrolled(this: &Editor) -> u32;
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    pub fn scroll_to(this: &Editor, offset: u32);
     /// Makes edits as the user would.
     #[wasm_bindgen(method)]
     pub fn change(this: &Editor, edits: JsValue);
 }
 
-/// Work that the browser has saved.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Saved {
-    pub id: String,
-    pub title: String,
-    pub when: String,
+#[wasm_bindgen(typescript_custom_section)]
+const SNAPSHOT: &str = "export interface Snapshot { bytes: Uint8Array; title: string; details: string; digest: string; isListed: boolean }";
+
+/// Work as the browser stores it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Snapshot {
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+    title: String,
+    details: String,
+    digest: String,
+    /// Whether it belongs under Recent.
+    is_listed: bool,
 }
 
-pub fn to_js(value: &impl serde::Serialize) -> JsValue {
+pub fn snapshot(work: &Work, is_example: bool) -> JsValue {
+    let (bytes, is_listed) = (storage::to_bytes(work), !is_example && work.texts().next().is_some());
+    to_js(&Snapshot { bytes, title: work.title(), details: work.details(), digest: work.digest(), is_listed })
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("plain data always serialises")
 }

@@ -1,12 +1,12 @@
-//! The keys that work everywhere, and the list that `?` shows. The graph's own are in `graph/keys.rs`.
+//! The keys that work everywhere, and the list that `?` shows. The graph's own are in `panes/graph/keys.rs`.
 
 use leptos::prelude::*;
 use leptos::wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlDialogElement, KeyboardEvent};
 
-use super::layout::Region;
 use super::page::Page;
-use super::widgets::{close_menus, elements, nearest, prose};
+use super::panes::Region;
+use super::widgets::{self, close_menus, elements, nearest, prose};
 use crate::viewer::action::{Action, Step};
 
 pub const TEXT_FIELDS: &str = "input:not([type=file]), textarea, [contenteditable=true]";
@@ -17,6 +17,7 @@ const KEYS: &[(&str, &str)] = &[
     ("`↓` `↑` `Enter`", "In the listing: next and previous hit"),
     ("`F8` `Shift+F8`", "Next and previous failure"),
     ("`Alt+1` to `Alt+5`", "Go to the test, output, graph, listing or problems"),
+    ("`Ctrl+Z`", "Undo the last edit, fix or opening"),
     ("`Esc`", "Unpin the selection"),
     ("`↓` `↑`", "In the graph: along an edge, and against it"),
     ("`←` `→`", "In the graph: another edge of the block, or the next block"),
@@ -29,10 +30,18 @@ const KEYS: &[(&str, &str)] = &[
 ];
 
 pub fn press(page: Page, root: &Element, event: &KeyboardEvent) {
-    if event.ctrl_key() || event.meta_key() || nearest(event, "dialog").is_some() {
+    if nearest(event, "dialog").is_some() {
         return;
     }
     let is_typing = nearest(event, TEXT_FIELDS).is_some();
+    if event.ctrl_key() || event.meta_key() {
+        // Left to the browser, it would undo whatever was last typed in any field.
+        if let (key @ ("z" | "y"), false) = (event.key().to_ascii_lowercase().as_str(), is_typing) {
+            event.prevent_default();
+            page.host().undo(key == "y" || event.shift_key());
+        }
+        return;
+    }
     let digit = event.code().strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok()?.checked_sub(1));
     match (event.key().as_str(), digit.and_then(|at| Region::ALL.get(at)).filter(|_| event.alt_key())) {
         ("F8", _) => {
@@ -46,7 +55,7 @@ pub fn press(page: Page, root: &Element, event: &KeyboardEvent) {
         // On some keyboards Alt and a digit types a character, such as `#`.
         (key, Some(&region)) if !is_typing || key.parse::<u8>().is_ok() => {
             page.layout.show(region);
-            let (root, pane) = (root.clone(), format!("[data-pane={}]", region.name()));
+            let (root, pane) = (root.clone(), format!("[data-pane={}]", region.described().name));
             request_animation_frame(move || {
                 focus(&root, &format!("{pane} :is(.cm-content, .viewport, .hits, .place)"))
             });
@@ -57,10 +66,11 @@ pub fn press(page: Page, root: &Element, event: &KeyboardEvent) {
 }
 
 fn focus(root: &Element, selector: &str) {
-    elements(root, selector).next().map(|element| element.unchecked_into::<HtmlElement>().focus());
+    elements(root, selector).next().iter().for_each(widgets::focus);
 }
 
 fn show_help(root: &Element) {
+    close_menus(root, None);
     elements(root, "dialog").next().map(|dialog| dialog.unchecked_into::<HtmlDialogElement>().show_modal());
 }
 

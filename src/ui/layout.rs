@@ -4,33 +4,14 @@ use leptos::prelude::*;
 use leptos::wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
+use super::panes::Region;
+use crate::storage;
+
 /// The least share of the room that dragging leaves a pane, and how far an arrow key moves a divider.
 const LEAST_SHARE: f64 = 0.12;
 const KEY_STEP: f64 = 0.04;
 
 const EMBEDDED_PANES: [Region; 2] = [Region::Test, Region::Graph];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Region {
-    Test,
-    Output,
-    Graph,
-    Listing,
-    Problems,
-}
-
-impl Region {
-    pub const ALL: [Region; 5] = [Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems];
-
-    /// As the element's `panes` attribute names it.
-    pub fn name(self) -> &'static str {
-        ["test", "output", "graph", "listing", "problems"][self as usize]
-    }
-
-    pub fn title(self) -> &'static str {
-        ["Test", "Output", "Graph", "Lines Matching", "Problems"][self as usize]
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -39,7 +20,7 @@ pub struct Layout {
     pub current: RwSignal<Region>,
     /// Whether the user has given the current pane all the room.
     pub alone: RwSignal<bool>,
-    /// Which of the listing and the problems is in front.
+    /// Which of the panes below the editors is in front.
     pub results: RwSignal<Region>,
     /// The share of the texts beside the graph, of the test beside the output, and of both above the results.
     pub texts_share: RwSignal<f64>,
@@ -71,16 +52,22 @@ impl Layout {
         self.offered.read().contains(&region)
     }
 
-    pub fn front_results(self) -> Region {
-        let mut candidates = [self.results.get(), Region::Listing].into_iter();
-        candidates.find(|&region| self.offers(region)).unwrap_or(Region::Problems)
+    /// `scrolled` is where the editors are.
+    pub fn stored(self, scrolled: [u32; 2]) -> storage::Layout {
+        let [current, results] = [self.current, self.results].map(|it| it.get_untracked().described().name.to_owned());
+        storage::Layout { current, results, alone: self.alone.get_untracked(), scrolled }
+    }
+
+    pub fn restore(self, stored: &storage::Layout) {
+        [&stored.results, &stored.current].into_iter().filter_map(|it| Region::named(it)).for_each(|it| self.show(it));
+        self.alone.set(stored.alone);
     }
 
     pub fn show(self, region: Region) {
         if self.offered.read_untracked().contains(&region) {
             self.current.set(region);
         }
-        if matches!(region, Region::Listing | Region::Problems) {
+        if Region::RESULTS.contains(&region) {
             self.results.set(region);
         }
     }

@@ -2,23 +2,24 @@
 //! actions. None reads IR or matches anything.
 
 mod app;
-mod connection;
-mod editors;
+mod bringing;
+mod effects;
 mod examples;
-mod graph;
 mod header;
 mod host;
 mod keys;
 mod layout;
-mod listing;
 mod notices;
 mod page;
-mod problems;
+mod panes;
+mod recent;
 mod sharing;
+mod status;
 mod widgets;
 
 pub use app::app;
-pub use host::{Host, Saved, to_js};
-pub use layout::Region;
+pub use host::{Host, snapshot, to_js};
 pub use notices::Notice;
 pub use page::Page;
+pub use panes::Region;
+pub use recent::Recent;

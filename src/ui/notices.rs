@@ -7,18 +7,34 @@ use leptos::prelude::*;
 
 use super::page::Page;
 use super::widgets::{Icon, all, button, group, live, nothing, prose};
+use crate::storage::FileId;
+use crate::viewer::action::Action;
+use crate::viewer::client::Client;
 
 const REMARK_TIME: Duration = Duration::from_secs(5);
+const OFFER_TIME: Duration = Duration::from_secs(12);
 const MAX_NOTICES: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notice {
     pub message: String,
     pub is_error: bool,
-    pub offers_retry: bool,
     pub is_refusal: bool,
+    pub offer: Option<Offer>,
     /// Text to copy by hand.
     pub text: Option<String>,
+}
+
+/// A notice's button.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Offer {
+    Retry,
+    /// To what the last opening replaced.
+    Back,
+    /// What was just taken for an output (`true`) as a test, or the other way round.
+    Reopen(bool),
+    /// Gives a call the flags that it had.
+    Flags(FileId, String),
 }
 
 impl Notice {
@@ -33,32 +49,42 @@ impl Notice {
     pub fn remark(message: impl Into<String>) -> Notice {
         Notice { message: message.into(), ..Notice::default() }
     }
+
+    pub fn offering(self, offer: Offer) -> Notice {
+        Notice { offer: Some(offer), ..self }
+    }
 }
 
 impl Page {
     pub fn notify(self, notice: Notice) {
-        self.dismiss(&notice);
+        self.dismiss_all(|other| *other == notice);
         self.notices.update(|notices| {
             notices.drain(..notices.len().saturating_sub(MAX_NOTICES - 1));
             notices.push(notice.clone());
         });
-        if notice.is_refusal {
-            self.has_just_refused.set_value(true);
-            set_timeout(move || _ = self.has_just_refused.try_set_value(false), Duration::ZERO);
-        } else if !notice.is_error {
-            set_timeout(move || self.dismiss(&notice), REMARK_TIME);
+        // A guess stays for as long as it can be changed.
+        if !notice.is_error && !matches!(notice.offer, Some(Offer::Reopen(_))) {
+            let time = if notice.offer.is_some() { OFFER_TIME } else { REMARK_TIME };
+            set_timeout(move || self.dismiss_all(|other| *other == notice), time);
         }
     }
 
-    /// What opens in place of a bad link leaves the message about that link.
-    pub fn dismiss_refusals(self) {
-        if !self.has_just_refused.get_value() {
-            self.notices.update(|notices| notices.retain(|notice| !notice.is_refusal));
-        }
+    pub fn dismiss_all(self, goes: impl Fn(&Notice) -> bool) {
+        self.notices.try_maybe_update(|notices| (notices.extract_if(.., |notice| goes(notice)).count() > 0, ()));
     }
 
-    fn dismiss(self, notice: &Notice) {
-        self.notices.try_update(|notices| notices.retain(|other| other != notice));
+    pub fn dismiss_errors(self) {
+        self.dismiss_all(|notice| notice.offer != Some(Offer::Retry));
+    }
+
+    fn take_offer(self, offer: &Offer) {
+        self.dismiss_all(|notice| notice.offer.as_ref() == Some(offer));
+        match offer {
+            Offer::Retry => self.tell(Client::retry),
+            Offer::Back => self.host().back(),
+            Offer::Reopen(_) => self.send(Action::Reopen),
+            Offer::Flags(output, flags) => self.send(Action::Flags(*output, Some(flags.clone()))),
+        }
     }
 }
 
@@ -71,8 +97,18 @@ fn notice(page: Page, notice: Notice) -> AnyView {
     let by_hand =
         notice.text.clone().map(|text| view! { <textarea readonly aria-label="Text to copy" prop:value=text /> });
     let message = group("message", vec![prose(&notice.message), by_hand.into_any()]);
-    let retry =
-        if notice.offers_retry { button("Try again").class("chip").does(move || page.retry()) } else { nothing() };
+    let offer = notice.offer.clone().map_or_else(nothing, |offer| {
+        let name = match offer {
+            Offer::Retry => "Try again",
+            Offer::Back | Offer::Flags(..) => "Undo",
+            Offer::Reopen(true) => "Open it as a test",
+            Offer::Reopen(false) => "Take it as the output",
+        };
+        button(name).class("chip").once(move || page.take_offer(&offer))
+    });
     let class = if notice.is_error { "notice error" } else { "notice" };
-    group(class, vec![message, retry, button("Close").icon(Icon::CLOSE).does(move || page.dismiss(&notice))])
+    group(
+        class,
+        vec![message, offer, button("Close").icon(Icon::CLOSE).does(move || page.dismiss_all(|it| *it == notice))],
+    )
 }

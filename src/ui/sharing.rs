@@ -4,15 +4,18 @@ use leptos::prelude::*;
 
 use super::notices::Notice;
 use super::page::Page;
+use crate::analysis::Pane;
+use crate::storage::{self, Work};
 use crate::viewer::action::Export;
-use crate::work;
 
 /// Chat tools and issue trackers cut or refuse links from about this length.
 const LONG_LINK: usize = 2000;
 
 impl Page {
     fn fragment(self) -> Option<String> {
-        let fragment = work::to_fragment(&self.work.read_value());
+        let layout = self.is_page.then(|| self.layout.stored(Pane::BOTH.map(|pane| self.editor(pane).scrolled())));
+        let fragment =
+            storage::to_fragment(&Work { layout, last_edit: None, ..self.client.read_value().work().clone() });
         fragment.map_err(|why| self.notify(Notice::error(format!("This cannot be shared: it {why}.")))).ok()
     }
 
@@ -39,19 +42,18 @@ impl Page {
         }
     }
 
-    /// Opens the work in a link or in its fragment. Tells whether it was opened.
-    pub fn open_link(self, link: &str) -> bool {
-        let fragment = link.trim().split_once('#').filter(|(address, _)| !address.contains(char::is_whitespace));
-        match fragment.and_then(|(_, fragment)| work::from_fragment(fragment)) {
-            Some(Ok(work)) => {
-                self.load(work, false);
-                self.save();
-                return true;
-            }
-            Some(Err(why)) => self.notify(Notice::refusal(format!("This link cannot be opened: it {why}."))),
-            None => {}
-        }
-        false
+    /// Opens the work in a link, and tells whether it could. `None` for a text that is no link.
+    pub fn open_link(self, link: &str) -> Option<bool> {
+        let Some(work) = self.read_link(link)? else { return Some(false) };
+        self.load(work, false);
+        self.host().save();
+        Some(true)
+    }
+
+    /// Complains of a link that cannot be read. `None` for a text that is no link.
+    pub fn read_link(self, link: &str) -> Option<Option<Work>> {
+        let refuse = |why| self.notify(Notice::refusal(format!("This link cannot be opened: it {why}.")));
+        Some(storage::from_link(link)?.map_err(refuse).ok())
     }
 
     /// The address is made only when the reader is about to follow it.

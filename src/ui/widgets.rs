@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::wasm_bindgen::JsCast;
-use web_sys::{Element, Event};
+use web_sys::{Element, Event, HtmlElement, MouseEvent};
 
-use crate::viewer::update::TextRun;
+use crate::viewer::panes::{Emphasis, TextRun};
 
 /// The outline of an icon, on a grid of 16.
 #[derive(Clone, Copy)]
@@ -61,15 +61,26 @@ impl Button {
     }
 
     pub fn does(self, act: impl Fn() + 'static) -> AnyView {
-        self.view(Rc::new(act))
+        self.view(Rc::new(move |_| act()))
     }
 
-    fn view(self, act: Rc<dyn Fn()>) -> AnyView {
+    /// For a button that is gone once it has done its job. It leaves the focus with what holds it, and ignores the
+    /// second click of a double click, which was meant for the button that stood there before.
+    pub fn once(self, act: impl Fn() + 'static) -> AnyView {
+        self.view(Rc::new(move |click| {
+            if click.detail() <= 1 {
+                nearest(&click, "[tabindex='-1']").iter().for_each(focus);
+                act();
+            }
+        }))
+    }
+
+    fn view(self, act: Rc<dyn Fn(MouseEvent)>) -> AnyView {
         let name = self.icon.map(|_| self.text.clone());
         let pressed = move || self.pressed.map(|pressed| pressed.get().to_string());
         let content = self.icon.map_or_else(|| self.text.clone().into_any(), icon);
         view! {
-            <button type="button" class=self.class title=name.clone() aria-label=name aria-pressed=pressed on:click=move |_| act()>
+            <button type="button" class=self.class title=name.clone() aria-label=name aria-pressed=pressed on:click=move |click| act(click)>
                 {content}
             </button>
         }
@@ -138,7 +149,7 @@ pub fn menu(name: &'static str, picture: Option<Icon>, items: AnyView) -> AnyVie
     view! {
         <details class="menu">
             <summary class:square=picture.is_some() title=picture.map(|_| name) aria-label=name>{face}</summary>
-            <div class="items">{items}</div>
+            <div class="items" tabindex="-1">{items}</div>
         </details>
     }
     .into_any()
@@ -147,7 +158,17 @@ pub fn menu(name: &'static str, picture: Option<Icon>, items: AnyView) -> AnyVie
 /// Closes every open menu under `root`, but for one that `kept` is part of. Tells whether any was.
 pub fn close_menus(root: &Element, kept: Option<&Element>) -> bool {
     let open = elements(root, ".menu[open]").filter(|menu| !kept.is_some_and(|kept| menu.contains(Some(kept))));
-    open.fold(false, |_, menu| menu.remove_attribute("open").is_ok())
+    open.fold(false, |_, menu| {
+        // The focus would go with the items.
+        if menu.matches(":focus-within").unwrap_or_default() {
+            elements(&menu, "summary").for_each(|summary| focus(&summary));
+        }
+        menu.remove_attribute("open").is_ok()
+    })
+}
+
+pub fn focus(element: &Element) {
+    let _ = element.unchecked_ref::<HtmlElement>().focus();
 }
 
 pub fn elements(root: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
@@ -155,9 +176,11 @@ pub fn elements(root: &Element, selector: &str) -> impl Iterator<Item = Element>
     (0..list.length()).filter_map(move |index| list.item(index)).map(JsCast::unchecked_into)
 }
 
-/// The nearest element that `selector` matches, from where an event started, even inside a shadow root.
+/// The nearest element that `selector` matches among those that an event passed through. An editor that redraws a
+/// line takes the event's target out of the document, so the way up from that may be gone.
 pub fn nearest(event: &Event, selector: &str) -> Option<Element> {
-    event.composed_path().get(0).dyn_into::<Element>().ok()?.closest(selector).ok()?
+    let mut path = event.composed_path().into_iter().filter_map(|target| target.dyn_into::<Element>().ok());
+    path.find(|element| element.matches(selector).unwrap_or_default())
 }
 
 /// A message, with its `backticked` parts as code.
@@ -167,10 +190,10 @@ pub fn prose(message: &str) -> AnyView {
 }
 
 /// A line of code. `lit` tells how the run at an offset is lit.
-pub fn code_line(runs: &[TextRun], lit: &[Option<String>]) -> AnyView {
+pub fn code_line(runs: &[TextRun], lit: &[Option<Emphasis>]) -> AnyView {
     let run = |(index, run): (usize, &TextRun)| {
         let class = if run.marked { format!("{} marked", run.colour) } else { run.colour.clone() };
-        view! { <span class=class data-run=index data-lit=lit.get(index).cloned().flatten()>{run.text.clone()}</span> }
+        view! { <span class=class data-run=index data-lit=lit.get(index).copied().flatten().map(Emphasis::name)>{run.text.clone()}</span> }
     };
     view! { <span class="line">{runs.iter().enumerate().map(run).collect_view()}</span> }.into_any()
 }

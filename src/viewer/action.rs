@@ -2,21 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::panes::PaneAction;
+use crate::analysis::{Document, File, Pane, Version};
 use crate::layout::Rect;
-use crate::text::Units;
-use crate::work::{File, FileId, Pane, Version, Work};
+use crate::storage::{FileId, SlotId, Work};
+use crate::text::{self, Units};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
-    /// Forgets everything and starts from this work.
-    Load(Box<Work>),
-    /// Works out what these files are, and makes new work of them.
-    Open(Vec<File>, Role),
-    /// Shows another failed test of the log.
-    OpenLogged(usize),
+    /// Forgets everything and starts from this work, which may be an example that the user has not changed.
+    Load(Box<Work>, bool),
+    Open(Vec<File>, Aim),
+    /// Takes back the last opening's guess, and opens its files the other way.
+    Reopen,
+    /// Shows another failure of the log.
+    ChooseFailure(usize),
     /// Puts the log away, so that the test is matched again.
-    LeaveLog,
+    CloseLog,
+
     Edit(FileId, Edit),
+    ChooseCall(SlotId),
+    /// Replaces the flags of the call that has this output, or goes back to those of its RUN line.
+    Flags(FileId, Option<String>),
+    /// Whether the chosen call takes the flags that its suite adds.
+    UseSuite(bool),
+    /// Gives the output in view to this call. Given to its own, it is no longer a guess or stale.
+    MoveOutput(SlotId),
     /// One of the element's attributes, and its value.
     Configure(String, String),
 
@@ -26,19 +37,7 @@ pub enum Action {
     Search(Pane),
     StepHit(Step),
     StepFailure(Step),
-    /// An index into the test's FileCheck calls.
-    ChooseRun(usize),
-    /// Replaces the chosen call's flags, or goes back to those of its RUN line.
-    Flags(Option<String>),
-
-    /// An index into the function picker.
-    ChooseGraph(usize),
-    ChooseVersion(Version),
-    Compare(Option<Version>),
-    LeaveRegion,
-    ToggleNeighbourhood,
-    /// Collapses the selected block's loop or else every loop; or expands what is collapsed.
-    ToggleLoops,
+    Graph(GraphAction),
 
     Point(Option<Target>),
     /// A click. It pins a thing, unpins what was pinned, or presses a button in a graph.
@@ -46,50 +45,70 @@ pub enum Action {
     /// Pins a thing and brings it into view everywhere.
     GoTo(Target),
     /// The caret moved, by a key or by typing.
-    Caret {
-        pane: Pane,
-        offset: u32,
-    },
+    Caret(Pane, u32),
     /// Pins what the element's `select` attribute spells.
     Select(String),
     Walk(Direction),
 
-    /// The part of an editor's text that is in view.
-    EditorWindow(Pane, u32, u32),
-    /// The first row of the listing that is in view, and how many are.
-    ListingWindow(usize, usize),
-    GraphWindow(usize, GraphWindow),
-    /// Shows more of one problem's places or, with `None`, more problems.
-    ShowMore(Option<usize>),
-
+    Window(Window),
+    /// The page has dropped marks because of an edit that it then had to drop too.
+    ResendMarks,
+    Pane(PaneAction),
     Export(Export),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum GraphAction {
+    /// An index into the function picker.
+    Function(usize),
+    Version(Version),
+    Compare(Option<Version>),
+    LeaveRegion,
+    ToggleNeighbourhood,
+    /// Collapses the selected block's loop or else every loop; or expands what is collapsed.
+    ToggleLoops,
+}
+
+/// What a pane has in view.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Window {
+    Editor(Pane, u32, u32),
+    /// The first row, and how many there are.
+    Listing(usize, usize),
+    Graph(usize, GraphWindow),
 }
 
 impl Action {
     /// Whether it may put other texts in the editors.
     pub fn opens(&self) -> bool {
-        matches!(self, Action::Open(..) | Action::OpenLogged(_) | Action::LeaveLog)
+        matches!(self, Action::Open(..) | Action::Reopen | Action::ChooseFailure(_) | Action::CloseLog)
     }
 
-    /// Whether it changes what there is to read, search or match.
+    /// Whether it may change the texts, the call or the flags, so that no earlier answer is current.
     pub fn changes_work(&self) -> bool {
-        self.opens() || matches!(self, Action::Edit(..) | Action::Query(_) | Action::Flags(_) | Action::ChooseRun(_))
+        match self {
+            Action::Load(..) | Action::Edit(..) | Action::ChooseCall(_) | Action::MoveOutput(_) => true,
+            Action::Flags(..) | Action::UseSuite(_) => true,
+            Action::Configure(attribute, _) => attribute == "run",
+            _ => self.opens(),
+        }
     }
 
-    pub fn is_window(&self) -> bool {
-        matches!(self, Action::EditorWindow(..) | Action::ListingWindow(..) | Action::GraphWindow(..))
+    /// The file that it changes, or whose call's flags it changes.
+    pub fn file(&self) -> Option<FileId> {
+        if let Action::Edit(id, _) | Action::Flags(id, _) = self { Some(*id) } else { None }
     }
 
     /// Whether doing this makes it needless to do `earlier` first.
     pub fn supersedes(&self, earlier: &Action) -> bool {
         match (self, earlier) {
-            (Action::EditorWindow(pane, ..), Action::EditorWindow(other, ..)) => pane == other,
-            (Action::GraphWindow(side, _), Action::GraphWindow(other, _)) => side == other,
+            (Action::Window(Window::Editor(pane, ..)), Action::Window(Window::Editor(other, ..))) => pane == other,
+            (Action::Window(Window::Graph(side, _)), Action::Window(Window::Graph(other, _))) => side == other,
+            (Action::Flags(output, _), Action::Flags(other, _)) => output == other,
             (Action::Query(_), Action::Query(_))
-            | (Action::Flags(_), Action::Flags(_))
             | (Action::Point(_), Action::Point(_))
-            | (Action::Caret { .. }, Action::Caret { .. })
-            | (Action::ListingWindow(..), Action::ListingWindow(..)) => true,
+            | (Action::Caret(..), Action::Caret(..))
+            | (Action::Window(Window::Listing(..)), Action::Window(Window::Listing(..))) => true,
             _ => false,
         }
     }
@@ -103,25 +122,51 @@ pub struct Edit {
 }
 
 impl Edit {
+    pub fn all(document: &Document, edits: &[text::Edit]) -> Vec<Edit> {
+        let of = |it: &text::Edit| Edit {
+            from: document.unit(it.span.start),
+            to: document.unit(it.span.end),
+            insert: it.text.clone(),
+        };
+        edits.iter().map(of).collect()
+    }
+
     /// The file after this edit. From here on its text is what is matched.
     pub fn applied(&self, name: &str, text: &str) -> File {
         let units = Units::new(text);
         let [from, to] = [self.from, self.to].map(|unit| text.floor_char_boundary(units.to_utf8(unit) as usize));
-        File { name: name.to_owned(), text: [&text[..from], &self.insert, &text[to..]].concat(), bytes: None }
+        File { name: name.to_owned(), text: [&text[..from], &self.insert, &text[to..]].concat(), ..File::NOTHING }
     }
 }
 
-/// What the user said that opened files are.
+/// Where the user brought files or text.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Role {
-    Unknown,
-    /// The first is a test, which may be a revision of the one that is open.
+pub enum Aim {
+    /// To the page as a whole, which may guess what they are.
+    Nothing,
     Test,
-    /// The first is a test, and the others are its outputs. Nothing that is open is kept.
+    Output,
+    /// The first is a test or a log, and the others go with it. Nothing that is open is kept.
     Whole,
     /// The same, from the Examples menu.
     Example,
-    Output,
+}
+
+impl Aim {
+    /// As the glue passes it on.
+    pub fn name(self) -> &'static str {
+        ["nothing", "test", "output", "whole", "example"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Aim {
+        [Aim::Test, Aim::Output, Aim::Whole].into_iter().find(|aim| aim.name() == name).unwrap_or(Aim::Nothing)
+    }
+}
+
+impl From<Pane> for Aim {
+    fn from(pane: Pane) -> Aim {
+        if pane == Pane::Test { Aim::Test } else { Aim::Output }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

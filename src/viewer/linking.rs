@@ -1,44 +1,38 @@
-//! Work for a link that is made outside the page. A viewer opens the files, so that they are sorted
-//! out exactly as they would be in the page.
+//! Work for a link that is made outside the page. The files are opened exactly as the page would open them.
 
-use super::Viewer;
-use super::action::Role;
-use super::runs::parse_flags;
-use super::update::Update;
+use super::action::Aim;
+use super::work::OpenWork;
+use crate::analysis::File;
 use crate::filecheck::Options;
-use crate::lit;
-use crate::work::{File, Work};
+use crate::lit::{self, Call};
+use crate::storage::Work;
 
-impl Viewer {
-    /// Anything that the page would complain of is an error.
-    pub fn work_of(test: File, output: Option<File>, flags: &[String]) -> Result<Work, String> {
-        let mut viewer = Viewer::default();
-        if flags.is_empty() {
-            viewer.open([test].into_iter().chain(output).collect(), Role::Whole);
-        } else {
-            viewer.open(vec![test], Role::Whole);
-            viewer.choose_run_with(flags)?;
-            viewer.open(output.into_iter().collect(), Role::Output);
-        }
-        let refusal = viewer.answers.iter().find_map(|answer| match answer {
-            Update::Refused(message) => Some(message.clone()),
-            _ => None,
-        });
-        refusal.map_or_else(|| Ok(viewer.work()), Err)
+/// `suite` holds the settings that lie above the test. Anything that the page would complain of is an error.
+pub fn work_of(test: File, output: Option<File>, suite: Vec<File>, flags: &[String]) -> Result<Work, String> {
+    let mut work = OpenWork::new(Work::default(), false);
+    let (with_test, later) = if flags.is_empty() { (output, None) } else { (None, output) };
+    let mut refusals = work.open([test].into_iter().chain(with_test).chain(suite).collect(), Aim::Whole).refusals;
+    if !flags.is_empty() {
+        choose_call_with(&mut work, flags)?;
+        refusals.extend(work.open(later.into_iter().collect(), Aim::Output).refusals);
     }
+    let mut linked = work.to_work();
+    linked.settings.query = work.test().source.listing_query().unwrap_or_default().to_owned();
+    refusals.into_iter().next().map_or(Ok(linked), Err)
+}
 
-    /// Chooses the call with these very flags, or else gives them to one with the same prefixes.
-    fn choose_run_with(&mut self, flags: &[String]) -> Result<(), String> {
-        let wanted = Options::parse(flags).map_err(|error| error.message)?;
-        let find = |fits: &dyn Fn(Options) -> bool| {
-            (0..self.run_count()).find(|&run| parse_flags(&self.flags(run)).is_ok_and(fits))
-        };
-        let exact = find(&|options| options == wanted);
-        let run = exact.or_else(|| find(&|options| options.prefixes() == wanted.prefixes()));
-        self.choose_run(run.unwrap_or(0));
-        self.set_flags(exact.is_none().then(|| lit::join_words(flags)));
-        Ok(())
-    }
+/// Chooses the call with these very flags, or else gives them to one with the same prefixes.
+fn choose_call_with(work: &mut OpenWork, flags: &[String]) -> Result<(), String> {
+    let wanted = Options::parse(flags).map_err(|error| error.message)?;
+    let own = |slot| work.call(slot).map(Call::flags_without_suite).unwrap_or_default();
+    let find = |fits: &dyn Fn(Options) -> bool| work.call_slots().find(|&it| Options::parse(&own(it)).is_ok_and(fits));
+    let exact = find(&|options| options == wanted).filter(|&slot| work.call(slot).is_some());
+    let slot = exact.or_else(|| find(&|options| options.prefixes() == wanted.prefixes())).unwrap_or_default();
+    let groups = work.call(slot).into_iter().flat_map(|call| &call.flag_groups).filter(|it| it.origin.is_suite());
+    let typed: Vec<String> = groups.flat_map(|group| &group.flags).chain(flags).cloned().collect();
+    work.choose(slot);
+    work.set_flags(work.calls().output(), exact.is_none().then(|| lit::join_words(&typed)));
+    Ok(())
 }
 
 #[cfg(test)]
@@ -54,13 +48,13 @@ mod tests {
 
     fn work(test: &str, output: &str, flags: &[&str]) -> Result<Work, String> {
         let flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
-        Viewer::work_of(File::new("t.ll", test.into(), None), Some(File::new("out", output.into(), None)), &flags)
+        work_of(File::new("t.ll", test.into(), None), Some(File::new("out", output.into(), None)), Vec::new(), &flags)
     }
 
     /// The chosen call, its typed flags and its output.
     fn chosen(work: &Work) -> (usize, Option<&str>, &str) {
-        let run = &work.settings.runs[work.settings.run];
-        (work.settings.run, run.flags.as_deref(), &work.files[run.output].text)
+        let calls = &work.settings.calls;
+        (calls.chosen.index(), calls.slots[calls.chosen].flags.as_deref(), &work.files[calls.output()].text)
     }
 
     #[test]
@@ -79,7 +73,7 @@ mod tests {
     fn a_log_is_opened_as_one() {
         let log = "t.ll:3:6: error: A: expected string not found in input\n; A: apple\n     ^\n";
         let work = work(log, TEST, &[]).unwrap();
-        assert_eq!((work.log.unwrap().text.as_str(), work.files[0].text.as_str()), (log, TEST));
+        assert_eq!((work.log.unwrap().text.as_str(), work.files[crate::storage::TEST].text.as_str()), (log, TEST));
     }
 
     #[test]

@@ -6,10 +6,11 @@ use std::any::Any;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use crate::ui::{self, Host, Notice, Page, Region, Saved};
-use crate::viewer::action::{Action, Edit, Role, Target};
-use crate::viewer::is_log;
-use crate::work::{self, File, Pane};
+use crate::analysis::{File, Pane};
+use crate::storage;
+use crate::ui::{self, Host, Notice, Page, Region};
+use crate::viewer::action::{Action, Aim, Edit, Target, Window};
+use crate::viewer::client::Replacing;
 
 /// Freeing it takes the view out of the page.
 #[wasm_bindgen]
@@ -29,20 +30,10 @@ extern "C" {
     fn text(this: &GivenFile) -> String;
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &GivenFile) -> Option<Vec<u8>>;
-
-    #[wasm_bindgen(typescript_type = "{ id: string; title: string; when: string }")]
-    pub type SavedWork;
-
-    #[wasm_bindgen(method, getter)]
-    fn id(this: &SavedWork) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn title(this: &SavedWork) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn when(this: &SavedWork) -> String;
 }
 
 fn pane(index: usize) -> Pane {
-    [Pane::Test, Pane::Output][index]
+    Pane::BOTH[index]
 }
 
 #[wasm_bindgen]
@@ -59,17 +50,10 @@ impl View {
         View { page: made.get().expect("mounting is synchronous"), _mounted: Box::new(mounted) }
     }
 
-    /// `role` is `output`, `whole` for a test and then its output, or `unknown`.
-    pub fn open(&self, files: Vec<GivenFile>, role: &str) {
-        let role = match role {
-            "output" => Role::Output,
-            "whole" => Role::Whole,
-            _ => Role::Unknown,
-        };
-        self.page.send(Action::Open(
-            files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect(),
-            role,
-        ));
+    /// `aim` is `test`, `output`, `whole` for a test and then its output, or `nothing`.
+    pub fn open(&self, files: Vec<GivenFile>, aim: &str) {
+        let files = files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect();
+        self.page.send(Action::Open(files, Aim::named(aim)));
     }
 
     #[wasm_bindgen(js_name = openExample)]
@@ -80,23 +64,30 @@ impl View {
     /// Tells whether it could.
     #[wasm_bindgen(js_name = openLink)]
     pub fn open_link(&self, link: &str) -> bool {
-        self.page.open_link(link)
+        self.page.open_link(link) == Some(true)
+    }
+
+    /// Only complains, if it is a link that cannot be opened.
+    #[wasm_bindgen(js_name = checkLink)]
+    pub fn check_link(&self, link: &str) {
+        self.page.read_link(link);
     }
 
     /// Opens what [`View::snapshot`] gave, and tells whether it could.
     pub fn restore(&self, bytes: &[u8], is_example: bool) -> bool {
-        let opened = work::from_bytes(bytes).map(|work| self.page.load(work, is_example));
+        let opened = storage::from_bytes(bytes).map(|work| self.page.load(work, is_example));
         opened.map_err(|why| self.complain(format!("The saved work cannot be opened: it {why}."), None)).is_ok()
     }
 
-    pub fn snapshot(&self) -> Vec<u8> {
-        work::to_bytes(&self.page.work.read_value())
+    #[wasm_bindgen(unchecked_return_type = "Snapshot")]
+    pub fn snapshot(&self) -> JsValue {
+        self.page.client.with_value(|client| ui::snapshot(client.work(), client.is_example()))
     }
 
-    #[wasm_bindgen(js_name = showSaved)]
-    pub fn show_saved(&self, saved: Vec<SavedWork>) {
-        let rows = saved.iter().map(|it| Saved { id: it.id(), title: it.title(), when: it.when() });
-        self.page.saved.set(Some(rows.collect()));
+    /// `recent` is a `ui::Recent`.
+    #[wasm_bindgen(js_name = showRecent)]
+    pub fn show_recent(&self, recent: JsValue) {
+        self.page.recent.set(serde_wasm_bindgen::from_value::<ui::Recent>(recent).ok());
     }
 
     /// Applies one of the element's attributes. One that is absent is empty.
@@ -105,9 +96,9 @@ impl View {
             return self.page.send(Action::Configure(attribute.into(), value.into()));
         }
         let named = |name| {
-            let region = Region::ALL.into_iter().find(|region| region.name() == name);
+            let region = Region::named(name);
             if region.is_none() {
-                let known = Region::ALL.map(Region::name).join("`, `");
+                let known = Region::ALL.iter().map(|region| region.described().name).collect::<Vec<_>>().join("`, `");
                 self.complain(format!("`{name}` is not one of the panes `{known}`."), None);
             }
             region
@@ -117,7 +108,7 @@ impl View {
 
     #[wasm_bindgen(js_name = dismissErrors)]
     pub fn dismiss_errors(&self) {
-        self.page.notices.update(|notices| notices.retain(|notice| notice.offers_retry));
+        self.page.dismiss_errors();
     }
 
     pub fn remark(&self, message: String) {
@@ -130,7 +121,8 @@ impl View {
     }
 
     pub fn receive(&self, updates: &[u8], is_last: bool) {
-        self.page.receive(postcard::from_bytes(updates).expect("the worker runs this same module"), is_last);
+        let updates = postcard::from_bytes(updates).expect("the worker runs this same module");
+        self.page.tell(|client| client.receive(updates, is_last));
     }
 
     pub fn stopped(&self, reason: &str) {
@@ -138,11 +130,11 @@ impl View {
     }
 
     pub fn edited(&self, index: usize, from: u32, to: u32, insert: String, caret: u32) {
-        self.page.edit(pane(index), Edit { from, to, insert }, caret);
+        self.page.tell(|client| client.edit(pane(index), Edit { from, to, insert }, caret));
     }
 
     pub fn caret(&self, index: usize, offset: u32) {
-        self.page.send(Action::Caret { pane: pane(index), offset });
+        self.page.send(Action::Caret(pane(index), offset));
     }
 
     pub fn point(&self, index: usize, offset: Option<u32>) {
@@ -154,15 +146,17 @@ impl View {
     }
 
     pub fn scrolled(&self, index: usize, from: u32, to: u32) {
-        self.page.send(Action::EditorWindow(pane(index), from, to));
+        self.page.send(Action::Window(Window::Editor(pane(index), from, to)));
     }
 
-    /// Opens pasted text that is a log, or that replaces the whole test. Tells whether it did.
-    pub fn pasted(&self, index: usize, text: String, replaces_all: bool) -> bool {
-        let opens = self.page.is_page && ((replaces_all && pane(index) == Pane::Test) || is_log(&text));
-        if opens && !self.page.open_link(&text) {
-            self.page.send(Action::Open(vec![File::new("", text, None)], Role::Test));
-        }
-        opens
+    /// Opens pasted text that is a file of its own, and tells whether it is. `selected` of `length` units would go.
+    pub fn pasted(&self, index: usize, text: String, selected: u32, length: u32) -> bool {
+        let replacing = match selected {
+            0 => Replacing::Nothing,
+            _ if selected == length => Replacing::All,
+            _ => Replacing::Part,
+        };
+        let aim = self.page.client.read_value().aim_of_paste(pane(index), &text, replacing);
+        aim.filter(|_| self.page.is_page).map(|aim| self.page.open_text(text, aim)).is_some()
     }
 }

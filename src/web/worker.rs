@@ -5,7 +5,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::viewer::Viewer;
 use crate::viewer::action::Action;
-use crate::viewer::update::Update;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -19,20 +18,12 @@ impl Engine {
     }
 
     /// Calls `reply(updates, isLast)` with whatever is known early, and then with the rest.
-    pub fn serve(&mut self, batch: Vec<u8>, reply: &Function) -> Result<(), JsValue> {
+    pub fn serve(&mut self, batch: Vec<u8>, reply: &Function) {
         let actions: Vec<Action> = postcard::from_bytes(&batch).expect("the page runs this same module");
         drop(batch);
-        let send = |updates: Vec<Update>, is_last: bool| {
-            if updates.is_empty() && !is_last {
-                return Ok(());
-            }
+        self.0.serve(actions, &mut |updates, is_last| {
             let bytes = postcard::to_allocvec(&updates).expect("plain data always serialises");
-            reply.call2(&JsValue::NULL, &Uint8Array::from(&bytes[..]), &is_last.into()).map(drop)
-        };
-        for action in actions {
-            send(self.0.apply(action), false)?;
-        }
-        send(self.0.early_verdict(), false)?;
-        send(self.0.refresh(), true)
+            reply.call2(&JsValue::NULL, &Uint8Array::from(&bytes[..]), &is_last.into()).unwrap_throw();
+        });
     }
 }

@@ -76,3 +76,24 @@ pageTest("on a phone the panes are tabs, a tap pins and two fingers zoom", PHONE
   assert.ok((await width()) > before * 1.5);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
 });
+
+pageTest("the focus goes back to a menu's button, and the caret goes to a hit", async (page) => {
+  await choose(page, "Examples", "What a pass changed");
+  await see(page, 'summary[aria-label="Examples"]:focus');
+  await page.getByRole("searchbox").fill("defs:body");
+  await page.keyboard.press("Enter");
+  await see(page, "[data-hit][aria-current]");
+  await page.keyboard.press("Alt+1");
+  await see(page, ".cm-content:focus");
+  await page.keyboard.type("x");
+  await see(page, ".cm-line", "xbody:");
+});
+
+pageTest("at 320 pixels the current tab is in view", { viewport: { width: 320, height: 640 } }, async (page) => {
+  for (const key of ["Alt+5", "Alt+1"]) {
+    await page.keyboard.press(key);
+    await settle(page);
+    const { x, width } = await page.locator(".regions [aria-pressed=true]").boundingBox();
+    assert.ok(x >= -1 && x + width <= 321, key);
+  }
+});

@@ -1,6 +1,7 @@
 // What a test does to the page, and how it waits for the result.
 
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 
 import { ROOT } from "./site.js";
@@ -68,9 +69,52 @@ export function transfer(target, type, { text, files = {} }) {
   return target.evaluate(send, { type, text, files });
 }
 
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
+/** With the keys, wherever the focus is. The page needs `CLIPBOARD`. */
+export async function paste(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("ControlOrMeta+v");
+  await settle(page);
+}
+
+const dropped = mkdtempSync(path.join(tmpdir(), "phiscope-"));
+process.on("exit", () => rmSync(dropped, { recursive: true }));
+
+/** Drags files, given as { name: text }, from the desktop onto the middle of `target`. */
+export async function drop(target, given) {
+  const [page, folder] = [target.page(), mkdtempSync(path.join(dropped, "drop-"))];
+  const files = Object.keys(given).map((name) => path.join(folder, name));
+  Object.values(given).forEach((text, at) => writeFileSync(files[at], text));
+  const [box, browser] = [await target.boundingBox(), await page.context().newCDPSession(page)];
+  const drag = {
+    x: box.x + box.width / 2,
+    y: box.y + box.height / 2,
+    data: { items: [], files, dragOperationsMask: 1 },
+  };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, ...drag });
+}
+
+/** The text of an editor that is short enough to be drawn whole. */
+export const textIn = async (page, name) => (await pane(page, name).locator(".cm-line").allTextContents()).join("\n");
+
+export const fileNames = (page) => page.locator(".editors .file-name").allTextContents();
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
 /** A function that is a chain of `count` blocks, each with a phi. */
 export function chain(count) {
   const block = (at) => `b${at}:\n  %v${at} = phi i32 [ ${at}, %b${at - 1} ]\n  br label %b${at + 1}\n`;
   const blocks = Array.from({ length: count - 2 }, (_, at) => block(at + 1)).join("");
   return `define void @chain() {\nb0:\n  br label %b1\n${blocks}b${count - 1}:\n  ret void\n}\n`;
+}
+
+/** Makes the running worker do `fault` in place of answering. */
+export function breakWorker(page, fault) {
+  const replace = (fault) => {
+    const faults = { trap: () => postMessage({ failure: "RuntimeError: unreachable" }), silence: () => {} };
+    self.onmessage = faults[fault];
+  };
+  return page.workers().at(-1).evaluate(replace, fault);
 }

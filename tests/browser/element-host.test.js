@@ -64,6 +64,9 @@ browserTest("it runs from another origin under the manual's policy", async (page
       .evaluate((it) => getComputedStyle(it).display),
     "flex",
   );
+  await view.locator(".cm-line .opcode").first().dblclick();
+  await page.keyboard.type("over");
+  await see(view, ".cm-line", "over");
   assert.deepEqual(await page.evaluate(() => window.violations), []);
 });
 
@@ -195,5 +198,6 @@ browserTest("on a phone its panes are tabs", PHONE, async (page) => {
   const view = await started(page);
   await view.getByRole("button", { name: "Graph", exact: true }).tap();
   await view.locator("[data-block=head]").waitFor();
+  assert.ok((await view.locator(".caption").boundingBox()).width > 300);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { chain, choose, downloaded, example, miss, named, open, pane, see, settle } from "./driving.js";
+import { breakWorker, chain, choose, downloaded, example, miss, named, open, pane, see, settle } from "./driving.js";
 import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
@@ -92,15 +92,6 @@ pageTest("markup stays text in the page and its exports, and no request is sent"
     [],
   );
 });
-
-/** Makes the running worker do `fault` in place of answering. */
-function breakWorker(page, fault) {
-  const replace = (fault) => {
-    const faults = { trap: () => postMessage({ failure: "RuntimeError: unreachable" }), silence: () => {} };
-    self.onmessage = faults[fault];
-  };
-  return page.workers().at(-1).evaluate(replace, fault);
-}
 
 pageTest("after the worker fails, the text is kept and another worker takes over", async (page) => {
   await open(page, { "a.ll": chain(3) });

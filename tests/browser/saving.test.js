@@ -135,6 +135,7 @@ pageTest("full storage says so, and takes the work once there is room", async (p
 
   await write(page, "small.ll", "; small");
   await assertRecent(page, ["big.ll", "small.ll"]);
+  await recall(page, "big.ll");
   await setQuota(50_000_000);
   await choose(page, "Recent", "Delete small.ll");
   await miss(page, ".saved", "small.ll");
@@ -161,4 +162,62 @@ pageTest("work of over a megabyte comes back whole", async (page) => {
   await see(second, ".file-name", "large.ll");
   await second.getByRole("searchbox").fill("last");
   await see(second, '[data-hit="60001"]', "; the last");
+});
+
+async function secondTab(page) {
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await see(second, ".file-name", /./);
+  return second;
+}
+
+pageTest("open work cannot be deleted from any tab, and deleted work comes back", async (page) => {
+  await write(page, "old.ll", "; old");
+  await write(page, "open.ll", "; open");
+  await assertRecent(page, ["old.ll", "open.ll"]);
+  const second = await secondTab(page);
+  await recall(second, "old.ll");
+  for (const [name, where] of [
+    ["open.ll", "open here"],
+    ["old.ll", "open in another tab"],
+  ]) {
+    await choose(page, "Recent", `Delete ${name}`);
+    await see(page, ".notice.error", where);
+    await page.keyboard.press("Escape");
+  }
+  await second.close();
+  await choose(page, "Recent", "Delete old.ll");
+  await miss(page, ".saved", "old.ll");
+  await reload(page);
+  await choose(page, "Recent", "Bring back old.ll");
+  await see(page, ".saved", "old.ll");
+});
+
+pageTest("an untouched tab adds no row, and never makes its stale copy the latest", async (page) => {
+  await write(page, "a.ll", "; first");
+  await assertRecent(page, ["a.ll"]);
+  const second = await secondTab(page);
+  await assertRecent(second, ["a.ll"]);
+  await type(page, " and more");
+  await assertRecent(page, ["a.ll"]);
+  await reload(second);
+  const [context, site] = [page.context(), page.url()];
+  await page.close({ runBeforeUnload: true });
+  await settle(second);
+  await second.close({ runBeforeUnload: true });
+  const third = await context.newPage();
+  await third.goto(site);
+  await see(third, ".cm-line", "; first and more");
+});
+
+pageTest("visits to one link make one row, and rows of one name can be told apart", async (page) => {
+  const link = execFileSync(COMMAND, ["view", "-", "--base-url", page.url()], { input: "; linked", encoding: "utf8" });
+  for (const line of ["; one", "; two"]) {
+    await page.goto(link);
+    await see(page, ".cm-line", "; linked");
+    await write(page, "a.ll", line);
+  }
+  await assertRecent(page, ["a.ll", "a.ll", "stdin"]);
+  await page.locator('summary[aria-label="Recent"]').click();
+  for (const line of ["; one", "; two"]) await see(page, ".saved .hint", line);
 });

@@ -1,5 +1,5 @@
 // The main job in Firefox and WebKit, with real pointer and key events. Run it with `make test-engines`.
-// Each browser's last screen is left in target/engines/.
+// Each test's last screen is left in target/engines/.
 
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { DIST, ROOT, serve } from "../browser/site.js";
+import { pastesDropsAndUndoes, survivesForbiddenStorage, survivesFullStorage } from "./texts.js";
 import { Browser, KEYS, eventually } from "./webdriver.js";
 
 const ENGINES = {
@@ -51,14 +52,23 @@ async function mainJob(browser) {
   assert.deepEqual(await browser.all(".notice"), []);
 }
 
+const JOBS = {
+  "opens, searches, points and edits": mainJob,
+  "pastes, drops, undoes and shares": pastesDropsAndUndoes,
+  "keeps work when storage is full": survivesFullStorage,
+  "keeps work when storage is forbidden": survivesForbiddenStorage,
+};
+
 for (const [name, [driver, capabilities]] of Object.entries(ENGINES)) {
-  test(`${name} opens, searches, points and edits`, async (context) => {
-    const browser = await Browser.start(context, driver, capabilities);
-    try {
-      await mainJob(browser);
-    } finally {
-      mkdirSync(SCREENS, { recursive: true });
-      writeFileSync(path.join(SCREENS, `${name}.png`), await browser.screenshot());
-    }
-  });
+  for (const [title, job] of Object.entries(JOBS)) {
+    test(`${name} ${title}`, async (context) => {
+      const browser = await Browser.start(context, driver, capabilities);
+      try {
+        await job(browser);
+      } finally {
+        mkdirSync(SCREENS, { recursive: true });
+        writeFileSync(path.join(SCREENS, `${name}-${job.name}.png`), await browser.screenshot());
+      }
+    });
+  }
 }

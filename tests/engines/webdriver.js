@@ -1,4 +1,4 @@
-// As much of WebDriver as the main job needs. Playwright drives only its own builds of Firefox and
+// As much of WebDriver as these tests need. Playwright drives only its own builds of Firefox and
 // WebKit, and these tests are of the builds that people have.
 
 import { spawn } from "node:child_process";
@@ -9,7 +9,17 @@ import { setTimeout as pause } from "node:timers/promises";
 const PATIENCE_MS = 60_000;
 const ELEMENT_KEY = "element-6066-11e4-a52e-4f735466cecf";
 
-export const KEYS = { end: "\ue010", enter: "\ue007", backspace: "\ue003", escape: "\ue00c" };
+export const KEYS = {
+  end: "\ue010",
+  enter: "\ue007",
+  backspace: "\ue003",
+  escape: "\ue00c",
+  home: "\ue011",
+  left: "\ue012",
+  right: "\ue014",
+  shift: "\ue008",
+  control: "\ue009",
+};
 
 /** Calls `attempt` until it stops throwing. */
 export async function eventually(attempt) {
@@ -113,9 +123,16 @@ export class Browser {
     return this.point(selector, text, { type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 });
   }
 
-  type(text) {
-    const actions = [...text].flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })));
-    return this.post("actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  type(text, before = [], after = []) {
+    const keys = [...text].flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })));
+    return this.post("actions", {
+      actions: [{ type: "key", id: "keyboard", actions: [...before, ...keys, ...after] }],
+    });
+  }
+
+  /** Types with a modifier held down. */
+  hold(value, text) {
+    return this.type(text, [{ type: "keyDown", value }], [{ type: "keyUp", value }]);
   }
 
   async screenshot() {

@@ -1,14 +1,11 @@
 //! A sentence on what is selected in the IR. It is also what a screen reader announces.
 
-use std::rc::Rc;
-
+use crate::analysis::{Address, Document};
 use crate::cfg::Analysis;
 use crate::cfg::relations::{self, Element};
-use crate::ir::{BlockId, EdgeId, Evidence, ValueId};
-use crate::viewer::document::Document;
-use crate::viewer::graphs::{Address, Shown};
-use crate::viewer::matching::SharedFunction;
-use crate::viewer::{Viewer, counted};
+use crate::ir::{BlockId, EdgeId, Evidence, Function, Module, ValueId};
+use crate::text::counted;
+use crate::viewer::graphs::Shown;
 
 /// How many things a sentence lists before it only counts.
 const MAX_LISTED: usize = 4;
@@ -22,24 +19,25 @@ fn listed(items: Vec<String>) -> String {
 
 struct Speaker<'a> {
     document: &'a Document,
-    function: SharedFunction,
+    module: &'a Module,
+    function: &'a Function,
     /// Only a graph that is on screen has been analysed.
     analysis: Option<&'a Analysis>,
 }
 
-impl Viewer {
-    fn speaker<'a>(&'a self, address: Address, shown: &'a [Rc<Shown>]) -> Speaker<'a> {
-        let analysis = shown.iter().find(|shown| shown.address == address).map(|shown| &shown.analysis);
-        Speaker { document: self.document(address.0), function: self.function(address), analysis }
+impl Shown<'_> {
+    fn speaker(&self, address: Address) -> Speaker<'_> {
+        let analysis = self.side_of(address).map(|side| &self.graphs[side].analysis);
+        let (document, module) = (self.analysis.document(address.0), self.analysis.module(address.0));
+        Speaker { document, module, function: self.analysis.function(address), analysis }
     }
 
     pub(super) fn edges_caption(&self, address: Address, edges: &[EdgeId]) -> String {
-        self.speaker(address, &self.shown()).edges(edges)
+        self.speaker(address).edges(edges)
     }
 
     pub(super) fn element_caption(&self, address: Address, element: Element) -> String {
-        let shown = self.shown();
-        let speaker = self.speaker(address, &shown);
+        let speaker = self.speaker(address);
         match element {
             Element::Block(block) => speaker.block(block),
             Element::Edge(edge) => speaker.edges(&[edge]),
@@ -57,7 +55,7 @@ impl Speaker<'_> {
     }
 
     fn block(&self, block: BlockId) -> String {
-        let edges = relations::lines_into(&self.function, block);
+        let edges = relations::lines_into(self.function, block);
         let mut facts =
             vec![match listed(edges.iter().map(|&edge| self.name(self.function.edges[edge].from)).collect()) {
                 names if !names.is_empty() => format!("reached from {names}"),
@@ -117,7 +115,7 @@ impl Speaker<'_> {
 
     fn selected(&self, edge: EdgeId) -> String {
         let (source, to) = (&self.document.source, self.function.edges[edge].to);
-        let selected = relations::selected_by(&self.function, edge).map(|(phi, operand)| {
+        let selected = relations::selected_by(self.function, edge).map(|(phi, operand)| {
             let phi = &self.function.blocks[to].phis[phi];
             format!("`{} = {}`", source.slice(phi.name), source.slice(phi.incoming[operand].written))
         });
@@ -125,7 +123,7 @@ impl Speaker<'_> {
     }
 
     fn instruction(&self, block: BlockId, row: usize) -> String {
-        let edges: Vec<EdgeId> = relations::taken_by(&self.function, block, row).collect();
+        let edges: Vec<EdgeId> = relations::taken_by(self.function, block, row).collect();
         let phi = self.function.blocks[block].phis.iter().find(|phi| phi.instruction == Some(row));
         match (&edges[..], phi) {
             ([], None) => String::new(),
@@ -138,7 +136,7 @@ impl Speaker<'_> {
             }
             ([_] | [_, _], _) => self.edges(&edges),
             _ => {
-                let lines = relations::lines_from(&self.function, edges.iter().copied());
+                let lines = relations::lines_from(self.function, edges.iter().copied());
                 let targets = lines.iter().map(|&edge| self.name(self.function.edges[edge].to));
                 format!("Branches to {}", listed(targets.collect()))
             }
@@ -152,7 +150,7 @@ impl Speaker<'_> {
         match (incoming.block, incoming.edge) {
             (Some(from), Some(edge)) => {
                 let label = &self.function.edges[edge].label;
-                let is_repeated = !label.is_empty() && relations::parallel(&self.function, edge).count() > 1;
+                let is_repeated = !label.is_empty() && relations::parallel(self.function, edge).count() > 1;
                 let way = if is_repeated { format!(" ({label})") } else { String::new() };
                 format!("{choice} when control comes from {}{way}", self.name(from))
             }
@@ -162,7 +160,7 @@ impl Speaker<'_> {
     }
 
     fn value(&self, id: ValueId) -> String {
-        let value = &self.document.module().values[id];
+        let value = &self.module.values[id];
         let name = value.definition.or(value.uses.first().copied()).map_or("", |span| self.document.source.slice(span));
         let defined = value.definition.map(|span| format!("defined on line {}", self.document.line_number(span.start)));
         let defined = defined.unwrap_or_else(|| "its definition is not in the text".to_owned());

@@ -1,14 +1,13 @@
 //! All that a location relates to: in the IR, between test and output, and across a comparison.
 
 use super::Location;
+use crate::analysis::{Address, Pane};
 use crate::cfg::relations::{self, Element, Related, Relation};
 use crate::filecheck::Kind;
 use crate::ir::{EdgeId, FunctionId};
 use crate::layout::{Part, Rect};
 use crate::text::Span;
-use crate::viewer::Viewer;
-use crate::viewer::graphs::{Address, Shown};
-use crate::work::Pane;
+use crate::viewer::graphs::{Graph, Shown};
 
 /// More lit parts than this are not looked at to frame them: so many never fit in view.
 const MOST_FRAMED: usize = 200;
@@ -46,13 +45,13 @@ impl Highlight {
         }
     }
 
-    pub fn parts_in(&self, shown: &Shown) -> Vec<(Part, Relation)> {
-        let elements = self.elements.iter().filter(|(address, ..)| *address == shown.address);
+    pub fn parts_in(&self, graph: &Graph) -> Vec<(Part, Relation)> {
+        let elements = self.elements.iter().filter(|(address, ..)| *address == graph.address);
         let mut parts: Vec<_> =
             elements.filter_map(|&(_, element, relation)| Some((part_of(element)?, relation))).collect();
-        if let Ok(picture) = &shown.picture {
-            let within = shown.function().span;
-            for &(_, span, relation) in self.names.iter().filter(|it| it.0 == shown.address.0 && within.overlaps(it.1))
+        if let Ok(picture) = &graph.picture {
+            let within = graph.function().span;
+            for &(_, span, relation) in self.names.iter().filter(|it| it.0 == graph.address.0 && within.overlaps(it.1))
             {
                 parts.extend(picture.token_parts(span).into_iter().map(|part| (part, relation)));
             }
@@ -61,14 +60,14 @@ impl Highlight {
     }
 
     /// What covers all that is lit.
-    pub fn extent_in(&self, shown: &Shown) -> Option<Rect> {
-        let picture = shown.picture.as_ref().ok()?;
-        self.parts_in(shown).iter().take(MOST_FRAMED).filter_map(|&(part, _)| picture.bounds(part)).reduce(Rect::join)
+    pub fn extent_in(&self, graph: &Graph) -> Option<Rect> {
+        let picture = graph.picture.as_ref().ok()?;
+        self.parts_in(graph).iter().take(MOST_FRAMED).filter_map(|&(part, _)| picture.bounds(part)).reduce(Rect::join)
     }
 
     /// What to bring into view. An edge may be longer than the screen, so its branch stands for it.
-    pub fn anchor_in(&self, shown: &Shown) -> Option<Rect> {
-        let (picture, parts) = (shown.picture.as_ref().ok()?, self.parts_in(shown));
+    pub fn anchor_in(&self, graph: &Graph) -> Option<Rect> {
+        let (picture, parts) = (graph.picture.as_ref().ok()?, self.parts_in(graph));
         let focused = parts.iter().filter(|(_, relation)| *relation == Relation::Focus);
         focused
             .chain(&parts)
@@ -87,38 +86,27 @@ fn part_of(element: Element) -> Option<Part> {
     }
 }
 
-impl Viewer {
-    pub(super) fn span_of(&self, address: Address, element: Element) -> Option<Span> {
-        let function = self.function(address);
-        match element {
-            Element::Block(block) => function.blocks[block].label,
-            Element::Edge(edge) => function.edges[edge].target,
-            Element::Instruction(block, row) => Some(function.blocks[block].instructions[row].span),
-            Element::Incoming(block, phi, operand) => Some(function.blocks[block].phis[phi].incoming[operand].span),
-            Element::Value(value) => self.document(address.0).module().values[value].definition,
-        }
-    }
-
+impl Shown<'_> {
     /// Directives that prefixes share are read as those of the graph on screen, or else of the chosen call.
     fn preferred_at(&self, pane: Pane, offset: u32) -> Vec<FunctionId> {
-        let (shown, scope) = (self.shown(), self.scope());
-        let shown = shown.iter().filter(|shown| shown.address.0 == pane).map(|shown| shown.address.1);
-        let functions = self.document(pane).module().functions.iter_enumerated().rev();
-        shown.chain(functions.filter(|(_, it)| it.span.contains(offset) && !scope.ignores(it)).map(|it| it.0)).collect()
+        let check = &self.analysis.check;
+        let shown = self.graphs.iter().filter(|graph| graph.address.0 == pane).map(|graph| graph.address.1);
+        let functions = self.analysis.module(pane).functions.iter_enumerated().rev();
+        shown.chain(functions.filter(|(_, it)| it.span.contains(offset) && !check.ignores(it)).map(|it| it.0)).collect()
     }
 
-    pub(super) fn highlight(&self, location: Location) -> Highlight {
+    pub fn highlight(&self, location: Location) -> Highlight {
         let mut highlight = Highlight::default();
         match location {
             Location::Element(address, element) => {
                 if let Element::Edge(edge) = element {
-                    let edges: Vec<EdgeId> = relations::parallel(&self.function(address), edge).collect();
+                    let edges: Vec<EdgeId> = relations::parallel(self.analysis.function(address), edge).collect();
                     highlight.say(|| self.edges_caption(address, &edges));
                     edges.iter().for_each(|&edge| self.highlight_element(address, Element::Edge(edge), &mut highlight));
                 } else {
                     self.highlight_element(address, element, &mut highlight);
                 }
-                if let Some(span) = self.span_of(address, element) {
+                if let Some(span) = self.analysis.span_of(address, element) {
                     self.highlight_matches(address.0, span.start, Relation::Related, &mut highlight);
                 }
             }
@@ -129,7 +117,7 @@ impl Viewer {
     }
 
     fn highlight_text(&self, pane: Pane, offset: u32, highlight: &mut Highlight) {
-        let module = &self.module(pane);
+        let module = self.analysis.module(pane);
         let found = relations::element_at(module, offset, &self.preferred_at(pane, offset));
         let found = found.map(|(function, element)| ((pane, function), element));
         let is_variable = self.highlight_variable(pane, offset, highlight);
@@ -139,7 +127,7 @@ impl Viewer {
                 highlight.homes.push(address);
             }
             Some((address, element)) => self.highlight_element(address, element, highlight),
-            None => self.highlight_rows(pane, self.document(pane).row(offset), Relation::Focus, highlight),
+            None => self.highlight_rows(pane, self.analysis.document(pane).row(offset), Relation::Focus, highlight),
         }
         if !is_variable {
             let is_narrower = found.is_some_and(|(_, element)| !matches!(element, Element::Instruction(..)));
@@ -156,7 +144,7 @@ impl Viewer {
         let pane = address.0;
         highlight.homes.push(address);
         highlight.say(|| self.element_caption(address, element));
-        for (relative, relation) in relations::related(&self.module(pane), address.1, element) {
+        for (relative, relation) in relations::related(self.analysis.module(pane), address.1, element) {
             match relative {
                 Related::Name(span) => highlight.name(pane, span, relation),
                 Related::Element(element) => self.light(address, element, relation, highlight),
@@ -166,33 +154,34 @@ impl Viewer {
 
     fn light(&self, address: Address, element: Element, relation: Relation, highlight: &mut Highlight) {
         highlight.elements.push((address, element, relation));
-        let span = self.span_of(address, element).filter(|_| !matches!(element, Element::Value(_)));
+        let span = self.analysis.span_of(address, element).filter(|_| !matches!(element, Element::Value(_)));
         highlight.texts.extend(span.map(|span| (address.0, span, relation)));
     }
 
     /// Lights the label or the instructions that have text in `span`, in the graphs alone.
     pub(super) fn highlight_rows(&self, pane: Pane, span: Span, relation: Relation, highlight: &mut Highlight) {
-        let module = self.module(pane);
-        let functions = module.functions.iter_enumerated().rev();
-        for (id, function) in functions.filter(|(_, function)| function.span.overlaps(span)) {
-            highlight.homes.push((pane, id));
-            for (block, it) in function.blocks.iter_enumerated().filter(|(_, block)| block.span.overlaps(span)) {
-                let label = it.label.filter(|label| label.overlaps(span)).map(|_| Element::Block(block));
-                let rows = it.instructions.iter().enumerate();
-                let rows = rows.filter(|(_, row)| row.continued.iter().chain([&row.span]).any(|it| it.overlaps(span)));
-                let elements = label.into_iter().chain(rows.map(|(row, _)| Element::Instruction(block, row)));
-                highlight.elements.extend(elements.map(|element| ((pane, id), element, relation)));
-            }
+        for (address, elements) in self.analysis.elements_in(pane, span) {
+            highlight.homes.push(address);
+            highlight.elements.extend(elements.into_iter().map(|element| (address, element, relation)));
+        }
+    }
+
+    /// Where the location is in a region below a graph on screen, lights the operation that holds it.
+    pub fn highlight_holder(&self, highlight: &mut Highlight) {
+        let Some(&(mut inner, ..)) = highlight.elements.first() else { return };
+        while let Some(parent) = self.analysis.function(inner).parent {
+            inner.1 = parent.function;
+            let holder = (inner, Element::Instruction(parent.block, parent.instruction), Relation::Related);
+            highlight.elements.extend(self.side_of(inner).map(|_| holder));
         }
     }
 
     /// Lights, in each of two compared graphs, the counterparts of what is lit in the other.
     fn cross(&self, highlight: &mut Highlight) {
-        let Some(comparison) = self.comparison() else { return };
-        let addresses: Vec<Address> = self.shown().iter().map(|shown| shown.address).collect();
+        let Some(comparison) = &self.comparison else { return };
         for (address, element, relation) in highlight.elements.clone() {
-            let Some(side) = addresses.iter().position(|&shown| shown == address) else { continue };
-            let (changes, other) = (&comparison.sides[side], addresses[1 - side]);
+            let Some(side) = self.side_of(address) else { continue };
+            let (changes, other) = (&comparison.sides[side], self.graphs[1 - side].address);
             let counterpart = || match element {
                 Element::Block(block) => changes.blocks[block].other.map(Element::Block),
                 Element::Edge(edge) => changes.edges[edge].other.map(Element::Edge),
@@ -200,10 +189,10 @@ impl Viewer {
                     Some(Element::Instruction(changes.blocks[block].other?, changes.instructions[block][row].other?))
                 }
                 Element::Incoming(block, phi, operand) => {
-                    let ours = &self.function(address).blocks[block].phis[phi];
+                    let ours = &self.analysis.function(address).blocks[block].phis[phi];
                     let edge = changes.edges[ours.incoming[operand].edge?].other?;
                     let row = ours.instruction.and_then(|row| changes.instructions[block][row].other);
-                    let (theirs, to) = (&self.function(other), self.function(other).edges[edge].to);
+                    let (theirs, to) = (self.analysis.function(other), self.analysis.function(other).edges[edge].to);
                     let is_paired = |at: usize| match ours.instruction {
                         Some(_) => row.is_some() && theirs.blocks[to].phis[at].instruction == row,
                         None => at == phi,

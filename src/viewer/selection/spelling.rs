@@ -1,20 +1,20 @@
-//! A selection as text, for links, saved work and the element's `select` attribute: `test:LINE:COLUMN`
+//! A selection as text, for the element's `select` attribute and event, and in format version 1: `test:LINE:COLUMN`
 //! or `output:LINE:COLUMN`, or what `data-block`, `data-edge` or `data-incoming` holds. A column
 //! counts characters from 1, and may be left out.
 
 use super::Location;
+use crate::analysis::Pane;
 use crate::cfg::relations::Element;
-use crate::viewer::graphs::{Shown, block_name, block_named};
-use crate::viewer::{PANES, Viewer};
+use crate::viewer::graphs::{Graph, Shown, block_name, block_named};
 
 const PANE_NAMES: [&str; 2] = ["test:", "output:"];
 
-impl Viewer {
-    pub(super) fn spell(&self, location: Location) -> String {
+impl Shown<'_> {
+    pub fn spell(&self, location: Location) -> String {
         // Of two compared graphs a name means the first; the selection then crosses to the second.
         self.spell_by_name(location).filter(|name| self.parse_location(name).is_some()).unwrap_or_else(|| {
-            let (pane, offset) = self.position(location);
-            let document = self.document(pane);
+            let (pane, offset) = location.position(self.analysis);
+            let document = self.analysis.document(pane);
             let line = document.source.line_at(offset);
             let before = document.text().get(line.span.start as usize..offset as usize).unwrap_or_default();
             format!("{}{}:{}", PANE_NAMES[pane as usize], line.number, before.chars().count() + 1)
@@ -23,7 +23,7 @@ impl Viewer {
 
     fn spell_by_name(&self, location: Location) -> Option<String> {
         let Location::Element(address, element) = location else { return None };
-        let function = &*self.function(address);
+        let function = self.analysis.function(address);
         let name = |block| block_name(function, block);
         match element {
             Element::Block(block) => Some(name(block)),
@@ -34,7 +34,7 @@ impl Viewer {
                 let phi = &function.blocks[block].phis[phi];
                 Some(format!(
                     "{} {}",
-                    self.document(address.0).source.slice(phi.name),
+                    self.analysis.document(address.0).source.slice(phi.name),
                     name(phi.incoming[operand].block?)
                 ))
             }
@@ -43,15 +43,15 @@ impl Viewer {
     }
 
     pub(super) fn parse_location(&self, spelled: &str) -> Option<Location> {
-        let by_name = |shown: &Shown| Some(Location::Element(shown.address, named_element(shown, spelled)?));
-        self.parse_position(spelled).or_else(|| self.shown().iter().find_map(|shown| by_name(shown)))
+        let by_name = |graph: &Graph| Some(Location::Element(graph.address, named_element(graph, spelled)?));
+        self.parse_position(spelled).or_else(|| self.graphs.iter().find_map(|graph| by_name(graph)))
     }
 
     fn parse_position(&self, spelled: &str) -> Option<Location> {
         let (pane, rest) =
-            PANES.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
+            Pane::BOTH.into_iter().find_map(|it| Some((it, spelled.strip_prefix(PANE_NAMES[it as usize])?)))?;
         let (number, column) = rest.split_once(':').map_or((rest, None), |(line, column)| (line, Some(column)));
-        let (number, source) = (number.parse::<u32>().ok()?, &self.document(pane).source);
+        let (number, source) = (number.parse::<u32>().ok()?, &self.analysis.document(pane).source);
         let span = source.lines().iter().find(|line| line.number == number)?.span;
         let line = &source.given()[span.range()];
         let within = match column {
@@ -62,8 +62,8 @@ impl Viewer {
     }
 }
 
-fn named_element(shown: &Shown, spelled: &str) -> Option<Element> {
-    let function = shown.function();
+fn named_element(graph: &Graph, spelled: &str) -> Option<Element> {
+    let function = graph.function();
     let edge = || {
         let (from, to) = spelled.split_once(" -> ")?;
         let ends = (block_named(function, from)?, block_named(function, to)?);
@@ -72,7 +72,7 @@ fn named_element(shown: &Shown, spelled: &str) -> Option<Element> {
     let incoming = || {
         function.blocks.iter_enumerated().find_map(|(block, it)| {
             it.phis.iter().enumerate().find_map(|(index, phi)| {
-                let from = spelled.strip_prefix(shown.document.source.slice(phi.name))?.strip_prefix(' ')?;
+                let from = spelled.strip_prefix(graph.document.source.slice(phi.name))?.strip_prefix(' ')?;
                 let from = block_named(function, from)?;
                 let operand = phi.incoming.iter().position(|incoming| incoming.block == Some(from))?;
                 Some(Element::Incoming(block, index, operand))

@@ -1,41 +1,42 @@
 //! Moving the selection through a graph from the keyboard: block, edge, block.
 
-use super::{Location, Origin};
+use super::{Location, Origin, Selection};
+use crate::analysis::{Address, Analysis};
 use crate::cfg::relations::{Element, lines_from, lines_into};
 use crate::ir::{BlockId, EdgeId, Function};
-use crate::viewer::Viewer;
 use crate::viewer::action::Direction;
-use crate::viewer::graphs::Address;
+use crate::viewer::graphs::Graphs;
 
-impl Viewer {
-    fn enter(&mut self, region: Option<Address>) {
+impl Selection {
+    fn enter(&mut self, region: Option<Address>, analysis: &Analysis, graphs: &mut Graphs) {
         if let Some(region) = region {
-            self.show_function(region);
-            self.pin(Some(Location::Element(region, Element::Block(BlockId::ENTRY))), Origin::Elsewhere);
+            graphs.show_function(analysis, region);
+            self.pin(Location::Element(region, Element::Block(BlockId::ENTRY)), Origin::Elsewhere, analysis, graphs);
         }
     }
 
-    pub(in crate::viewer) fn walk(&mut self, direction: Direction) {
-        let (selected, block) = (self.selected_element(), self.selected_block().unwrap_or_default().1);
-        let Some(shown) = self.shown().into_iter().nth(selected.map_or(0, |(side, _)| side)) else { return };
-        let function = shown.function();
+    pub fn walk(&mut self, direction: Direction, analysis: &Analysis, graphs: &mut Graphs) {
+        let all = graphs.shown(analysis);
+        let (selected, block) = (self.element(&all), self.block(&all).unwrap_or_default().1);
+        let Some(graph) = all.graphs.get(selected.map_or(0, |(side, _)| side)) else { return };
+        let function = graph.function();
         let next = match (selected.map(|(_, element)| element), direction) {
             (_, Direction::Inward) => {
                 let row = if let Some((_, Element::Instruction(_, row))) = selected { row } else { 0 };
                 let is_here = |it: &Function| {
                     it.parent
-                        .is_some_and(|it| (it.function, it.block) == (shown.address.1, block) && it.instruction >= row)
+                        .is_some_and(|it| (it.function, it.block) == (graph.address.1, block) && it.instruction >= row)
                 };
-                let region = shown.document.module().functions.position(is_here);
-                return self.enter(region.map(|region| (shown.address.0, region)));
+                let region = graph.module().functions.position(is_here);
+                return self.enter(region.map(|region| (graph.address.0, region)), analysis, graphs);
             }
-            (_, Direction::Region(step)) => return self.enter(self.next_region(step)),
+            (_, Direction::Region(step)) => return self.enter(graphs.next_region(analysis, step), analysis, graphs),
             (None, _) => Some(Element::Block(BlockId::ENTRY)),
             (Some(Element::Edge(edge)), Direction::Down) => Some(Element::Block(function.edges[edge].to)),
             (Some(Element::Edge(edge)), Direction::Up) => Some(Element::Block(function.edges[edge].from)),
             (Some(Element::Edge(edge)), Direction::Sideways(step)) => {
                 let ends = |edge: EdgeId| (function.edges[edge].from, function.edges[edge].to);
-                let siblings = match self.selection.walked_up {
+                let siblings = match self.walked_up {
                     true => lines_into(function, function.edges[edge].to),
                     false => lines_from(function, function.blocks[block].successors.iter().copied()),
                 };
@@ -49,10 +50,10 @@ impl Viewer {
             }
         };
         if matches!(direction, Direction::Up | Direction::Down) {
-            self.selection.walked_up = direction == Direction::Up;
+            self.walked_up = direction == Direction::Up;
         }
         if let Some(element) = next {
-            self.pin(Some(Location::Element(shown.address, element)), Origin::Elsewhere);
+            self.pin(Location::Element(graph.address, element), Origin::Elsewhere, analysis, graphs);
         }
     }
 }

@@ -1,6 +1,4 @@
-use super::{Screen, file};
-use crate::viewer::action::{Action, Role};
-use crate::work::Version;
+use super::*;
 
 const TEST: &str = "\
 ; RUN: opt %s | FileCheck %s --check-prefix=ONE
@@ -20,7 +18,7 @@ left:
 
 fn embedded() -> Screen {
     let mut screen = Screen::default();
-    screen.act(Action::Open(vec![file("", TEST), file("", "define i32 @flat() {\n  ret i32 2\n}\n")], Role::Whole));
+    screen.act(Action::Open(vec![file("", TEST), file("", "define i32 @flat() {\n  ret i32 2\n}\n")], Aim::Whole));
     screen
 }
 
@@ -31,7 +29,7 @@ fn set<'a>(screen: &'a mut Screen, attribute: &str, value: &str) -> &'a mut Scre
 #[test]
 fn the_output_goes_with_the_chosen_run_line() {
     let screen = &mut embedded();
-    assert_eq!((screen.summary.run.index, screen.verdict()), (1, "pass"));
+    assert_eq!((screen.calls.chosen.index(), screen.verdict()), (1, "pass"));
     assert_eq!(set(screen, "run", "1").verdict(), "fail");
     assert_eq!(set(screen, "run", "").verdict(), "pass");
 }
@@ -39,7 +37,8 @@ fn the_output_goes_with_the_chosen_run_line() {
 #[test]
 fn an_emptied_attribute_gives_the_default_again() {
     let screen = &mut embedded();
-    let shown = |screen: &mut Screen| screen.work.settings.graph.clone().map(|key| (key.name, key.version)).unwrap();
+    let shown =
+        |screen: &mut Screen| screen.work().settings.graphs.graph.clone().map(|key| (key.name, key.version)).unwrap();
     set(screen, "function", "@flat");
     assert_eq!(shown(set(screen, "graph", "actual")), ("flat".into(), Version::Actual));
     assert_eq!(shown(set(screen, "graph", "")), ("flat".into(), Version::Input));

@@ -4,36 +4,40 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::viewer::action::{Direction, Step};
-use crate::work::Version;
+use crate::text::Readings;
 
 const SCRAPS: [&str; 12] =
     ["", "\n", "}", "{", "[[", "🙂", "%x", ": ", "^bb1", "; CHECK-DAG: ", "x:\n", "br label %loop\n"];
 
-fn step(screen: &Screen, (kind, one, other): (u8, u32, u32)) -> Action {
-    let (pane, id) = if other % 2 == 0 { (Pane::Test, TEST) } else { (Pane::Output, screen.summary.run.output) };
+fn step(screen: &mut Screen, (kind, one, other): (u8, u32, u32)) -> &mut Screen {
+    let pane = Pane::BOTH[other as usize % 2];
     let at = one % (screen.units(pane).len() as u32 + 1);
     let side = other as usize % 2;
     let parts: Vec<&str> = screen.items[side].iter().flat_map(|item| item.split("data-part=\"").skip(1)).collect();
     let part = parts.get(one as usize % parts.len().max(1)).and_then(|rest| rest.split('"').next());
     let version = [Version::Input, Version::Expected(String::new()), Version::Actual][one as usize % 3].clone();
-    match kind {
-        0..3 => Action::Edit(id, Edit { from: at, to: at + other % 9, insert: SCRAPS[other as usize / 9 % 12].into() }),
+    let action = match kind {
+        0..3 => {
+            return screen
+                .edit(pane, Edit { from: at, to: at + other % 9, insert: SCRAPS[other as usize / 9 % 12].into() })
+                .settle();
+        }
         3 => Action::Point(Some(Target::Text(pane, at))),
         4 => Action::Click(Some(Target::Text(pane, at))),
-        5 => Action::Caret { pane, offset: at },
+        5 => Action::Caret(pane, at),
         6 | 7 => Action::Click(part.map(|part| Target::Part(side, part.to_owned()))),
         8 => Action::Walk(
             [Direction::Down, Direction::Up, Direction::Sideways(Step::Next), Direction::Inward][one as usize % 4],
         ),
-        9 => Action::ChooseVersion(version),
-        10 => Action::Compare(Some(version)),
-        11 => Action::ToggleLoops,
-        12 => Action::ToggleNeighbourhood,
+        9 => Action::Graph(GraphAction::Version(version)),
+        10 => Action::Graph(GraphAction::Compare(Some(version))),
+        11 => Action::Graph(GraphAction::ToggleLoops),
+        12 => Action::Graph(GraphAction::ToggleNeighbourhood),
         13 => Action::StepFailure(Step::Previous),
         14 => Action::Query(["phi", "defs:loop", "\"", "line:/./"][one as usize % 4].into()),
         _ => Action::StepHit(Step::Next),
-    }
+    };
+    screen.act(action)
 }
 
 proptest! {
@@ -46,13 +50,10 @@ proptest! {
     ) {
         let mut screen = Screen::of([example(name), example(&format!("{name}.out"))]);
         for choice in steps {
-            screen.act(step(&screen, choice));
+            step(&mut screen, choice);
         }
-        let (mut fresh, mut work) = (Screen::default(), screen.viewer.work());
-        work.settings.selection = None;
-        fresh.act(Action::Load(work.into()));
-        prop_assert_eq!((fresh.summary, fresh.marks, fresh.items), (screen.summary, screen.marks, screen.items));
-        prop_assert_eq!((fresh.listing, fresh.problems), (screen.listing, screen.problems));
+        screen.act(Action::Point(None));
+        screen.assert_same_as(&screen.shared());
     }
 }
 
@@ -67,8 +68,20 @@ fn a_half_typed_function_still_has_its_graph() {
 #[test]
 fn a_fix_removes_its_warning() {
     let mut screen = Screen::of([example("clamp.ll")]);
-    let is_it = |problem: &&crate::viewer::update::Problem| problem.rule.as_deref() == Some("missing-colon");
+    let is_it = |problem: &&crate::viewer::panes::Problem| problem.rule.as_deref() == Some("missing-colon");
     let (_, edits) = screen.problems.shown.iter().find(is_it).unwrap().fix.clone().unwrap();
-    screen.act(Action::Edit(TEST, edits[0].clone()));
+    screen.edit(Pane::Test, edits[0].clone()).settle();
     assert_eq!(screen.problems.shown.iter().find(is_it), None);
+}
+
+#[test]
+fn a_keystroke_reads_its_own_text_once_and_no_other() {
+    let mut screen = Screen::of([example("count-positive.ll"), example("count-positive.ll.out")]);
+    screen.act(Action::Query("refs:phi defs:loop".into())).compare(Version::Actual);
+    for pane in Pane::BOTH {
+        let at = screen.offset(pane, "ph|i ");
+        let press =
+            || _ = screen.edit(pane, Edit { from: at, to: at, insert: "x".into() }).settle().point(pane, "br |");
+        assert_eq!(Readings::during(press), Readings { run_lines: 1, directives: 1, ir: 1 });
+    }
 }

@@ -1,19 +1,17 @@
 //! Which graph is shown, and which versions belong together.
 
 use super::*;
-use crate::viewer::action::{Direction, Step};
-use crate::work::Version;
 
 impl Screen {
     /// The picker's row, and the labels above the pictures.
     fn graph(&self) -> String {
-        let scenes = (0..2).filter_map(|side| self.viewer.scene(side));
+        let scenes = self.scenes.iter().flatten();
         let labels: Vec<String> = scenes.map(|scene| format!("{}, {}", scene.title, scene.subtitle)).collect();
         format!("{} | {}", self.menu.functions[self.menu.chosen], labels.join(" | "))
     }
 
     fn give_output(&mut self, run: usize, text: &str) -> &mut Screen {
-        self.act(Action::ChooseRun(run)).act(Action::Open(vec![file("out", text)], Role::Output))
+        self.choose(run).act(Action::Open(vec![file("out", text)], Aim::Output))
     }
 }
 
@@ -30,10 +28,10 @@ const MACHINE_CHECKS: &str =
 fn machine_functions_pair_with_each_other_and_not_with_embedded_ir() {
     for stub in [STUB, ""] {
         let mut screen = Screen::of([file("t.mir", &format!("{stub}{MACHINE}{MACHINE_CHECKS}"))]);
-        screen.give_output(0, &format!("{STUB}{MACHINE}")).act(Action::Compare(Some(Version::Actual)));
+        screen.give_output(0, &format!("{STUB}{MACHINE}")).compare(Version::Actual);
         assert_eq!(screen.menu.versions, [Version::Input, expected(), Version::Actual]);
         assert_eq!(screen.graph(), "@k, MIR · 2 blocks | Input, 2 blocks | Actual, No differences");
-        assert_eq!(screen.viewer.shown()[1].function().blocks.len(), 2);
+        assert_eq!(screen.items[1].concat().matches("data-block=").count(), 2);
         assert!(screen.menu.functions.contains(&"@k, embedded IR · 1 block".into()), "{:?}", screen.menu.functions);
     }
 }
@@ -43,7 +41,7 @@ fn ir_pairs_with_the_machine_code_that_is_made_of_it() {
     let test = format!("define void @k() {{\n  ret void\n}}\n{}", MACHINE_CHECKS.replace('#', ";"));
     for output in [format!("{STUB}{MACHINE}"), "\t.type\tk,@function\nk:\n\tjmp\t.LBB0_1\n.LBB0_1:\n\tretq\n".into()] {
         let mut screen = Screen::of([file("t.ll", &test)]);
-        screen.give_output(0, &output).act(Action::ChooseVersion(Version::Actual));
+        screen.give_output(0, &output).version(Version::Actual);
         assert_eq!(screen.menu.versions, [Version::Input, expected(), Version::Actual]);
         assert!(screen.graph().ends_with("· 2 blocks | Actual, 2 blocks"), "{}", screen.graph());
     }
@@ -64,10 +62,10 @@ fn parts(first_call: &str, second_call: &str, prefixes: [&str; 2]) -> Screen {
 #[test]
 fn a_call_on_a_part_shows_that_part_and_dims_the_others() {
     let mut screen = parts("%t/p", "%t/q", ["CHECK", "CHECK"]);
-    screen.act(Action::ChooseVersion(Version::Input)).act(Action::Compare(Some(Version::Actual)));
+    screen.version(Version::Input).compare(Version::Actual);
     assert_eq!(screen.graph(), "@k (2) · 2 blocks | Input, 2 blocks | Actual, No differences");
     assert_eq!(screen.gutter(), ["5 dimmed", "6 dimmed", "11 matched", "12 matched"]);
-    assert_eq!(screen.act(Action::ChooseRun(0)).graph(), "@k · 1 block | Input, 1 block | Actual, No differences");
+    assert_eq!(screen.choose(0).graph(), "@k · 1 block | Input, 1 block | Actual, No differences");
 }
 
 #[test]
@@ -81,7 +79,7 @@ fn parts_that_are_told_apart_by_prefix_pair_too() {
 fn marks_are_sent_again_with_another_output_even_if_they_are_the_same() {
     let mut screen = Screen::of([file("t.ll", "; RUN: a | FileCheck %s\n; RUN: b | FileCheck %s\n; CHECK: x\n")]);
     screen.give_output(0, "x\n").give_output(1, "x\n").marks = Default::default();
-    screen.act(Action::ChooseRun(0));
+    screen.choose(0);
     assert_eq!(screen.lines(Pane::Output, &screen.marks[1]), ["1 matched"]);
 }
 
@@ -90,7 +88,7 @@ fn three_calls() -> Screen {
     let checks = "; ALL-LABEL: @k(\n; A: fence acquire\n; B: fence release\n; ALL: ret void\n; C: x\n";
     let mut screen =
         Screen::of([file("t.ll", &format!("{runs}define void @other() {{\n  ret void\n}}\n{checks}{TWO_BLOCKS}"))]);
-    screen.give_output(2, ONE_BLOCK).give_output(0, TWO_BLOCKS).act(Action::ChooseVersion(Version::Input));
+    screen.give_output(2, ONE_BLOCK).give_output(0, TWO_BLOCKS).version(Version::Input);
     screen
 }
 
@@ -106,10 +104,10 @@ fn a_directive_turns_to_its_own_prefix_and_a_shared_one_to_the_chosen_call() {
 #[test]
 fn a_call_that_spells_no_graph_does_not_show_those_of_another() {
     let mut screen = three_calls();
-    screen.act(Action::ChooseVersion(Version::Expected("B".into())));
+    screen.version(Version::Expected("B".into()));
     assert_eq!(screen.graph(), "@k · 1 block | Expected by B, 1 block; not checked by this RUN line");
-    assert_eq!(screen.act(Action::ChooseRun(2)).graph(), "@k · 1 block | Actual, 1 block");
-    assert_eq!(screen.act(Action::ChooseVersion(Version::Input)).graph(), "@k · 2 blocks | Input, 2 blocks");
+    assert_eq!(screen.choose(2).graph(), "@k · 1 block | Actual, 1 block");
+    assert_eq!(screen.version(Version::Input).graph(), "@k · 2 blocks | Input, 2 blocks");
 }
 
 #[test]
@@ -117,7 +115,7 @@ fn a_block_that_directives_only_name_is_not_marked() {
     let test = "; CHECK-LABEL: @k(\n; CHECK: br i1 %c, label %a, label %b\n; CHECK: a:\n; CHECK: ret i8 1\n\
         define i8 @k(i1 %c) {\n  br i1 %c, label %a, label %b\na:\n  ret i8 1\nb:\n  br label %z\nz:\n  ret i8 2\n}\n";
     let mut screen = Screen::of([file("t.ll", test)]);
-    assert!(screen.act(Action::Compare(Some(Version::Input))).graph().ends_with("No differences"));
+    assert!(screen.compare(Version::Input).graph().ends_with("No differences"));
 }
 
 const CASES: &str = "\
@@ -140,21 +138,21 @@ end:
 #[test]
 fn repeated_edges_are_one_line_to_one_block() {
     let mut screen = Screen::of([file("t.ll", CASES)]);
-    assert_eq!(screen.point(Pane::Test, "swi|tch").lights.caption, "Branches to `other`, `end`");
-    assert!(screen.point(Pane::Test, "\ne|nd:").lights.caption.starts_with("`end`: reached from `top`, `other`;"));
+    assert_eq!(screen.point(Pane::Test, "swi|tch").highlights.caption, "Branches to `other`, `end`");
+    assert!(screen.point(Pane::Test, "\ne|nd:").highlights.caption.starts_with("`end`: reached from `top`, `other`;"));
     screen.act(Action::Point(None)).act(Action::Select("top -> end".into()));
-    assert_eq!(screen.lights.caption, "`top` → `end` (3, 5) sets `%r = 1`");
+    assert_eq!(screen.highlights.caption, "`top` → `end` (3, 5) sets `%r = 1`");
     assert_eq!(screen.lit_named(0, "data-incoming"), ["%r top", "%r top"]);
     screen.act(Action::Walk(Direction::Sideways(Step::Next)));
-    assert_eq!(screen.work.settings.selection.as_deref(), Some("top -> other"));
+    assert_eq!(screen.selected.as_deref(), Some("top -> other"));
 }
 
 #[test]
 fn a_case_selects_its_edge() {
     let mut screen = Screen::of([file("t.ll", CASES)]);
-    assert_eq!(screen.point(Pane::Test, "i8 |5").lights.caption, "`top` → `end` (5) sets `%r = 1`");
+    assert_eq!(screen.point(Pane::Test, "i8 |5").highlights.caption, "`top` → `end` (5) sets `%r = 1`");
     assert_eq!(screen.lit_named(0, "data-incoming"), ["%r top"]);
-    assert_eq!(screen.point(Pane::Test, "i8 |9").lights.caption, "`other` → `end` (9) sets `%r = 2`");
+    assert_eq!(screen.point(Pane::Test, "i8 |9").highlights.caption, "`other` → `end` (9) sets `%r = 2`");
 }
 
 #[test]
@@ -162,11 +160,11 @@ fn operands_from_one_block_say_which_edge_selects_them() {
     let test = "func.func @k(%c: i1, %a: i8, %b: i8) {\n  cf.cond_br %c, ^end(%a : i8), ^end(%b : i8)\n\
         ^end(%r: i8):\n  return\n}\n";
     let mut screen = Screen::of([file("t.mlir", test)]);
-    let caption = &screen.point(Pane::Test, "^end(|%b").lights.caption;
+    let caption = &screen.point(Pane::Test, "^end(|%b").highlights.caption;
     assert_eq!(caption, "`%r` is `%b` when control comes from `^bb0` (F)");
     assert!(["(T)", "(F)"].iter().all(|label| screen.items[0].concat().contains(label)));
     screen.act(Action::Point(None)).act(Action::Select("^bb0 -> ^end".into()));
-    assert_eq!(screen.lights.caption, "`^bb0` → `^end` (T) sets `%r = %a`; `^bb0` → `^end` (F) sets `%r = %b`");
+    assert_eq!(screen.highlights.caption, "`^bb0` → `^end` (T) sets `%r = %a`; `^bb0` → `^end` (F) sets `%r = %b`");
 }
 
 const NESTED: &str = "\
@@ -184,7 +182,7 @@ func.func @k(%c: i1, %a: i8) -> i8 {
 #[test]
 fn the_selection_reaches_into_regions() {
     let mut screen = Screen::of([file("t.mlir", NESTED)]);
-    assert_eq!(screen.point(Pane::Test, "yield |%b").lights.parts[0].len(), 1, "the operation that holds it");
+    assert_eq!(screen.point(Pane::Test, "yield |%b").highlights.parts[0].len(), 1, "the operation that holds it");
     screen.act(Action::Query("muli".into())).act(Action::StepHit(Step::Next));
     assert!(screen.graph().ends_with("Input, region 2 of scf.if on line 2: 1 block"), "{}", screen.graph());
     assert!(screen.click(Pane::Test, "yield |%a").graph().contains("region 1 of scf.if"));
@@ -194,7 +192,8 @@ fn the_selection_reaches_into_regions() {
 #[test]
 fn a_key_steps_through_every_region() {
     let mut screen = Screen::of([file("t.mlir", NESTED)]);
-    let mut step = |step| screen.act(Action::Walk(Direction::Region(step))).work.settings.graph.clone().unwrap().region;
+    let mut step =
+        |step| screen.act(Action::Walk(Direction::Region(step))).work().settings.graphs.graph.clone().unwrap().region;
     assert_eq!([Step::Next, Step::Next, Step::Next, Step::Previous].map(&mut step), [1, 2, 0, 2]);
 }
 
@@ -206,6 +205,6 @@ fn with_an_output_expected_follows_what_its_captures_matched() {
     let mut screen = Screen::of([file("t.ll", test)]);
     assert_eq!(screen.click(Pane::Test, "|b:").lit_named(0, "data-edge"), ["a -> b"]);
     screen.give_output(0, "define void @f() {\na:\n  br label %c\nb:\n  ret void\nc:\n  br label %b\n}\n");
-    screen.act(Action::ChooseVersion(expected())).act(Action::Click(None));
+    screen.version(expected()).act(Action::Click(None));
     assert_eq!(screen.click(Pane::Test, "|b:").lit_named(0, "data-edge"), ["c -> b"]);
 }

@@ -11,7 +11,7 @@ fn two_failures() -> File {
 }
 
 fn shown(screen: &Screen) -> (usize, bool) {
-    (screen.summary.chosen_logged, screen.summary.is_excerpt)
+    (screen.calls.chosen_failure, screen.is_excerpt())
 }
 
 fn failed(screen: &Screen) -> Vec<String> {
@@ -26,7 +26,7 @@ fn a_failure_that_quotes_nothing_takes_only_the_test_with_its_name() {
         assert_eq!(shown(&screen), (0, true));
         screen.open([File { name: name.into(), ..example("fill.ll") }]);
         assert_eq!(shown(&screen), (1, false));
-        assert_eq!(shown(screen.act(Action::OpenLogged(0))), (0, true));
+        assert_eq!(shown(screen.act(Action::ChooseFailure(0))), (0, true));
         screen.open([file(if name.is_empty() { "" } else { "crash.ll" }, CRASH)]);
         assert_eq!(shown(&screen), (0, false));
     }
@@ -48,10 +48,10 @@ fn a_logged_verdict_follows_its_directive_until_that_changes() {
 #[test]
 fn an_edited_output_has_no_logged_verdicts_and_is_put_away() {
     let mut screen = Screen::of([two_failures(), example("fill.ll")]);
-    screen.act(Action::Edit(TEST + 1, Edit { from: 0, to: 90, insert: "é".into() }));
+    screen.edit(Pane::Output, Edit { from: 0, to: 90, insert: "é".into() }).settle();
     assert!(failed(&screen).is_empty() && screen.titles()[0].ends_with("(before the output was edited)"));
-    assert_eq!(screen.act(Action::OpenLogged(0)).put_away, 2);
-    assert_eq!(screen.act(Action::OpenLogged(1)).put_away, 2);
+    assert_eq!(screen.act(Action::ChooseFailure(0)).recent.len(), 1);
+    assert_eq!(screen.act(Action::ChooseFailure(1)).recent.len(), 1);
 }
 
 #[test]
@@ -76,4 +76,54 @@ check:1'2      ?                     possible intended match
     let screen = Screen::of([file("", log)]);
     let found: String = screen.problems.shown[0].places[0].found.iter().map(|run| run.text.as_str()).collect();
     assert_eq!(found, "call i32 @may(i32 %x)");
+}
+
+const TWO_CALLS: &str = "\
+; RUN: t -a | FileCheck %s --check-prefix=A
+; RUN: t -b | FileCheck %s --check-prefix=B
+; A: apple
+; B: apple
+; B-NEXT: banana
+";
+
+fn second_call_failed() -> File {
+    file(
+        "",
+        "FAIL: s :: t.ll (1 of 1)\nt.ll:5:11: error: B-NEXT: expected string not found in input\n; B-NEXT: banana\n          ^\n",
+    )
+}
+
+#[test]
+fn the_whole_output_goes_to_the_call_that_the_log_names_though_another_passes() {
+    for aim in [Aim::Output, Aim::Nothing] {
+        let mut screen = Screen::of([second_call_failed(), file("t.ll", TWO_CALLS)]);
+        screen.drop_on(aim, [file("x.out", "apple\ncherry\n")]);
+        assert_eq!((screen.calls.chosen.index(), screen.verdict()), (1, "fail"));
+    }
+    let mut screen = Screen::of([second_call_failed(), file("t.ll", TWO_CALLS)]);
+    assert_eq!(screen.answer("Close the log, keep the test").calls.chosen.index(), 1);
+}
+
+#[test]
+fn an_output_waits_for_the_test_that_a_log_only_quotes() {
+    let mut screen = Screen::of([second_call_failed()]);
+    screen.paste(Pane::Output, "apple\nbanana\n", Replacing::Nothing).settle();
+    assert!(screen.verdict() == "none" && screen.says("Open the test to check this output"));
+    screen.paste(Pane::Test, TWO_CALLS, Replacing::Nothing).settle();
+    assert_eq!((screen.names()[0], screen.calls.chosen.index(), screen.verdict()), ("t.ll", 1, "pass"));
+}
+
+#[test]
+fn a_test_with_a_line_added_is_not_the_version_that_ran() {
+    let mut screen = Screen::of([two_failures(), example("fill.ll")]);
+    screen.paste(Pane::Test, &format!("; new\n{}", example("fill.ll").text), Replacing::All).settle();
+    assert_eq!((screen.names()[0], shown(&screen)), ("fill.ll", (1, false)));
+    assert!(screen.says("Not the version that ran"));
+}
+
+#[test]
+fn two_tests_of_a_log_both_join_it() {
+    let mut screen = Screen::of([two_failures()]);
+    screen.open([file("crash.ll", CRASH), example("fill.ll")]);
+    assert_eq!([0, 1].map(|at| shown(screen.act(Action::ChooseFailure(at)))), [(0, false), (1, false)]);
 }

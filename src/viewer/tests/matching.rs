@@ -1,11 +1,6 @@
 //! Directives, their matches and the verdict.
 
 use super::*;
-use crate::viewer::action::Step;
-
-fn matched(test: &str, output: &str) -> Screen {
-    Screen::of([file("t.ll", test), file("t.out", output)])
-}
 
 #[test]
 fn each_directive_has_its_status_and_other_prefixes_are_dimmed() {
@@ -13,7 +8,7 @@ fn each_directive_has_its_status_and_other_prefixes_are_dimmed() {
         ; B: b\n; CHECK-NOT: x\n; CHECK: a\n; CHECK: missing\n; CHECK: c\n";
     let mut screen = matched(test, "a\nc\n");
     assert_eq!(screen.gutter(), ["3 dimmed", "4 absent", "5 matched", "6 failed", "7 skipped"]);
-    assert_eq!(screen.act(Action::StepFailure(Step::Next)).work.settings.selection.as_deref(), Some("test:6:3"));
+    assert_eq!(screen.act(Action::StepFailure(Step::Next)).selected.as_deref(), Some("test:6:3"));
     assert_eq!(screen.lit_lines(Pane::Output).iter().filter(|line| line.ends_with("searched")).count(), 1);
 }
 
@@ -37,7 +32,7 @@ fn a_variable_shows_its_value_and_uses_in_both_panes() {
     let mut screen = matched("; CHECK: [[R:r[0-9]]] = a\n; CHECK: use [[R]]\n", "r4 = a\nuse r4\n");
     screen.point(Pane::Output, "use r|4");
     assert_eq!(screen.lit(Pane::Output), ["1 definition r4", "2 focus r4"]);
-    assert_eq!(screen.lights.caption, "`R` = `r4`: defined on line 1, captured on output line 1, 1 use");
+    assert_eq!(screen.highlights.caption, "`R` = `r4`: defined on line 1, captured on output line 1, 1 use");
 }
 
 #[test]
@@ -59,16 +54,16 @@ fn a_split_file_part_is_checked_as_its_own_file() {
 
 #[test]
 fn a_failure_under_not_is_what_is_wanted() {
-    let judgement = matched("; RUN: t | not FileCheck %s\n; CHECK: a\n", "b\n").summary.verdict.unwrap();
-    assert_eq!((judgement.verdict.as_str(), judgement.wanted), ("fail", true));
+    let judgement = matched("; RUN: t | not FileCheck %s\n; CHECK: a\n", "b\n").verdict.unwrap();
+    assert_eq!((judgement.name.as_str(), judgement.standing), ("fail", Standing::Wanted));
 }
 
 #[test]
 fn edited_flags_change_the_verdict_and_bad_ones_are_named() {
     let mut screen = matched("; CHECK: a\n", "A\n");
-    assert_eq!(screen.act(Action::Flags(Some("--ignore-case".into()))).verdict(), "pass");
-    assert!(screen.act(Action::Flags(Some("--frob".into()))).problems.shown[0].title.contains("--frob"));
-    assert_eq!(screen.act(Action::Flags(None)).verdict(), "fail");
+    assert_eq!(screen.flags(Some("--ignore-case".into())).verdict(), "pass");
+    assert!(screen.flags(Some("--frob".into())).problems.shown[0].title.contains("--frob"));
+    assert_eq!(screen.flags(None).verdict(), "fail");
 }
 
 #[test]
@@ -83,10 +78,22 @@ fn every_malformed_directive_is_marked_and_the_graph_stays() {
 fn a_large_test_gives_its_verdict_before_the_other_panes() {
     for (lines, is_early) in [(10, false), (30_000, true)] {
         let test = format!("; CHECK: ret\ndefine void @f() {{\n{}  ret void\n}}\n", "  fence seq_cst\n".repeat(lines));
-        let mut viewer = Viewer::default();
-        viewer.apply(Action::Open(vec![file("a.ll", &test), file("a.out", "ret void\n")], Role::Whole));
-        let early = viewer.early_verdict();
-        assert_eq!(matches!(&early[..], [Update::Summary(summary)] if summary.verdict.is_some()), is_early);
-        assert!(viewer.refresh().iter().any(|it| matches!(it, Update::Summary(summary) if summary.kind == "LLVM IR")));
+        let mut screen = Screen::default();
+        screen.client.send(Action::Open(vec![file("a.ll", &test), file("a.out", "ret void\n")], Aim::Whole));
+        screen.deliver(2);
+        assert_eq!((screen.client.currency() == Currency::Checked, screen.verdict()), (is_early, "pass"));
+        assert_eq!(screen.settle().kind.name, "LLVM IR");
     }
+}
+
+#[test]
+fn the_directive_that_misleads_another_has_no_tick() {
+    let screen = matched("; CHECK: [[V:%[a-z]+]] = add\n; CHECK-NEXT: ret [[V]]\n", "%a = add 1\n%b = add 2\nret %b\n");
+    assert_eq!(screen.gutter(), ["1 suspect", "2 failed"]);
+}
+
+#[test]
+fn the_picker_has_the_prefixes_in_force() {
+    let mut screen = matched("; RUN: t | FileCheck %s\n; CHECK: a\n; B: b\n", "a\n");
+    assert_eq!(screen.flags(Some("--check-prefix=B".into())).labels(), ["RUN 1: B"]);
 }

@@ -6,30 +6,21 @@ mod graphs;
 mod logs;
 mod matching;
 mod opening;
+mod outputs;
 mod problems;
+mod promises;
 mod relations;
+mod screen;
+mod suites;
 
 use super::Viewer;
-use super::action::{Action, Edit, Role, Target};
-use super::update::{EditorMarks, GraphMenu, Lights, Listing, Problems, Summary, Update};
-use crate::work::{File, Pane, TEST, Work};
-
-/// A viewer, with the latest of all that it has reported.
-#[derive(Default)]
-struct Screen {
-    viewer: Viewer,
-    work: Work,
-    summary: Summary,
-    marks: [EditorMarks; 2],
-    listing: Listing,
-    problems: Problems,
-    menu: GraphMenu,
-    items: [Vec<String>; 2],
-    lights: Lights,
-    refusals: Vec<String>,
-    /// How often the work has been put under Recent.
-    put_away: usize,
-}
+use super::action::{Action, Aim, Direction, Edit, GraphAction, Step, Target};
+use super::client::{Currency, Replacing};
+use super::panes::{Marks, Standing};
+use crate::analysis::{File, Pane, Version};
+use crate::storage;
+use crate::text::Severity;
+use screen::Screen;
 
 fn example(name: &str) -> File {
     let text = std::fs::read_to_string(format!("{}/www/examples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -40,6 +31,16 @@ fn file(name: &str, text: &str) -> File {
     File::new(name, text.to_owned(), None)
 }
 
+fn matched(test: &str, output: &str) -> Screen {
+    let mut screen = Screen::of([file("t.ll", test)]);
+    screen.drop_on(Aim::Output, [file("t.out", output)]);
+    screen
+}
+
+fn name(kind: impl std::fmt::Debug) -> String {
+    format!("{kind:?}").to_lowercase()
+}
+
 impl Screen {
     fn of(files: impl Into<Vec<File>>) -> Screen {
         let mut screen = Screen::default();
@@ -47,40 +48,64 @@ impl Screen {
         screen
     }
 
-    fn open(&mut self, files: impl Into<Vec<File>>) {
-        self.act(Action::Open(files.into(), Role::Unknown));
+    fn open(&mut self, files: impl Into<Vec<File>>) -> &mut Screen {
+        self.drop_on(Aim::Nothing, files)
+    }
+
+    fn drop_on(&mut self, aim: Aim, files: impl Into<Vec<File>>) -> &mut Screen {
+        self.act(Action::Open(files.into(), aim))
     }
 
     fn act(&mut self, action: Action) -> &mut Screen {
-        let answers = self.viewer.apply(action);
-        for update in answers.into_iter().chain(self.viewer.refresh()) {
-            match update {
-                Update::Opened(opened) => {
-                    self.put_away += usize::from(!opened.continues);
-                    self.work = opened.work;
-                }
-                Update::Settings(settings) => self.work.settings = settings,
-                Update::Summary(summary) => self.summary = summary,
-                Update::Editor(pane, marks) => self.marks[pane as usize] = marks,
-                Update::Listing(listing) => self.listing = listing,
-                Update::Problems(problems) => self.problems = problems,
-                Update::Menu(menu) => self.menu = menu,
-                Update::Items(side, items) => self.items[side] = items,
-                Update::Lights(lights) => self.lights = *lights,
-                Update::Refused(message) => self.refusals.push(message),
-                Update::Scene(..) | Update::Reveal(_) | Update::Exported { .. } => {}
-            }
-        }
-        self
+        self.client.send(action);
+        self.settle()
+    }
+
+    fn choose(&mut self, call: usize) -> &mut Screen {
+        self.act(Action::ChooseCall(call.into()))
+    }
+
+    fn flags(&mut self, typed: Option<String>) -> &mut Screen {
+        self.act(Action::Flags(self.work().id_in(Pane::Output), typed))
+    }
+
+    fn version(&mut self, version: Version) -> &mut Screen {
+        self.act(Action::Graph(GraphAction::Version(version)))
+    }
+
+    fn compare(&mut self, version: Version) -> &mut Screen {
+        self.act(Action::Graph(GraphAction::Compare(Some(version))))
+    }
+
+    /// Presses a remark's button.
+    fn answer(&mut self, name: &str) -> &mut Screen {
+        let mut offers = self.remarks.iter().flat_map(|remark| &remark.offers);
+        self.act(offers.find(|offer| offer.0 == name).expect(name).1.clone())
+    }
+
+    fn says(&self, start: &str) -> bool {
+        self.remarks.iter().any(|remark| remark.text.starts_with(start))
+    }
+
+    fn names(&self) -> [&str; 2] {
+        Pane::BOTH.map(|pane| self.work().file(self.work().id_in(pane)).name.as_str())
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        self.calls.listed.iter().map(|(_, label)| label.as_str()).collect()
+    }
+
+    fn is_excerpt(&self) -> bool {
+        self.kind.name == "Lines from the log"
     }
 
     fn units(&self, pane: Pane) -> Vec<u16> {
-        self.viewer.document(pane).text().encode_utf16().collect()
+        self.text(pane).encode_utf16().collect()
     }
 
     /// The editor's offset of the `|` in `marked`, the rest of which must be in the text.
     fn offset(&self, pane: Pane, marked: &str) -> u32 {
-        let text = self.viewer.document(pane).text();
+        let text = self.text(pane);
         let at = text.find(&marked.replacen('|', "", 1)).expect(marked) + marked.find('|').unwrap_or(0);
         text[..at].encode_utf16().count() as u32
     }
@@ -95,32 +120,36 @@ impl Screen {
 
     fn replace(&mut self, old: &str, new: &str) -> &mut Screen {
         let from = self.offset(Pane::Test, &format!("|{old}"));
-        self.act(Action::Edit(TEST, Edit { from, to: from + old.len() as u32, insert: new.into() }))
+        self.edit(Pane::Test, Edit { from, to: from + old.len() as u32, insert: new.into() }).settle()
     }
 
     /// Each range as `LINE KIND TEXT`, in order.
-    fn quote(&self, pane: Pane, marks: &EditorMarks) -> Vec<String> {
+    fn quote(&self, pane: Pane, marks: &Marks) -> Vec<String> {
         let units = self.units(pane);
         let mut ranges: Vec<_> = marks.ranges.iter().collect();
         ranges.sort_by_key(|range| range.from);
         let quote = |from: u32, to: u32| String::from_utf16(&units[from as usize..to as usize]).unwrap();
         let line = |at| quote(0, at).matches('\n').count() + 1;
-        ranges.iter().map(|it| format!("{} {} {}", line(it.from), it.kind, quote(it.from, it.to))).collect()
+        ranges.iter().map(|it| format!("{} {} {}", line(it.from), name(it.kind), quote(it.from, it.to))).collect()
     }
 
     /// Each line's mark as `LINE KIND NOTE`.
-    fn lines(&self, pane: Pane, marks: &EditorMarks) -> Vec<String> {
+    fn lines(&self, pane: Pane, marks: &Marks) -> Vec<String> {
         let units = self.units(pane);
         let line = |at: u32| units[..at as usize].iter().filter(|&&unit| unit == 10).count() + 1;
-        marks.lines.iter().map(|it| format!("{} {} {}", line(it.at), it.kind, it.note).trim().to_owned()).collect()
+        marks
+            .lines
+            .iter()
+            .map(|it| format!("{} {} {}", line(it.at), name(it.kind), it.note).trim().to_owned())
+            .collect()
     }
 
     fn lit(&self, pane: Pane) -> Vec<String> {
-        self.quote(pane, &self.lights.editors[pane as usize])
+        self.quote(pane, &self.highlights.editors[pane as usize])
     }
 
     fn lit_lines(&self, pane: Pane) -> Vec<String> {
-        self.lines(pane, &self.lights.editors[pane as usize])
+        self.lines(pane, &self.highlights.editors[pane as usize])
     }
 
     fn gutter(&self) -> Vec<String> {
@@ -132,7 +161,7 @@ impl Screen {
         let value =
             |tag: &str, name: &str| Some(tag.split_once(&format!(" {name}=\""))?.1.split_once('"')?.0.to_owned());
         let is_lit =
-            |tag: &&str| self.lights.parts[side].iter().any(|it| value(tag, "data-part").as_ref() == Some(&it.0));
+            |tag: &&str| self.highlights.parts[side].iter().any(|it| value(tag, "data-part").as_ref() == Some(&it.0));
         let tags = self.items[side].iter().flat_map(|item| item.split('<')).filter(is_lit);
         let mut names: Vec<String> = tags.filter_map(|tag| Some(value(tag, attribute)?.replace("&gt;", ">"))).collect();
         names.sort();
@@ -144,6 +173,6 @@ impl Screen {
     }
 
     fn verdict(&self) -> &str {
-        self.summary.verdict.as_ref().map_or("none", |judgement| &judgement.verdict)
+        self.verdict.as_ref().map_or("none", |verdict| &verdict.name)
     }
 }

@@ -1,11 +1,6 @@
 //! What the Problems panel says.
 
 use super::*;
-use crate::viewer::update::Severity;
-
-fn matched(test: &str, output: &str) -> Screen {
-    Screen::of([file("t.ll", test), file("t.out", output)])
-}
 
 fn severities(screen: &Screen) -> Vec<Severity> {
     screen.problems.shown.iter().map(|problem| problem.severity).collect()

@@ -1,8 +1,6 @@
 //! What lights what, in the IR.
 
 use super::*;
-use crate::viewer::action::{Direction, Step};
-use crate::work::Version;
 
 const DIAMOND: &str = "\
 define i32 @pick(i1 %c) { ; é 漢 🙂
@@ -29,7 +27,7 @@ fn an_operand_lights_its_edge_its_branch_and_its_definition() {
     let expected = ["3 definition %one", "6 related br label %join", "6 related %join", "8 focus [ %one, %left ]"];
     assert_eq!(screen.lit(Pane::Test), expected);
     assert_eq!(screen.lit_named(0, "data-edge"), ["left -> join"]);
-    assert_eq!(screen.lights.caption, "`%x` is `%one` when control comes from `left`");
+    assert_eq!(screen.highlights.caption, "`%x` is `%one` when control comes from `left`");
 }
 
 #[test]
@@ -38,7 +36,7 @@ fn an_edge_lights_the_operand_that_it_selects_in_each_phi() {
     screen.point(Pane::Test, "%left, label %jo|in");
     assert_eq!(screen.lit_named(0, "data-incoming"), ["%x entry", "%y entry"]);
     assert_eq!(screen.lit_named(0, "data-block"), ["join"]);
-    assert_eq!(screen.lights.caption, "`entry` → `join` (F) sets `%x = 0`, `%y = 7`");
+    assert_eq!(screen.highlights.caption, "`entry` → `join` (F) sets `%x = 0`, `%y = 7`");
 }
 
 #[test]
@@ -46,7 +44,7 @@ fn a_label_lights_its_predecessors_and_shows_dominance() {
     let mut screen = diamond();
     screen.point(Pane::Test, "\nle|ft:");
     assert_eq!(screen.lit_named(0, "data-block"), ["entry", "left"]);
-    let relations: Vec<&str> = screen.lights.dominance[0].iter().map(|(_, relation)| relation.as_str()).collect();
+    let relations: Vec<&str> = screen.highlights.dominance[0].iter().map(|(_, relation)| relation.name()).collect();
     assert_eq!(relations, ["dominator"]);
 }
 
@@ -71,21 +69,21 @@ fn what_is_pinned_outlasts_the_pointer_and_a_reload() {
     screen.click(Pane::Test, "[ |7, %entry").point(Pane::Test, "ret i32 |%x").act(Action::Point(None));
     let lit = screen.lit(Pane::Test);
     assert!(lit.contains(&"9 focus [ 7, %entry ]".to_owned()), "{lit:?}");
-    assert_eq!(Screen::default().act(Action::Load(screen.work.clone().into())).lit(Pane::Test), lit);
+    assert_eq!(screen.shared().lit(Pane::Test), lit);
 }
 
 #[test]
 fn the_keyboard_walks_along_edges() {
     let mut screen = diamond();
     let steps = [Direction::Down, Direction::Down, Direction::Sideways(Step::Next), Direction::Down, Direction::Up];
-    let visited = steps.map(|step| screen.act(Action::Walk(step)).work.settings.selection.clone().unwrap());
+    let visited = steps.map(|step| screen.act(Action::Walk(step)).selected.clone().unwrap());
     assert_eq!(visited, ["entry", "entry -> left", "entry -> join", "join", "entry -> join"]);
 }
 
 #[test]
 fn the_selection_crosses_a_comparison() {
     let mut screen = Screen::of([example("count-positive.ll"), example("count-positive.ll.out")]);
-    screen.act(Action::Compare(Some(Version::Actual))).act(Action::Select("[[TOTAL]] KEEP".into()));
+    screen.compare(Version::Actual).act(Action::Select("[[TOTAL]] KEEP".into()));
     assert_eq!(screen.lit_named(1, "data-incoming"), ["%count.1 keep"]);
     assert_eq!(screen.lit_named(1, "data-edge"), ["keep -> next"]);
 }
@@ -100,7 +98,23 @@ fn a_click_in_another_function_turns_to_its_graph() {
 #[test]
 fn a_nested_region_is_one_step_down_and_one_back() {
     let mut screen = Screen::of([example("gcd.mlir")]);
-    screen.act(Action::ChooseVersion(Version::Input)).act(Action::Walk(Direction::Inward));
+    screen.version(Version::Input).act(Action::Walk(Direction::Inward));
     assert_eq!(screen.menu.outer.as_deref(), Some("@gcd"));
-    assert_eq!(screen.act(Action::LeaveRegion).menu.outer, None);
+    assert_eq!(screen.act(Action::Graph(GraphAction::LeaveRegion)).menu.outer, None);
+}
+
+#[test]
+fn a_link_shows_the_function_that_was_chosen_after_pinning() {
+    let mut screen = Screen::of([file("a.ll", &format!("{DIAMOND}{}", DIAMOND.replace("@pick", "@twin")))]);
+    screen.act(Action::Select("join".into())).act(Action::Graph(GraphAction::Function(1)));
+    let received = screen.shared();
+    assert_eq!((received.menu.chosen, received.lit(Pane::Test)), (1, screen.lit(Pane::Test)));
+    assert!(received.highlights.parts[0].is_empty());
+}
+
+#[test]
+fn pointing_scrolls_the_other_editor_while_something_is_pinned() {
+    let mut screen = matched("; CHECK: a\n; CHECK: b\n", "a\nb\n");
+    screen.click(Pane::Test, "CHECK: |a").point(Pane::Test, "CHECK: |b");
+    assert_eq!(screen.highlights.anchors.editors, [None, Some(2)]);
 }

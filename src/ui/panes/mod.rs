@@ -1,0 +1,96 @@
+//! The panes: the table of them, and what each was last told to show.
+
+mod editors;
+mod graph;
+mod listing;
+mod problems;
+
+use leptos::prelude::*;
+
+use super::page::Page;
+use crate::viewer::panes::{
+    Calls, Content, GraphMenu, Highlights, Listing, Problems, Remark, Scene, TestKind, Verdict,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    Test,
+    Output,
+    Graph,
+    Listing,
+    Problems,
+}
+
+pub struct Description {
+    /// As the element's `panes` attribute, `data-pane` and links have it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub view: fn(Page) -> AnyView,
+    /// Shown on its tab.
+    pub count: fn(Page) -> Option<usize>,
+    /// Whether it has anything to show of what is open.
+    pub is_of_use: fn(Page) -> bool,
+}
+
+impl Region {
+    pub const ALL: &[Region] = &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems];
+    /// Those that share the room below the editors, as tabs.
+    pub const RESULTS: &[Region] = &[Region::Problems, Region::Listing];
+
+    pub fn described(self) -> &'static Description {
+        match self {
+            Region::Test => &editors::TEST,
+            Region::Output => &editors::OUTPUT,
+            Region::Graph => &graph::GRAPH,
+            Region::Listing => &listing::LISTING,
+            Region::Problems => &problems::PROBLEMS,
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Region> {
+        Region::ALL.iter().copied().find(|region| region.described().name == name)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    pub calls: RwSignal<Calls>,
+    pub verdict: RwSignal<Option<Verdict>>,
+    pub remarks: RwSignal<Vec<Remark>>,
+    /// `None` until the first text has been read.
+    pub kind: RwSignal<Option<TestKind>>,
+    pub listing: RwSignal<Listing>,
+    pub problems: RwSignal<Problems>,
+    pub menu: RwSignal<GraphMenu>,
+    pub scenes: [RwSignal<Option<Scene>>; 2],
+    pub items: [RwSignal<Vec<String>>; 2],
+    pub highlights: RwSignal<Highlights>,
+}
+
+impl Contents {
+    pub fn store(&self, content: Content) {
+        match content {
+            Content::Calls(calls) => self.calls.set(calls),
+            Content::Verdict(verdict) => self.verdict.set(verdict),
+            Content::Remarks(remarks) => self.remarks.set(remarks),
+            Content::Kind(kind) => self.kind.set(Some(kind)),
+            Content::Listing(listing) => self.listing.set(listing),
+            Content::Problems(problems) => self.problems.set(problems),
+            Content::Menu(menu) => self.menu.set(menu),
+            Content::Scene(side, scene) => self.scenes[side].set(scene),
+            Content::Items(side, items) => self.items[side].set(items),
+            Content::Marks(..) | Content::Highlights(_) | Content::Selected(_) => {}
+        }
+    }
+
+    /// All but the calls and the verdict, which are known sooner than the rest.
+    pub fn clear(&self) {
+        self.remarks.set(Vec::new());
+        self.listing.set(Default::default());
+        self.problems.set(Default::default());
+        self.menu.set(Default::default());
+        self.scenes.iter().for_each(|scene| scene.set(None));
+        self.items.iter().for_each(|items| items.set(Vec::new()));
+        self.highlights.set(Default::default());
+    }
+}

@@ -1,0 +1,148 @@
+//! One presenter for each thing on screen. Each sees only the state that it needs, and gives plain data that is
+//! ready to draw, of only what is in view. Offsets count UTF-16 units. In messages, `backticks` mark code.
+
+mod calls;
+mod colouring;
+mod editor;
+mod graph;
+mod highlights;
+mod listing;
+mod marks;
+mod problems;
+mod remarks;
+mod verdict;
+
+use std::mem::{Discriminant, discriminant};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::graphs::Graphs;
+use super::search::Search;
+use super::selection::Selection;
+use super::update::Report;
+use super::work::OpenWork;
+use crate::analysis::{Analysis, Pane};
+pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
+pub use {problems::*, remarks::*, verdict::*};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Calls(Calls),
+    Verdict(Option<Verdict>),
+    Remarks(Vec<Remark>),
+    Kind(TestKind),
+    Marks(Pane, Marks),
+    Listing(Listing),
+    Problems(Problems),
+    Menu(GraphMenu),
+    Scene(usize, Option<Scene>),
+    Items(usize, Vec<String>),
+    Highlights(Box<Highlights>),
+    /// What is pinned, as the element's `select` attribute spells it.
+    Selected(Option<String>),
+}
+
+/// What concerns one pane alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PaneAction {
+    /// More places of a problem or, with `None`, more problems.
+    ShowMore(Option<usize>),
+}
+
+/// In the order of their cost, so that large texts can show the early ones first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// Reads only the RUN lines.
+    Calls,
+    /// Matches, but reads no IR.
+    Verdict,
+    Rest,
+    /// All that the pointer can change.
+    Highlights,
+}
+
+pub struct State<'a> {
+    pub analysis: &'a Analysis,
+    pub work: &'a OpenWork,
+    pub search: &'a Search,
+    pub graphs: &'a Graphs,
+    pub selection: &'a Selection,
+}
+
+#[derive(Default)]
+pub struct Panes {
+    windows: Windows,
+    problems: ProblemsPane,
+    /// The last content of each kind, and for each editor or picture.
+    sent: FxHashMap<(Discriminant<Content>, usize), Content>,
+}
+
+impl Panes {
+    /// What differs from the last time.
+    pub fn present(&mut self, stage: Stage, state: &State) -> Vec<Content> {
+        let mut contents = self.contents(stage, state);
+        contents.retain(|content| {
+            let place = match content {
+                Content::Marks(pane, _) => *pane as usize,
+                Content::Scene(side, _) | Content::Items(side, _) => *side,
+                _ => 0,
+            };
+            let key = (discriminant(content), place);
+            let is_new = self.sent.get(&key) != Some(content);
+            self.sent.extend(is_new.then(|| (key, content.clone())));
+            is_new
+        });
+        contents
+    }
+
+    fn contents(&self, stage: Stage, &State { analysis, work, search, graphs, selection }: &State) -> Vec<Content> {
+        match stage {
+            Stage::Calls => vec![Content::Calls(Calls::new(work, &analysis.check))],
+            Stage::Verdict => vec![Content::Verdict(Verdict::new(analysis, work))],
+            Stage::Rest => {
+                let shown = graphs.shown(analysis);
+                let marks =
+                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), analysis, search));
+                let mut contents = vec![
+                    Content::Remarks(remarks(analysis, work)),
+                    Content::Kind(TestKind::new(analysis)),
+                    marks(Pane::Test),
+                    marks(Pane::Output),
+                    Content::Listing(Listing::new(analysis, search)),
+                    Content::Problems(self.problems.present(analysis)),
+                    Content::Menu(GraphMenu::new(&shown, graphs)),
+                    Content::Selected(selection.pinned().map(|location| shown.spell(location))),
+                ];
+                for side in 0..2 {
+                    contents.push(Content::Scene(side, Scene::new(&shown, graphs, search, side)));
+                    contents.push(Content::Items(side, items(&shown, graphs.windows[side], search, side)));
+                }
+                contents
+            }
+            Stage::Highlights => {
+                vec![Content::Highlights(
+                    Highlights::new(&graphs.shown(analysis), selection, search, &self.windows).into(),
+                )]
+            }
+        }
+    }
+
+    pub fn apply(&mut self, action: PaneAction, _work: &OpenWork) -> Option<Report> {
+        match action {
+            PaneAction::ShowMore(problem) => self.problems.show_more(problem),
+        }
+        None
+    }
+
+    /// `None` until the page has said what is in view of another text.
+    pub fn set_window(&mut self, pane: Pane, window: Option<(u32, u32)>) {
+        self.windows.0[pane as usize] = window;
+    }
+
+    /// Has the editors' marks sent again, even if they are the same. An editor loses its marks with
+    /// its text, and the page drops those that arrive while it holds a later edit.
+    pub fn forget_marks(&mut self) {
+        self.sent.retain(|_, content| !matches!(content, Content::Marks(..) | Content::Highlights(_)));
+    }
+}

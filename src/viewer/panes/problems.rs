@@ -1,0 +1,130 @@
+//! The Problems pane: each problem with its places, and a mismatch as its two lines.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::colouring::{self, TextRun};
+use crate::analysis::{Analysis, Document, Pane, Site};
+use crate::diagnose::MismatchKind;
+use crate::text::{self, Severity, Span};
+use crate::viewer::action::Edit;
+
+/// How many problems, and how many places of each, are shown at first; and how many more a click shows.
+const FIRST_PROBLEMS: usize = 30;
+const FIRST_PLACES: usize = 1;
+const MORE: usize = 30;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Problems {
+    pub count: usize,
+    pub shown: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub severity: Severity,
+    pub title: String,
+    pub rule: Option<String>,
+    /// Its title, and its edits to the test.
+    pub fix: Option<(String, Vec<Edit>)>,
+    pub places: Vec<Place>,
+    /// How many more places there are.
+    pub more: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub pane: Pane,
+    pub offset: u32,
+    /// Where its line starts.
+    pub row: u32,
+    pub line: u32,
+    /// Otherwise `expected` only quotes the line.
+    pub is_mismatch: bool,
+    /// Whether `expected` is what must not be found.
+    pub is_excluded: bool,
+    pub expected: Vec<TextRun>,
+    pub found: Vec<TextRun>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct ProblemsPane {
+    /// How often more has been asked for: of one problem's places or, under `None`, of the problems.
+    asked: FxHashMap<Option<usize>, usize>,
+}
+
+impl ProblemsPane {
+    pub fn show_more(&mut self, problem: Option<usize>) {
+        *self.asked.entry(problem).or_default() += 1;
+    }
+
+    fn limit(&self, problem: Option<usize>) -> usize {
+        problem.map_or(FIRST_PROBLEMS, |_| FIRST_PLACES) + MORE * self.asked.get(&problem).unwrap_or(&0)
+    }
+
+    pub fn present(&self, analysis: &Analysis) -> Problems {
+        let problems = analysis.problems();
+        let shown = problems.iter().enumerate().take(self.limit(None)).map(|(index, problem)| {
+            let (diagnostic, sites) = (&problem.diagnostic, problem.sites.iter().take(self.limit(Some(index))));
+            // The command's messages follow `error:`, and here they stand alone.
+            let mut title = diagnostic.message.clone();
+            title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            Problem {
+                severity: diagnostic.severity,
+                title,
+                rule: diagnostic.code.rule().map(String::from),
+                fix: diagnostic.fix.as_ref().map(|fix| (fix.title.clone(), Edit::all(&analysis.test, &fix.edits))),
+                more: problem.sites.len() - sites.len(),
+                places: sites.filter_map(|site| place(analysis, site)).collect(),
+            }
+        });
+        Problems { count: problems.len(), shown: shown.collect() }
+    }
+}
+
+/// The line of the first mark or else of `span`, without its indentation.
+pub(super) fn quote(document: &Document, span: Span, marks: &[Span]) -> Vec<TextRun> {
+    let row = document.row(marks.first().map_or(span.start, |mark| mark.start));
+    let indent = document.source.slice(row).len() - document.source.slice(row).trim_start().len();
+    colouring::runs(document, Span { start: row.start + indent as u32, end: row.end }, marks)
+}
+
+impl Place {
+    /// With nothing quoted yet.
+    pub(super) fn at(analysis: &Analysis, pane: Pane, offset: u32) -> Place {
+        let document = analysis.document(pane);
+        let (row, line) = (document.unit(document.row(offset).start), document.line_number(offset));
+        Place { pane, offset: document.unit(offset), row, line, ..Place::default() }
+    }
+}
+
+fn place(analysis: &Analysis, site: &Site) -> Option<Place> {
+    let notes = |notes: &[(text::Place, String)]| notes.iter().map(|(place, it)| note(analysis, *place, it)).collect();
+    Some(match *site {
+        Site::Text(pane, span, ref labels) => Place {
+            expected: quote(analysis.document(pane), span, &[span]),
+            notes: notes(labels),
+            ..Place::at(analysis, pane, span.start)
+        },
+        Site::Mismatch(index) => {
+            let matching = analysis.matching()?;
+            let it = &matching.explanation.mismatches[index];
+            let head = |directive: usize| (Pane::Test, matching.outcome.directives[directive].head);
+            let (pane, span) = it.directive.map_or((Pane::Output, it.near), head);
+            Place {
+                is_mismatch: true,
+                is_excluded: it.kind == MismatchKind::Excluded,
+                expected: it.expected.map(|span| quote(&analysis.test, span, &it.expected_marks)).unwrap_or_default(),
+                found: it.found.map(|span| quote(&analysis.output, span, &it.found_marks)).unwrap_or_default(),
+                notes: notes(&it.causes),
+                ..Place::at(analysis, pane, span.start)
+            }
+        }
+    })
+}
+
+fn note(analysis: &Analysis, place: text::Place, note: &str) -> String {
+    let Some((pane, span)) = Pane::of(place) else { return note.to_owned() };
+    format!("{pane:?} line {}: {note}", analysis.document(pane).line_number(span.start))
+}
