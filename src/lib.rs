@@ -28,6 +28,8 @@ mod diagnose;
 
 mod repair;
 
+mod triage;
+
 mod analysis;
 
 mod storage;

@@ -81,6 +81,14 @@ fn filechecks_hint_is_kept_where_no_line_is_like_the_pattern() {
 }
 
 #[test]
+fn many_failures_begin_with_their_causes() {
+    let log: String = (0..5).map(|index| LOG.replace("t.ll", &format!("{index}.ll"))).collect();
+    let run = phiscope(&["log", "ci.txt", "--github"], &[("ci.txt", log.as_bytes())]);
+    assert!(run.stdout.lines().nth(3).is_some_and(|row| row.starts_with("   1      5      5  ")), "{}", run.stdout);
+    assert!(run.stderr.starts_with("::error file=0.ll,line=2,title=suite %3A%3A 0.ll::"), "{}", run.stderr);
+}
+
+#[test]
 fn another_version_of_the_test_is_named_and_not_used() {
     let run = phiscope(&["log", "ci.txt", "t.ll"], &[FILES[0], ("t.ll", b"; CHECK: entry\n; CHECK: ret void\n")]);
     assert!(run.stdout.contains("not the version that ran") && !run.stdout.contains("ret void"), "{}", run.stdout);

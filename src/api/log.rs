@@ -3,10 +3,12 @@
 use serde::Serialize;
 
 use super::error::admit;
-use super::{CheckReport, Error, ExplainReport};
+use super::recording::causes;
+use super::{Cause, CheckReport, Error, ExplainReport};
 use crate::filecheck::Outcome;
 use crate::lit::{Failure, FailureKind, GivenTest};
 use crate::text::{MAX_BYTES, Source};
+use crate::triage::Diagnosis;
 use crate::{diagnose, lit};
 
 /// How many bytes the copies of a given test may take in one report. The first copy is always made.
@@ -20,6 +22,8 @@ pub struct LogReport {
     /// Each run of FileCheck that failed, and each test that failed without one, in the log's order.
     /// There are none in a text that is no log.
     pub failures: Vec<LoggedFailure>,
+    /// The causes across them, as far as the log shows, in the order of [`TriageReport::causes`](super::TriageReport::causes).
+    pub causes: Vec<Cause>,
 }
 
 /// One run of FileCheck, as far as a log shows it.
@@ -80,6 +84,9 @@ pub fn log(log: &str, test: Option<&str>) -> Result<LogReport, Error> {
 
 /// As [`log`], for a test whose path is known. That tells its failures from others where the log quotes no line.
 pub fn log_with_test(log: &str, path: &str, test: &str) -> Result<LogReport, Error> {
+    if lit::is_recording(log.as_bytes()) {
+        return Err(Error::new("this is a recording, and no log; `phiscope triage` reads it"));
+    }
     let source = admit(test)?;
     // A log may hold a diff or a tool's binary output, so it is taken for those only if it names no failure.
     let failures = if log.len() <= MAX_BYTES { lit::read_log(log) } else { Vec::new() };
@@ -108,9 +115,11 @@ pub fn log_with_test(log: &str, path: &str, test: &str) -> Result<LogReport, Err
         };
         let explain = if is_near_only { diagnose::explain_logged_errors } else { diagnose::explain_logged };
         let explanation = explain(text.as_bytes(), &failure, &outcome);
-        LoggedFailure::new(failure, version, text, outcome, explanation)
+        let diagnosis = Diagnosis::of_logged(&failure, text.as_bytes(), &explanation);
+        (LoggedFailure::new(failure, version, text, outcome, explanation), diagnosis)
     };
-    Ok(LogReport { failures: failures.into_iter().zip(joined).map(logged).collect() })
+    let (failures, diagnoses): (_, Vec<_>) = failures.into_iter().zip(joined).map(logged).unzip();
+    Ok(LogReport { failures, causes: causes(&diagnoses) })
 }
 
 impl LoggedFailure {

@@ -8,6 +8,7 @@
 //! | [`strength`] | [`StrengthReport`] | `phiscope strength --json` |
 //! | [`tighten`], [`draft`] | [`DraftReport`] | `phiscope tighten --json`, `phiscope draft --json` |
 //! | [`log`] | [`LogReport`] | `phiscope log --json` |
+//! | [`triage()`], of a [`Recording`] | [`TriageReport`] | `phiscope run --json`, `phiscope triage --json` |
 //! | [`calls`] | [`CallsReport`] | `phiscope calls --json` |
 //! | [`lint`], [`lint_in`] | [`LintReport`] | `phiscope lint --json` |
 //! | [`cfg()`] | [`CfgReport`] | `phiscope cfg --json` |
@@ -48,6 +49,7 @@ mod link;
 mod lint;
 mod location;
 mod log;
+mod recording;
 mod search;
 mod span;
 mod strength;
@@ -73,6 +75,7 @@ pub use link::{link, link_in};
 pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint, lint_in};
 pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, TestVersion, log, log_with_test};
+pub use recording::{Cause, DiagnosedTest, RecordedFix, RecordedTest, Recording, TriageReport, triage};
 pub use search::{Hit, Listing, SearchReport, listing, search};
 pub use span::Span;
 pub use strength::{StrengthReport, UnnoticedChange, WeakSpot, strength};

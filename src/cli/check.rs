@@ -71,12 +71,17 @@ pub fn take_switch(words: &mut Vec<String>, switch: &str) -> bool {
     words.extract_if(.., |word| word == switch).count() > 0
 }
 
-/// The two texts and the flags.
-pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckReport> {
+/// The words with those of `FILECHECK_OPTS` and of response files.
+pub fn read_arguments(words: Vec<String>) -> Result<CheckArguments, CheckReport> {
     let from_environment = std::env::var("FILECHECK_OPTS").unwrap_or_default();
     let words: Vec<String> = api::split_arguments(&from_environment).into_iter().chain(words).collect();
     let words = response::expanded(words).map_err(|error| CheckReport::refusal(Verdict::Error, error.to_string()))?;
-    let arguments = CheckArguments::parse(&words)?;
+    CheckArguments::parse(&words)
+}
+
+/// The two texts and the flags.
+pub fn read_request(words: Vec<String>) -> Result<(Texts, Vec<String>), CheckReport> {
+    let arguments = read_arguments(words)?;
     let read = |path: String| match files::read(Path::new(&path)) {
         Ok(bytes) => Ok(Text { name: if path == "-" { "<stdin>".into() } else { path }, bytes }),
         Err(error) => Err(CheckReport::refusal(Verdict::Error, error.to_string())),

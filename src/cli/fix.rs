@@ -10,13 +10,14 @@ use crate::draft::take_values;
 use crate::excerpt::visible;
 use crate::strength::read_texts;
 use crate::suite::Suites;
-use crate::{files, patch};
+use crate::{files, fix_run, patch};
 
 const MORE_HELP: &str = "\
 Examples:
   opt -S -passes=licm test.ll | phiscope fix test.ll             Print a diff, and grade each repair
   phiscope fix test.ll --input-file test.out --cosmetic --write  Take those that change nothing tested
   phiscope fix test.ll --log ci.log
+  phiscope fix --run upgrade.run --cause 1 --write               Repair one cause across a suite
   phiscope fix test.ll --output 1=sse.s --output 2=avx.s         Split a prefix on which they disagree
 
 Exit status: 0 if the repaired test passes, 1 if something is left to a person, 2 if a file or a flag cannot be used.";
@@ -46,6 +47,9 @@ pub struct Arguments {
     /// The output of the test's Nth call, with the flags that `phiscope calls` lists; may be repeated
     #[arg(long = "output", value_name = "N=FILE")]
     outputs: Vec<String>,
+    /// Repair the failed tests of this recording, which lie under the current folder or the one named; may be repeated
+    #[arg(long = "run", value_name = "RECORDING")]
+    runs: Vec<String>,
     #[command(flatten)]
     suites: Suites,
     /// Print the repairs and the edits as JSON, not a diff
@@ -58,6 +62,9 @@ pub struct Arguments {
 pub fn run(mut arguments: Arguments) -> crate::Outcome {
     arguments.take_own_words()?;
     let accept = arguments.accept()?;
+    if !arguments.runs.is_empty() {
+        return fix_run::run(&arguments.of_runs(accept)?);
+    }
     let (name, old, report) = arguments.ask(&accept)?;
     let new = patch::applied(&old, &report.edits);
     if arguments.write {
@@ -84,6 +91,7 @@ impl Arguments {
         self.json |= take_switch(&mut self.words, "--json");
         self.suites.no_suite |= take_switch(&mut self.words, "--no-suite");
         self.causes.extend(take_values(&mut self.words, "--cause")?);
+        self.runs.extend(take_values(&mut self.words, "--run")?);
         self.outputs.extend(take_values(&mut self.words, "--output")?);
         self.log = take_values(&mut self.words, "--log")?.pop().or(self.log.take());
         Ok(())
@@ -97,6 +105,19 @@ impl Arguments {
             (true, causes) if causes.is_empty() => Ok(Accept::Cosmetic),
             _ => Err("give `--cosmetic` or `--cause`, not both".into()),
         }
+    }
+
+    fn of_runs(self, accept: Accept) -> Result<fix_run::Request, String> {
+        let folder = match &self.words[..] {
+            _ if self.log.is_some() || !self.outputs.is_empty() => {
+                return Err("`--run` takes no `--log` or `--output`".into());
+            }
+            [] => ".",
+            [folder] if Path::new(folder).is_dir() => folder,
+            _ => return Err("`--run` takes one folder at most, and no test or flags".into()),
+        };
+        let recordings = self.runs.iter().map(Into::into).collect();
+        Ok(fix_run::Request { recordings, folder: folder.into(), accept, write: self.write, json: self.json })
     }
 
     /// The test's name and bytes, and their report.

@@ -1,13 +1,14 @@
 //! `phiscope log`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use phiscope::api::{self, CheckError, LoggedFailure, TestVersion};
 
 use crate::excerpt::{Text, Texts, visible};
 use crate::explain::Printer;
 use crate::files;
+use crate::table::{Outputs, Row, Table};
 
 const MORE_HELP: &str = "\
 Examples:
@@ -19,6 +20,9 @@ Exit status: 0 if the log records no failure, 1 if it does, 2 if a file cannot b
 /// How many lines are shown of what a command printed that crashed or failed.
 const OUTPUT_LINES_SHOWN: usize = 8;
 
+/// A log with so many failures begins with the table of their causes.
+const MANY_FAILURES: usize = 5;
+
 /// List and explain the failures in a log
 #[derive(clap::Args)]
 #[command(after_help = MORE_HELP)]
@@ -27,6 +31,8 @@ pub struct Arguments {
     log: PathBuf,
     /// A test that failed, for the directives that the log does not quote
     test: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
     /// Print the failures, with the lines and verdicts that the log shows, as JSON
     #[arg(long)]
     json: bool,
@@ -39,6 +45,12 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     let report = api::log_with_test(&files::decode(&log), &path, &files::decode(test.as_deref().unwrap_or_default()))?;
     let is_unrelated = test.is_some() && report.failures.iter().all(|failure| failure.test_version.is_none());
     let status = u8::from(!report.failures.is_empty());
+    let table = Table {
+        heading: format!("Failures in the log: {}.", report.failures.len()),
+        rows: report.failures.iter().map(row).collect(),
+        causes: &report.causes,
+    };
+    arguments.outputs.write(&table)?;
     if arguments.json {
         files::print_json(&report)?;
     } else if report.failures.is_empty() {
@@ -48,9 +60,20 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
         if is_unrelated {
             eprintln!("phiscope: warning: {} is not the test of any failure in the log", visible(&path));
         }
+        if report.failures.len() >= MANY_FAILURES {
+            files::print(|out| table.write_text(out, arguments.outputs.all).and_then(|()| writeln!(out)))?;
+        }
         files::print(|out| report.failures.into_iter().try_for_each(|failure| write_failure(out, failure)))?;
     }
     Ok(status)
+}
+
+/// GitHub wants a path from the checkout, in which a job's steps stand.
+fn row(failure: &LoggedFailure) -> Row<'_> {
+    let within = std::env::current_dir().ok().and_then(|here| Path::new(&failure.check_file).strip_prefix(here).ok());
+    let line = failure.explain.mismatches.iter().map(|mismatch| mismatch.line).find(|&line| line > 0);
+    let path = within.and_then(Path::to_str).unwrap_or(&failure.check_file);
+    Row { name: &failure.name, path, line: line.or(failure.run_line) }
 }
 
 fn write_failure(out: &mut impl Write, failure: LoggedFailure) -> std::io::Result<()> {

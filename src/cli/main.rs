@@ -9,14 +9,19 @@ mod excerpt;
 mod explain;
 mod files;
 mod fix;
+mod fix_run;
 mod lint;
 mod log;
 mod patch;
+mod recordings;
 mod response;
+mod run;
 mod search;
 mod strength;
 mod suite;
+mod table;
 mod terminal;
+mod triage;
 mod view;
 
 use std::ffi::OsString;
@@ -53,6 +58,8 @@ enum Command {
     Strength(strength::Arguments),
     Tighten(draft::TightenArguments),
     Draft(draft::DraftArguments),
+    Run(run::Arguments),
+    Triage(triage::Arguments),
     Log(log::Arguments),
     Calls(calls::Arguments),
     Lint(lint::Arguments),
@@ -68,6 +75,7 @@ fn main() -> ExitCode {
         Some("check" | "explain" | "fix" | "strength" | "tighten" | "draft") if asks_for_help(&words) => {
             _ = words.splice(2.., ["--help".into()])
         }
+        Some("record-call") => return exit_code(run::call::run(&words[2..])),
         _ => {}
     }
     let outcome = match Arguments::try_parse_from(words).unwrap_or_else(|error| refuse(error)).command {
@@ -78,6 +86,8 @@ fn main() -> ExitCode {
         Command::Strength(arguments) => strength::run(arguments),
         Command::Tighten(arguments) => draft::tighten(arguments),
         Command::Draft(arguments) => draft::draft(arguments),
+        Command::Run(arguments) => run::run(arguments),
+        Command::Triage(arguments) => triage::run(arguments),
         Command::Log(arguments) => log::run(arguments),
         Command::Calls(arguments) => calls::run(arguments),
         Command::Lint(arguments) => lint::run(arguments),
@@ -85,6 +95,10 @@ fn main() -> ExitCode {
         Command::Search(arguments) => search::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
+    exit_code(outcome)
+}
+
+fn exit_code(outcome: Outcome) -> ExitCode {
     ExitCode::from(outcome.unwrap_or_else(|error| {
         files::warn(format_args!("phiscope: error: {error}"));
         2

@@ -33,7 +33,7 @@ pub fn prefixes(source: &Source) -> Vec<String> {
     Script::read(source, "").check_directives(source, None).prefixes
 }
 
-pub fn without_repeats(mut names: Vec<String>) -> Vec<String> {
+pub fn without_repeats<T: Clone + Eq + std::hash::Hash>(mut names: Vec<T>) -> Vec<T> {
     let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     names

@@ -34,7 +34,8 @@ mod xunit;
 
 pub use failure::Failure;
 pub use given::GivenTest;
-pub use reader::read_log;
+pub use harness::failed_result;
+pub use reader::{read_log, read_output};
 pub use reason::FailureKind;
 pub use tie::{Tie, join_tests};
 pub use wording::{is_pattern_error, undefined_variable};

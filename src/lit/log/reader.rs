@@ -40,6 +40,13 @@ struct Test {
     is_listed: bool,
 }
 
+impl Test {
+    /// One whose output is at hand, apart from every other's.
+    fn failed(name: String, result: FailureKind) -> Test {
+        Test { name: Some(name), result: Some(result), has_output: true, ..Test::default() }
+    }
+}
+
 struct Reader<'a, 'l> {
     test: Test,
     trace: Trace<'a>,
@@ -59,13 +66,19 @@ pub fn read_log(text: &str) -> Vec<Failure> {
     match xunit::failed_tests(text).or_else(|| results::failed_tests(text)) {
         Some(tests) => {
             for results::FailedTest { name, result, output } in tests {
-                let test = Test { name: Some(name), result: Some(result), has_output: true, ..Test::default() };
-                read_lines(&output, test, &mut failures);
+                read_lines(&output, Test::failed(name, result), &mut failures);
             }
         }
         None => read_lines(text, Test::default(), &mut failures),
     }
     failures.finish()
+}
+
+/// The first failure in the `output` of one test, to which the harness gave this `result`.
+pub fn read_output(name: &str, result: FailureKind, output: &str) -> Option<Failure> {
+    let mut failures = FailureList::default();
+    read_lines(output, Test::failed(name.into(), result), &mut failures);
+    failures.finish().into_iter().next()
 }
 
 fn read_lines(text: &str, test: Test, failures: &mut FailureList) {
