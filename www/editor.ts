@@ -68,6 +68,13 @@ export class Editor {
     return this.editor.lineBlockAtHeight(this.editor.scrollDOM.scrollTop).from;
   }
 
+  /** The first and the last line that are selected, from 1, or nothing. */
+  get selectedLines(): Uint32Array {
+    const { doc, selection } = this.editor.state;
+    const { from, to, empty } = selection.main;
+    return new Uint32Array(empty ? [] : [from, to - 1].map((at) => doc.lineAt(at).number));
+  }
+
   get histories(): Histories {
     const histories = { ...this.restored };
     for (const [file, state] of [...this.hidden, [this.file, this.editor.state] as const]) {

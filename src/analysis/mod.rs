@@ -10,6 +10,7 @@ mod document;
 mod links;
 mod log;
 mod matching;
+mod mending;
 pub mod placement;
 mod problems;
 
@@ -28,6 +29,7 @@ pub use check::Check;
 pub use document::{Document, File, Revision};
 pub use log::{Log, LoggedRun, is_log};
 pub use matching::Matching;
+pub use mending::Mending;
 pub use problems::{Problem, Site};
 
 /// One of the two texts.

@@ -110,14 +110,8 @@ pub fn fix(test: &[u8], file: &str, evidence: Evidence, accept: &Accept) -> Resu
         }
         Evidence::Log(log) => {
             let failure = own_failure(&test, log)?;
-            let call = failure.call(&test.source, test.script());
-            // Without its command, a log names only the prefixes that failed.
-            let options = match call.map(|id| &test.script().calls[id]) {
-                Some(call) if failure.commands.is_empty() => call.options(&call.flags),
-                _ => Options::parse(&failure.flags),
-            };
-            let options = options.map_err(|error| Error::new(error.message))?;
-            report(&test, &Reader::with_others(&test, options, Seen::Logged(&failure), call), 0, accept)
+            let readers = Reader::of_logged(&test, &failure).map_err(|error| Error::new(error.message))?;
+            report(&test, &readers, 0, accept)
         }
         Evidence::Calls(suite, outputs) => {
             let test = test.in_suite(suite.read.clone());

@@ -8,7 +8,7 @@ use super::layout::{divider, growth};
 use super::page::Page;
 use super::panes::Region;
 use super::widgets::{Icon, all, button, close_menus, elements, group, live, nearest, nothing, span, when};
-use super::{header, keys, notices, status};
+use super::{header, keys, notices, preview, status};
 use crate::viewer::action::Aim;
 use crate::viewer::client::Currency;
 
@@ -64,6 +64,7 @@ pub fn app(page: Page) -> AnyView {
             </div>
             {status::status(page)}
             {keys::help()}
+            {preview::preview(page)}
             {drop_hint(dragged_over, Aim::Nothing)}
         </div>
     }

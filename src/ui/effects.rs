@@ -34,6 +34,7 @@ impl Page {
             Effect::Report(Report::Reveal(anchors)) => self.reveal(&anchors),
             Effect::Report(Report::SetAside(work)) => self.host().keep(snapshot(&work, false)),
             Effect::Report(Report::Exported { export, name, text }) => self.deliver(export, &name, &text),
+            Effect::Report(Report::Preview(preview)) => self.preview.set(Some(preview)),
             Effect::Report(Report::Refused(message)) => self.notify(Notice::refusal(message)),
         }
     }

@@ -85,6 +85,9 @@ extern "C" {
     pub fn reveal(this: &Editor, offset: u32, takes_caret: bool);
     #[wasm_bindgen(method, getter)]
     pub fn scrolled(this: &Editor) -> u32;
+    /// The first and the last, or nothing.
+    #[wasm_bindgen(method, getter, js_name = selectedLines)]
+    pub fn selected_lines(this: &Editor) -> Vec<u32>;
     #[wasm_bindgen(method, js_name = scrollTo)]
     pub fn scroll_to(this: &Editor, offset: u32);
     /// Makes edits as the user would.

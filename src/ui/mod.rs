@@ -12,6 +12,7 @@ mod layout;
 mod notices;
 mod page;
 mod panes;
+mod preview;
 mod recent;
 mod sharing;
 mod status;

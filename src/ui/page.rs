@@ -14,6 +14,7 @@ use crate::layout::Rect;
 use crate::storage::Work;
 use crate::viewer::action::{Action, Edit};
 use crate::viewer::client::{Client, Currency};
+use crate::viewer::panes::Preview;
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -31,6 +32,7 @@ pub struct Page {
     /// What each picture, and the listing, is to bring into view.
     pub wanted_areas: [RwSignal<Option<Rect>>; 2],
     pub wanted_hit: RwSignal<Option<usize>>,
+    pub preview: RwSignal<Option<Preview>>,
     pub currency: RwSignal<Currency>,
     pub busy: RwSignal<bool>,
     pub halted: RwSignal<bool>,
@@ -67,6 +69,7 @@ impl Page {
             wanted_areas: Default::default(),
             wanted_hit: Default::default(),
             currency: RwSignal::new(Currency::Current),
+            preview: Default::default(),
             busy: Default::default(),
             halted: Default::default(),
             notices: Default::default(),
@@ -103,8 +106,13 @@ impl Page {
     }
 
     /// Whether what is on screen was made from the texts as they stand, so that it can be acted on.
-    pub fn is_current(self) -> bool {
+    fn is_current(self) -> bool {
         self.client.read_value().currency() == Currency::Current
+    }
+
+    /// For an action that names something in the last answer.
+    pub fn send_if_current(self, action: Action) {
+        self.send_all(self.is_current().then_some(action));
     }
 
     /// Edits the test as the user would, in one step of its history.

@@ -33,8 +33,8 @@ impl Viewer {
             Action::Window(Window::Listing(first, count)) => self.search.window = Some(first..first + count),
             Action::Window(Window::Graph(side, window)) => self.graphs.windows[side] = Some(window),
             Action::Pane(action) => {
-                let report = self.panes.apply(action, &self.work);
-                report.into_iter().for_each(|report| self.report(report));
+                let preview = self.panes.apply(action, &self.work);
+                preview.into_iter().for_each(|it| self.report(it.map_or_else(Report::Refused, Report::Preview)));
             }
             Action::ResendMarks => self.panes.forget_marks(),
             Action::Export(export) => self.export(export),

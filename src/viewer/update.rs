@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Export;
-use super::panes::{Anchors, Content};
+use super::panes::{Anchors, Content, Preview};
 pub use super::work::Guess;
 use crate::storage::{FileId, Settings, Work};
 
@@ -35,6 +35,7 @@ pub enum Report {
     Reveal(Anchors),
     /// What was brought and could not be opened with the rest. It goes under Recent.
     SetAside(Box<Work>),
+    Preview(Preview),
     Exported {
         export: Export,
         name: String,

@@ -27,7 +27,7 @@ pub use grade::Grade;
 pub use left::{Left, LeftReason};
 
 use crate::diagnose::Explanation;
-use crate::filecheck::Options;
+use crate::filecheck::{FlagError, Options};
 use crate::lit::{Call, CallId, CheckFile, Failure};
 use crate::test_file::TestFile;
 use crate::text::{Edit, Span};
@@ -103,6 +103,17 @@ impl<'a> Reader<'a> {
         let own = ids.iter().position(|&id| Some(id) == own).or_else(alike).map(|at| readers.remove(at));
         readers.insert(0, Reader { options, output, run_line: own.and_then(|own| own.run_line) });
         readers
+    }
+
+    /// The call that a log records, and then the test's other calls.
+    pub fn of_logged(test: &TestFile, failure: &'a Failure) -> Result<Vec<Reader<'a>>, FlagError> {
+        let call = failure.call(&test.source, test.script());
+        // Without its command, a log names only the prefixes that failed.
+        let options = match call.map(|id| &test.script().calls[id]) {
+            Some(call) if failure.commands.is_empty() => call.options(&call.flags),
+            _ => Options::parse(&failure.flags),
+        };
+        Ok(Reader::with_others(test, options?, Seen::Logged(failure), call))
     }
 }
 

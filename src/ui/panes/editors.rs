@@ -120,7 +120,7 @@ fn remarks(page: Page, pane: Pane) -> AnyView {
 
 fn remark(page: Page, Remark { tone, text, command: to_run, mut offers, .. }: Remark) -> AnyView {
     offers.retain(|_| page.is_page);
-    let send = move |action: &Action| page.send_all(page.is_current().then(|| action.clone()));
+    let send = move |action: &Action| page.send_if_current(action.clone());
     let offers = if offers.len() > MAX_BUTTONS {
         let names = ["Choose…".to_owned()].into_iter().chain(offers.iter().map(|offer| offer.0.clone())).collect();
         picker("The call that made this output", names, 0, move |at| {

@@ -8,7 +8,7 @@ use crate::ui::app::results_title;
 use crate::ui::page::Page;
 use crate::ui::widgets::{Icon, all, button, code_line, group, live, nothing, prose, span, when};
 use crate::viewer::action::{Action, Step, Target};
-use crate::viewer::panes::{PaneAction, Place, Problem, TextRun};
+use crate::viewer::panes::{PaneAction, Place, Problem, RepairOffer, RepairSummary, TextRun};
 
 pub const PROBLEMS: Description = Description {
     name: "problems",
@@ -38,9 +38,27 @@ fn problems(page: Page) -> AnyView {
             return group("empty", vec![prose(words)]);
         }
         let shown = problems.shown.iter().enumerate().map(|(index, it)| problem(page, index, it));
-        all(shown.chain([more(page, None, problems.count - problems.shown.len())]).collect())
+        all([repairs(page, &problems.repairs)].into_iter().chain(shown).chain([more(page, None, problems.count - problems.shown.len())]).collect())
     });
     all(vec![results_title(page, Region::Problems, tools), group("problems", vec![list])])
+}
+
+/// A button that asks the worker for something about what is on screen.
+pub(super) fn asking(page: Page, name: impl Into<String>, action: PaneAction) -> AnyView {
+    button(name).class("chip accept").once(move || page.send_if_current(Action::Pane(action.clone())))
+}
+
+fn accept(page: Page, name: &str, offer: &Option<RepairOffer>) -> AnyView {
+    offer.as_ref().map_or_else(nothing, |offer| asking(page, name, PaneAction::Repair(offer.repairs.clone())))
+}
+
+fn repairs(page: Page, summary: &RepairSummary) -> AnyView {
+    if *summary == RepairSummary::default() {
+        return nothing();
+    }
+    let find = if summary.is_on_request { asking(page, "Find repairs", PaneAction::FindRepairs) } else { nothing() };
+    let offers = [find, accept(page, "Accept all…", &summary.all), accept(page, "Accept the cosmetic ones…", &summary.cosmetic)];
+    group("offers", offers.into_iter().chain(summary.notes.iter().map(|it| group("cause", vec![prose(it)]))).collect())
 }
 
 fn more(page: Page, problem: Option<usize>, count: usize) -> AnyView {
@@ -60,13 +78,18 @@ fn problem(page: Page, index: usize, problem: &Problem) -> AnyView {
     let heading = vec![
         span(format!("severity {severity}"), severity),
         group("message", vec![prose(&problem.title), span("rule", problem.rule.clone().unwrap_or_default())]),
+        problem.repair.as_ref().map_or_else(nothing, |offer| match offer.is_cosmetic {
+            true => span("severity", "cosmetic"),
+            false => span("severity warning", "changes what is tested"),
+        }),
         fix,
+        accept(page, "Accept…", &problem.repair),
         more(page, Some(index), problem.more),
     ];
-    group("problem", vec![group("summary", heading), all(problem.places.iter().map(|it| place(page, it)).collect())])
+    group("problem", vec![group("summary", heading), all(problem.places.iter().map(|it| group("site", vec![place(page, it), accept(page, "Accept…", &it.repair)])).collect())])
 }
 
-fn place(page: Page, place: &Place) -> AnyView {
+pub(super) fn place(page: Page, place: &Place) -> AnyView {
     let line = |class, name: &str, runs: &[TextRun]| {
         let text = if runs.is_empty() { span("hint", "nothing") } else { code_line(runs, &[]) };
         group(class, vec![span("side", name), text])

@@ -256,5 +256,5 @@ fn note_typing(settings: &mut Settings, action: &Action) -> bool {
 
 /// Whether it would land in the wrong place in a text that has changed.
 fn is_about_offsets(report: &Report) -> bool {
-    matches!(report, Report::Reveal(_) | Report::Show(Content::Marks(..) | Content::Highlights(_)))
+    matches!(report, Report::Reveal(_) | Report::Preview(_) | Report::Show(Content::Marks(..) | Content::Highlights(_)))
 }

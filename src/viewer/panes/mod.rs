@@ -8,8 +8,10 @@ mod graph;
 mod highlights;
 mod listing;
 mod marks;
+mod preview;
 mod problems;
 mod remarks;
+mod repairs;
 mod verdict;
 
 use std::mem::{Discriminant, discriminant};
@@ -20,11 +22,10 @@ use serde::{Deserialize, Serialize};
 use super::graphs::Graphs;
 use super::search::Search;
 use super::selection::Selection;
-use super::update::Report;
 use super::work::OpenWork;
 use crate::analysis::{Analysis, Pane};
 pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
-pub use {problems::*, remarks::*, verdict::*};
+pub use {preview::*, problems::*, remarks::*, repairs::{RepairOffer, RepairSummary}, verdict::*};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
@@ -48,6 +49,10 @@ pub enum Content {
 pub enum PaneAction {
     /// More places of a problem or, with `None`, more problems.
     ShowMore(Option<usize>),
+    /// Looks for repairs from now on, however large the texts are.
+    FindRepairs,
+    /// Asks for a preview of an offer's repairs.
+    Repair(Vec<usize>),
 }
 
 /// In the order of their cost, so that large texts can show the early ones first.
@@ -110,7 +115,7 @@ impl Panes {
                     marks(Pane::Test),
                     marks(Pane::Output),
                     Content::Listing(Listing::new(analysis, search)),
-                    Content::Problems(self.problems.present(analysis)),
+                    Content::Problems(self.problems.present(analysis, work)),
                     Content::Menu(GraphMenu::new(&shown, graphs)),
                     Content::Selected(selection.pinned().map(|location| shown.spell(location))),
                 ];
@@ -128,9 +133,12 @@ impl Panes {
         }
     }
 
-    pub fn apply(&mut self, action: PaneAction, _work: &OpenWork) -> Option<Report> {
+    /// Gives the change that the action asks to see, if it does.
+    pub fn apply(&mut self, action: PaneAction, work: &OpenWork) -> Option<Result<Preview, String>> {
         match action {
             PaneAction::ShowMore(problem) => self.problems.show_more(problem),
+            PaneAction::FindRepairs => self.problems.always_repairs = true,
+            PaneAction::Repair(chosen) => return Some(repairs::preview(&work.analysis(), (*work.mending()).as_ref().ok()?, chosen)),
         }
         None
     }

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::colouring::{self, TextRun};
-use crate::analysis::{Analysis, Document, Pane, Site};
+use super::repairs::{self, RepairOffer, RepairSummary};
+use crate::viewer::work::OpenWork;
+use crate::analysis::{Analysis, Document, Mending, Pane, Site};
 use crate::diagnose::MismatchKind;
 use crate::text::{self, Severity, Span};
 use crate::viewer::action::Edit;
@@ -14,10 +16,14 @@ const FIRST_PROBLEMS: usize = 30;
 const FIRST_PLACES: usize = 1;
 const MORE: usize = 30;
 
+/// Up to this size of a test and its output, repairs are looked for after every keystroke.
+const REPAIRED_UNASKED_BYTES: usize = 64 << 10;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems {
     pub count: usize,
     pub shown: Vec<Problem>,
+    pub repairs: RepairSummary,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +33,7 @@ pub struct Problem {
     pub rule: Option<String>,
     /// Its title, and its edits to the test.
     pub fix: Option<(String, Vec<Edit>)>,
+    pub repair: Option<RepairOffer>,
     pub places: Vec<Place>,
     /// How many more places there are.
     pub more: usize,
@@ -46,12 +53,15 @@ pub struct Place {
     pub expected: Vec<TextRun>,
     pub found: Vec<TextRun>,
     pub notes: Vec<String>,
+    /// Where the problem has other repairs too.
+    pub repair: Option<RepairOffer>,
 }
 
 #[derive(Default)]
 pub struct ProblemsPane {
     /// How often more has been asked for: of one problem's places or, under `None`, of the problems.
     asked: FxHashMap<Option<usize>, usize>,
+    pub always_repairs: bool,
 }
 
 impl ProblemsPane {
@@ -63,9 +73,23 @@ impl ProblemsPane {
         problem.map_or(FIRST_PROBLEMS, |_| FIRST_PLACES) + MORE * self.asked.get(&problem).unwrap_or(&0)
     }
 
-    pub fn present(&self, analysis: &Analysis) -> Problems {
-        let problems = analysis.problems();
-        let shown = problems.iter().enumerate().take(self.limit(None)).map(|(index, problem)| {
+    pub fn present(&self, analysis: &Analysis, work: &OpenWork) -> Problems {
+        let is_on_request = analysis.wants_repair() && !self.always_repairs && work.size() > REPAIRED_UNASKED_BYTES;
+        let tried = (analysis.wants_repair() && !is_on_request).then(|| work.mending());
+        let mending = tried.as_deref().and_then(|it| it.as_ref().ok());
+        let offer = |sites: &[Site]| {
+            let mismatch = |site: &Site| if let Site::Mismatch(index) = site { Some(*index) } else { None };
+            RepairOffer::of_mismatches(mending?, &sites.iter().filter_map(mismatch).collect::<Vec<_>>())
+        };
+        let mut problems: Vec<_> = analysis.problems().iter().map(|it| (it, offer(&it.sites))).collect();
+        // What may be the compiler's bug comes before what is only cosmetic.
+        let errors = problems.iter().rposition(|(_, repair)| repair.is_some()).map_or(0, |last| last + 1);
+        problems[..errors].sort_by_key(|(_, repair)| repair.as_ref().is_some_and(|it| it.is_cosmetic));
+        let shown = problems.iter().enumerate().take(self.limit(None)).map(|(index, (problem, repair))| {
+            let place = |site| {
+                let own = offer(std::slice::from_ref(site)).filter(|own| Some(own) != repair.as_ref());
+                Some(Place { repair: own, ..place(analysis, mending, site)? })
+            };
             let (diagnostic, sites) = (&problem.diagnostic, problem.sites.iter().take(self.limit(Some(index))));
             // The command's messages follow `error:`, and here they stand alone.
             let mut title = diagnostic.message.clone();
@@ -76,10 +100,13 @@ impl ProblemsPane {
                 rule: diagnostic.code.rule().map(String::from),
                 fix: diagnostic.fix.as_ref().map(|fix| (fix.title.clone(), Edit::all(&analysis.test, &fix.edits))),
                 more: problem.sites.len() - sites.len(),
-                places: sites.filter_map(|site| place(analysis, site)).collect(),
+                places: sites.filter_map(place).collect(),
+                repair: repair.clone(),
             }
         });
-        Problems { count: problems.len(), shown: shown.collect() }
+        let summary = tried.as_deref().map(|it| RepairSummary::new(it.as_ref().map_err(|why| *why)));
+        let repairs = RepairSummary { is_on_request, ..summary.unwrap_or_default() };
+        Problems { count: problems.len(), shown: shown.collect(), repairs }
     }
 }
 
@@ -99,8 +126,10 @@ impl Place {
     }
 }
 
-fn place(analysis: &Analysis, site: &Site) -> Option<Place> {
-    let notes = |notes: &[(text::Place, String)]| notes.iter().map(|(place, it)| note(analysis, *place, it)).collect();
+fn place(analysis: &Analysis, mending: Option<&Mending>, site: &Site) -> Option<Place> {
+    let notes = |notes: &[(text::Place, String)]| -> Vec<String> {
+        notes.iter().map(|(place, it)| note(analysis, *place, it)).collect()
+    };
     Some(match *site {
         Site::Text(pane, span, ref labels) => Place {
             expected: quote(analysis.document(pane), span, &[span]),
@@ -117,14 +146,14 @@ fn place(analysis: &Analysis, site: &Site) -> Option<Place> {
                 is_excluded: it.kind == MismatchKind::Excluded,
                 expected: it.expected.map(|span| quote(&analysis.test, span, &it.expected_marks)).unwrap_or_default(),
                 found: it.found.map(|span| quote(&analysis.output, span, &it.found_marks)).unwrap_or_default(),
-                notes: notes(&it.causes),
+                notes: notes(&it.causes).into_iter().chain(mending.and_then(|it| repairs::reason_left(it, index))).collect(),
                 ..Place::at(analysis, pane, span.start)
             }
         }
     })
 }
 
-fn note(analysis: &Analysis, place: text::Place, note: &str) -> String {
+pub(super) fn note(analysis: &Analysis, place: text::Place, note: &str) -> String {
     let Some((pane, span)) = Pane::of(place) else { return note.to_owned() };
     format!("{pane:?} line {}: {note}", analysis.document(pane).line_number(span.start))
 }

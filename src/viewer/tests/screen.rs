@@ -18,6 +18,7 @@ pub struct Screen {
     pub recent: Vec<Work>,
     /// What the last opening replaced.
     pub previous: Option<Work>,
+    pub preview: Option<Preview>,
     pub guess: Option<Guess>,
     pub refusals: Vec<String>,
     pub calls: Calls,
@@ -123,6 +124,7 @@ impl Screen {
             Effect::Report(Report::SetAside(work)) => self.recent.push(*work),
             Effect::Report(Report::Refused(message)) => self.refusals.push(message),
             Effect::Report(Report::Show(content)) => self.show(content),
+            Effect::Report(Report::Preview(preview)) => self.preview = Some(preview),
             Effect::Save | Effect::Report(_) => {}
         }
     }

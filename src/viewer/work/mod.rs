@@ -11,7 +11,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::action::Edit;
 use super::cached::Cached;
-use crate::analysis::{Analysis, Check, Document, File, Revision, Verdicts};
+use crate::analysis::{Analysis, Check, Document, File, Mending, Revision, Verdicts};
 use crate::lit::{self, Call};
 use crate::storage::{Calls, FIRST_OUTPUT, FileId, Settings, Slot, SlotId, TEST, Work};
 pub use log::OpenLog;
@@ -30,10 +30,14 @@ pub struct OpenWork {
     /// Whether it is an example that the user has not changed.
     is_example: bool,
     analysis: Rc<Cached<Question, Analysis>>,
+    mending: Rc<Cached<Evidence, Result<Mending, &'static str>>>,
 }
 
 /// All that an analysis depends on: the test, the output, the call and its flags, and the logged failure.
 type Question = (Revision, Revision, SlotId, Option<String>, bool, Option<Revision>);
+
+/// All that repairs depend on: the analysis, and the other calls with their outputs.
+type Evidence = (Revision, Calls, Vec<Option<Revision>>);
 
 impl Default for OpenWork {
     fn default() -> OpenWork {
@@ -54,6 +58,7 @@ impl OpenWork {
             emptied: None,
             is_example,
             analysis: Rc::default(),
+            mending: Rc::default(),
         };
         if open.calls.slots.is_empty() {
             open.calls = Calls { slots: index_vec![Slot::new(FIRST_OUTPUT)], count: 1, ..Calls::default() };
@@ -136,6 +141,21 @@ impl OpenWork {
                 None => Verdicts::None,
             };
             Analysis::new(Rc::clone(test), Rc::clone(output), self.check(id), verdicts)
+        })
+    }
+
+    /// The repairs for the chosen call, or why there are none. An output whose call is in doubt is no evidence.
+    pub fn mending(&self) -> Rc<Result<Mending, &'static str>> {
+        let analysis = self.analysis();
+        let output = |slot: SlotId| {
+            let is_own = self.has_output(slot) && !self.is_stale(slot) && !self.calls.slots[slot].is_guess;
+            is_own.then(|| Rc::clone(self.document(self.calls.slots[slot].output)))
+        };
+        let others = || self.call_slots().filter(|&slot| slot != self.calls.chosen);
+        let revisions = others().map(|slot| output(slot).map(|it| it.revision)).collect();
+        self.mending.get((analysis.revision, self.calls.clone(), revisions), || match self.is_stale(self.calls.chosen) {
+            true => Err("the output is stale"),
+            false => Mending::new(analysis, others().map(|slot| (self.check(slot), output(slot))).collect()),
         })
     }
 
