@@ -4,12 +4,13 @@ mod editors;
 mod graph;
 mod listing;
 mod problems;
+mod strength;
 
 use leptos::prelude::*;
 
 use super::page::Page;
 use crate::viewer::panes::{
-    Calls, Content, GraphMenu, Highlights, Listing, Problems, Remark, Scene, TestKind, Verdict,
+    Calls, Content, GraphMenu, Highlights, Listing, Problems, Remark, Scene, Strength, TestKind, Verdict,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub enum Region {
     Graph,
     Listing,
     Problems,
+    Strength,
 }
 
 pub struct Description {
@@ -33,9 +35,9 @@ pub struct Description {
 }
 
 impl Region {
-    pub const ALL: &[Region] = &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems];
+    pub const ALL: &[Region] = &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength];
     /// Those that share the room below the editors, as tabs.
-    pub const RESULTS: &[Region] = &[Region::Problems, Region::Listing];
+    pub const RESULTS: &[Region] = &[Region::Problems, Region::Listing, Region::Strength];
 
     pub fn described(self) -> &'static Description {
         match self {
@@ -44,6 +46,7 @@ impl Region {
             Region::Graph => &graph::GRAPH,
             Region::Listing => &listing::LISTING,
             Region::Problems => &problems::PROBLEMS,
+            Region::Strength => &strength::STRENGTH,
         }
     }
 
@@ -61,6 +64,7 @@ pub struct Contents {
     pub kind: RwSignal<Option<TestKind>>,
     pub listing: RwSignal<Listing>,
     pub problems: RwSignal<Problems>,
+    pub strength: RwSignal<Option<Strength>>,
     pub menu: RwSignal<GraphMenu>,
     pub scenes: [RwSignal<Option<Scene>>; 2],
     pub items: [RwSignal<Vec<String>>; 2],
@@ -76,6 +80,7 @@ impl Contents {
             Content::Kind(kind) => self.kind.set(Some(kind)),
             Content::Listing(listing) => self.listing.set(listing),
             Content::Problems(problems) => self.problems.set(problems),
+            Content::Strength(strength) => self.strength.set(strength),
             Content::Menu(menu) => self.menu.set(menu),
             Content::Scene(side, scene) => self.scenes[side].set(scene),
             Content::Items(side, items) => self.items[side].set(items),
@@ -88,6 +93,7 @@ impl Contents {
         self.remarks.set(Vec::new());
         self.listing.set(Default::default());
         self.problems.set(Default::default());
+        self.strength.set(None);
         self.menu.set(Default::default());
         self.scenes.iter().for_each(|scene| scene.set(None));
         self.items.iter().for_each(|items| items.set(Vec::new()));

@@ -12,6 +12,7 @@ mod preview;
 mod problems;
 mod remarks;
 mod repairs;
+mod strength;
 mod verdict;
 
 use std::mem::{Discriminant, discriminant};
@@ -25,7 +26,7 @@ use super::selection::Selection;
 use super::work::OpenWork;
 use crate::analysis::{Analysis, Pane};
 pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
-pub use {preview::*, problems::*, remarks::*, repairs::{RepairOffer, RepairSummary}, verdict::*};
+pub use {preview::*, problems::*, remarks::*, repairs::{RepairOffer, RepairSummary}, strength::*, verdict::*};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
@@ -36,6 +37,7 @@ pub enum Content {
     Marks(Pane, Marks),
     Listing(Listing),
     Problems(Problems),
+    Strength(Option<Strength>),
     Menu(GraphMenu),
     Scene(usize, Option<Scene>),
     Items(usize, Vec<String>),
@@ -53,6 +55,7 @@ pub enum PaneAction {
     FindRepairs,
     /// Asks for a preview of an offer's repairs.
     Repair(Vec<usize>),
+    Strength(StrengthAction),
 }
 
 /// In the order of their cost, so that large texts can show the early ones first.
@@ -79,6 +82,7 @@ pub struct State<'a> {
 pub struct Panes {
     windows: Windows,
     problems: ProblemsPane,
+    strength: StrengthPane,
     /// The last content of each kind, and for each editor or picture.
     sent: FxHashMap<(Discriminant<Content>, usize), Content>,
 }
@@ -116,6 +120,7 @@ impl Panes {
                     marks(Pane::Output),
                     Content::Listing(Listing::new(analysis, search)),
                     Content::Problems(self.problems.present(analysis, work)),
+                    Content::Strength(self.strength.present(analysis)),
                     Content::Menu(GraphMenu::new(&shown, graphs)),
                     Content::Selected(selection.pinned().map(|location| shown.spell(location))),
                 ];
@@ -137,6 +142,7 @@ impl Panes {
     pub fn apply(&mut self, action: PaneAction, work: &OpenWork) -> Option<Result<Preview, String>> {
         match action {
             PaneAction::ShowMore(problem) => self.problems.show_more(problem),
+            PaneAction::Strength(action) => return self.strength.apply(action, &work.analysis()),
             PaneAction::FindRepairs => self.problems.always_repairs = true,
             PaneAction::Repair(chosen) => return Some(repairs::preview(&work.analysis(), (*work.mending()).as_ref().ok()?, chosen)),
         }
