@@ -39,7 +39,10 @@ impl Analysis {
     /// Whether there are mismatches that the test does not ask for.
     pub fn wants_repair(&self) -> bool {
         let is_wanted = self.check.is_negated() || self.expected_failure() == Some(ExpectedFailure::Always);
-        !is_wanted && self.matching().is_some_and(|it| it.outcome.verdict == Verdict::Fail && !it.explanation.groups.is_empty())
+        !is_wanted
+            && self
+                .matching()
+                .is_some_and(|it| it.outcome.verdict == Verdict::Fail && !it.explanation.groups.is_empty())
     }
 
     /// The analysed call comes first.
@@ -51,7 +54,8 @@ impl Analysis {
             };
         }
         self.check.editable_options()?;
-        let other = |(check, output): &'a OtherCall| check.reader(output.as_ref().map_or(Seen::Unknown, |it| Seen::Whole(it)));
+        let other =
+            |(check, output): &'a OtherCall| check.reader(output.as_ref().map_or(Seen::Unknown, |it| Seen::Whole(it)));
         Ok(self.check.reader(Seen::Whole(&self.output)).into_iter().chain(others.iter().filter_map(other)).collect())
     }
 }
@@ -61,7 +65,12 @@ impl Mending {
     pub fn new(analysis: Rc<Analysis>, others: Vec<OtherCall>) -> Result<Mending, &'static str> {
         let repairs = fix::fix(&analysis.test, &analysis.readers(&others)?, 0);
         // The verdict is on the bytes as given, and the repairs are of the editor's text.
-        let own = analysis.matching().iter().flat_map(|it| &it.explanation.mismatches).map(|it| it.directive).collect::<Vec<_>>();
+        let own = analysis
+            .matching()
+            .iter()
+            .flat_map(|it| &it.explanation.mismatches)
+            .map(|it| it.directive)
+            .collect::<Vec<_>>();
         let is_same = repairs.explanation.mismatches.iter().map(|it| it.directive).eq(own);
         match analysis.logged() {
             _ if is_same => Ok(Mending { analysis, others, repairs }),

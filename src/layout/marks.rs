@@ -1,4 +1,4 @@
-//! What is marked on a picture without moving anything: changes, search hits and failures.
+//! What is marked on a picture without moving anything: changes, search hits, failures and what no directive notices.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -18,6 +18,8 @@ pub struct Marks<'a> {
     pub hits: &'a [Span],
     /// Rows that overlap one of these are marked as failing. Sorted.
     pub failed: &'a [Span],
+    /// What could change and leave the test passing. Sorted.
+    pub unnoticed: &'a [Span],
 }
 
 /// The marks of one thing.
@@ -26,21 +28,24 @@ pub struct Mark {
     pub change: Option<Change>,
     pub is_hit: bool,
     pub has_failed: bool,
+    pub is_unnoticed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum MarkKind {
     Change(Change),
+    Unnoticed,
     Failure,
     Hit,
 }
 
 impl MarkKind {
     /// In painting order.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Change(Change::Changed),
         Self::Change(Change::Added),
         Self::Change(Change::Removed),
+        Self::Unnoticed,
         Self::Failure,
         Self::Hit,
     ];
@@ -48,6 +53,7 @@ impl MarkKind {
     pub fn word(self) -> &'static str {
         match self {
             MarkKind::Change(change) => change.word(),
+            MarkKind::Unnoticed => "unnoticed",
             MarkKind::Failure => "failed",
             MarkKind::Hit => "found",
         }
@@ -62,7 +68,12 @@ impl Picture {
             let Some(node) = *node else { continue };
             let touches = |marked: &[Span]| self.texts[block].iter().any(|&span| overlaps_any(marked, span));
             let change = marks.changes.and_then(|changes| changes.blocks[block].change);
-            let mark = Mark { change, is_hit: touches(marks.hits), has_failed: touches(marks.failed) };
+            let mark = Mark {
+                change,
+                is_hit: touches(marks.hits),
+                has_failed: touches(marks.failed),
+                is_unnoticed: touches(marks.unnoticed),
+            };
             merged[node] = Some(merged[node].map_or(mark, |others| others.join(mark)));
         }
         merged.into_iter().map(Option::unwrap_or_default).collect()
@@ -91,7 +102,8 @@ impl Marks<'_> {
         });
         let is_row = matches!(shape.part, Part::Row(..));
         let is_hit = !matches!(shape.part, Part::Incoming(..)) && overlaps_any(self.hits, shape.span);
-        Mark { change, is_hit, has_failed: is_row && overlaps_any(self.failed, shape.span) }
+        let [has_failed, is_unnoticed] = [self.failed, self.unnoticed].map(|it| is_row && overlaps_any(it, shape.span));
+        Mark { change, is_hit, has_failed, is_unnoticed }
     }
 }
 
@@ -110,14 +122,20 @@ impl Mark {
             change: Mark::merged_change(self.change, other.change),
             is_hit: self.is_hit || other.is_hit,
             has_failed: self.has_failed || other.has_failed,
+            is_unnoticed: self.is_unnoticed || other.is_unnoticed,
         }
     }
 
     pub fn kinds(self) -> impl Iterator<Item = MarkKind> {
         let change = self.change.map(MarkKind::Change);
-        [change, self.is_hit.then_some(MarkKind::Hit), self.has_failed.then_some(MarkKind::Failure)]
-            .into_iter()
-            .flatten()
+        [
+            change,
+            self.is_unnoticed.then_some(MarkKind::Unnoticed),
+            self.is_hit.then_some(MarkKind::Hit),
+            self.has_failed.then_some(MarkKind::Failure),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub fn words<'a>(self) -> impl Iterator<Item = &'a str> {
@@ -133,6 +151,7 @@ impl Mark {
     pub fn sign(self) -> Option<(&'static str, &'static str)> {
         Some(match self.change {
             _ if self.has_failed => ("g-sign g-minus", "✗"),
+            _ if self.is_unnoticed => ("g-sign g-tilde", "?"),
             Some(Change::Added) => ("g-sign g-plus", "+"),
             Some(Change::Removed) => ("g-sign g-minus", "−"),
             Some(Change::Changed) => ("g-sign g-tilde", "~"),

@@ -16,7 +16,7 @@ const KEYS: &[(&str, &str)] = &[
     ("`Enter` `Shift+Enter`", "In the search box: next and previous hit"),
     ("`↓` `↑` `Enter`", "In the listing: next and previous hit"),
     ("`F8` `Shift+F8`", "Next and previous failure"),
-    ("`Alt+1` to `Alt+5`", "Go to the test, output, graph, listing or problems"),
+    ("`Alt+1` to `Alt+6`", "Go to the test, output, graph, listing, problems or strength"),
     ("`Ctrl+Z`", "Undo the last edit, fix or opening"),
     ("`Esc`", "Unpin the selection"),
     ("`↓` `↑`", "In the graph: along an edge, and against it"),

@@ -10,7 +10,8 @@ use crate::viewer::panes::{DiffLine, Preview, Side};
 pub fn preview(page: Page) -> AnyView {
     let dialog = NodeRef::<leptos::html::Dialog>::new();
     Effect::new(move |_| {
-        let (dialog, is_wanted) = (dialog.get()?, page.preview.read().is_some() && page.currency.get() == Currency::Current);
+        let (dialog, is_wanted) =
+            (dialog.get()?, page.preview.read().is_some() && page.currency.get() == Currency::Current);
         if is_wanted { dialog.show_modal().ok() } else { Some(dialog.close()) }
     });
     let content = live(move || page.preview.get().map_or_else(nothing, |preview| content(page, preview)));
@@ -23,7 +24,8 @@ pub fn preview(page: Page) -> AnyView {
 }
 
 fn content(page: Page, Preview { title, notes, lines, more, edits }: Preview) -> AnyView {
-    let note = |(text, is_grave): &(String, bool)| group(if *is_grave { "note grave" } else { "note" }, vec![prose(text)]);
+    let note =
+        |(text, is_grave): &(String, bool)| group(if *is_grave { "note grave" } else { "note" }, vec![prose(text)]);
     let accept = button("Accept").class("chip accept").once(move || {
         page.preview.set(None);
         page.change_test(&edits);

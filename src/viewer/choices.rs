@@ -128,7 +128,9 @@ impl Viewer {
 
     fn export(&mut self, export: Export) {
         let analysis = self.work.analysis();
-        let drawing = |side, dark| panes::drawing(&self.graphs.shown(&analysis), &self.search, side, dark);
+        let drawing = |side, dark| {
+            panes::drawing(&self.graphs.shown(&analysis), self.panes.overlay(&analysis, &self.search), side, dark)
+        };
         let exported = match export {
             Export::Listing => Ok(("listing".to_owned(), self.search.listing_text(&analysis))),
             Export::Svg { side, dark } | Export::Png { side, dark } => drawing(side, Some(dark)),

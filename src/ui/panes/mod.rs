@@ -35,7 +35,8 @@ pub struct Description {
 }
 
 impl Region {
-    pub const ALL: &[Region] = &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength];
+    pub const ALL: &[Region] =
+        &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength];
     /// Those that share the room below the editors, as tabs.
     pub const RESULTS: &[Region] = &[Region::Problems, Region::Listing, Region::Strength];
 

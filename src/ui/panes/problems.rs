@@ -38,7 +38,11 @@ fn problems(page: Page) -> AnyView {
             return group("empty", vec![prose(words)]);
         }
         let shown = problems.shown.iter().enumerate().map(|(index, it)| problem(page, index, it));
-        all([repairs(page, &problems.repairs)].into_iter().chain(shown).chain([more(page, None, problems.count - problems.shown.len())]).collect())
+        all([repairs(page, &problems.repairs)]
+            .into_iter()
+            .chain(shown)
+            .chain([more(page, None, problems.count - problems.shown.len())])
+            .collect())
     });
     all(vec![results_title(page, Region::Problems, tools), group("problems", vec![list])])
 }
@@ -57,7 +61,8 @@ fn repairs(page: Page, summary: &RepairSummary) -> AnyView {
         return nothing();
     }
     let find = if summary.is_on_request { asking(page, "Find repairs", PaneAction::FindRepairs) } else { nothing() };
-    let offers = [find, accept(page, "Accept all…", &summary.all), accept(page, "Accept the cosmetic ones…", &summary.cosmetic)];
+    let offers =
+        [find, accept(page, "Accept all…", &summary.all), accept(page, "Accept the cosmetic ones…", &summary.cosmetic)];
     group("offers", offers.into_iter().chain(summary.notes.iter().map(|it| group("cause", vec![prose(it)]))).collect())
 }
 
@@ -86,7 +91,17 @@ fn problem(page: Page, index: usize, problem: &Problem) -> AnyView {
         accept(page, "Accept…", &problem.repair),
         more(page, Some(index), problem.more),
     ];
-    group("problem", vec![group("summary", heading), all(problem.places.iter().map(|it| group("site", vec![place(page, it), accept(page, "Accept…", &it.repair)])).collect())])
+    group(
+        "problem",
+        vec![
+            group("summary", heading),
+            all(problem
+                .places
+                .iter()
+                .map(|it| group("site", vec![place(page, it), accept(page, "Accept…", &it.repair)]))
+                .collect()),
+        ],
+    )
 }
 
 pub(super) fn place(page: Page, place: &Place) -> AnyView {

@@ -22,35 +22,50 @@ pub const STRENGTH: Description = Description {
 };
 
 fn strength(page: Page) -> AnyView {
-    let (is_in_front, ask) = (Memo::new(move |_| shows(page, Region::Strength)), |it| Action::Pane(PaneAction::Strength(it)));
+    let (is_in_front, ask) =
+        (Memo::new(move |_| shows(page, Region::Strength)), |it| Action::Pane(PaneAction::Strength(it)));
     Effect::new(move |was_in_front: Option<bool>| {
         let is_due = page.strength.read().is_none() && page.currency.get() == Currency::Current;
         match (was_in_front == Some(true), is_in_front.get()) {
-            (false, true) => page.send_all([Action::Graph(GraphAction::Version(Version::Actual)), ask(StrengthAction::Measure)]),
+            (false, true) => {
+                page.send_all([Action::Graph(GraphAction::Version(Version::Actual)), ask(StrengthAction::Measure)])
+            }
             (true, true) if is_due => page.send(ask(StrengthAction::Measure)),
             (true, false) => page.send(ask(StrengthAction::Hide)),
             _ => {}
         }
         is_in_front.get()
     });
-    let list = live(move || page.strength.get().map_or_else(|| group("empty", vec![prose("Not measured yet.")]), |it| list(page, it)));
+    let list = live(move || {
+        page.strength.get().map_or_else(|| group("empty", vec![prose("Not measured yet.")]), |it| list(page, it))
+    });
     all(vec![results_title(page, Region::Strength, vec![span("file-name", "")]), group("problems", vec![list])])
 }
 
 fn list(page: Page, Strength { summary, count, rows, is_editable }: Strength) -> AnyView {
     let ask = move |name, action| asking(page, name, PaneAction::Strength(action));
     let draft_selection = move || match page.editor(Pane::Output).selected_lines()[..] {
-        [first, last] => page.send_if_current(Action::Pane(PaneAction::Strength(StrengthAction::Draft(Some((first, last)))))),
+        [first, last] => {
+            page.send_if_current(Action::Pane(PaneAction::Strength(StrengthAction::Draft(Some((first, last))))))
+        }
         _ => page.notify(Notice::remark("First select some lines in the output.")),
     };
-    let mut views: Vec<AnyView> = summary.iter().map(|sentence| group("offers", vec![group("message", vec![prose(sentence)])])).collect();
+    let mut views: Vec<AnyView> =
+        summary.iter().map(|sentence| group("offers", vec![group("message", vec![prose(sentence)])])).collect();
     views.extend(is_editable.then(|| {
         let selected = button("Check the selected lines…").class("chip accept").does(draft_selection);
         let (functions, targets) = (StrengthAction::Draft(None), StrengthAction::Tighten(None));
-        group("offers", vec![ask("Check unchecked functions…", functions), selected, ask("Tie branch targets…", targets)])
+        group(
+            "offers",
+            vec![ask("Check unchecked functions…", functions), selected, ask("Tie branch targets…", targets)],
+        )
     }));
-    let row = |(it, lines): &(_, _)| group("site", vec![place(page, it), ask("Tighten…", StrengthAction::Tighten(Some(*lines)))]);
+    let row = |(it, lines): &(_, _)| {
+        group("site", vec![place(page, it), ask("Tighten…", StrengthAction::Tighten(Some(*lines)))])
+    };
     views.extend(rows.iter().map(row));
-    views.extend((count > rows.len()).then(|| group("empty", vec![prose(&format!("And {} more.", count - rows.len()))])));
+    views.extend(
+        (count > rows.len()).then(|| group("empty", vec![prose(&format!("And {} more.", count - rows.len()))])),
+    );
     all(views)
 }

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::marks::{LineKind, Marker, Marks, RangeKind};
+use super::marks::{LineKind, Marker, Marks, Overlay, RangeKind};
 use crate::analysis::{Analysis, Matching, Pane, Site};
 use crate::diagnose::MismatchKind;
 use crate::filecheck::{Status, Verdict};
 use crate::ir::{Language, Origin};
 use crate::text::{Severity, Span};
-use crate::viewer::search::Search;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestKind {
@@ -39,7 +38,7 @@ impl TestKind {
     }
 }
 
-pub fn marks(mut marker: Marker, analysis: &Analysis, search: &Search) -> Marks {
+pub fn marks(mut marker: Marker, analysis: &Analysis, overlay: Overlay) -> Marks {
     let pane = marker.pane;
     if pane == Pane::Test {
         dim_other_calls(&mut marker, analysis);
@@ -50,7 +49,8 @@ pub fn marks(mut marker: Marker, analysis: &Analysis, search: &Search) -> Marks 
             Pane::Output => mark_output(&mut marker, matching, analysis.logged().is_none()),
         }
     }
-    search.marks(analysis, pane, marker.window).into_iter().for_each(|hit| marker.range(hit, RangeKind::Hit));
+    overlay.unnoticed_in(pane).iter().for_each(|&span| marker.range(span, RangeKind::Unnoticed));
+    overlay.search.marks(analysis, pane, marker.window).into_iter().for_each(|hit| marker.range(hit, RangeKind::Hit));
     mark_problems(&mut marker, analysis);
     let unknown = analysis.logged().map(|logged| logged.unknown_lines(pane, analysis.document(pane)).to_vec());
     Marks { unknown: unknown.unwrap_or_default(), ..marker.marks }

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::marks::Overlay;
 use crate::analysis::Version;
 use crate::ir::Parent;
 use crate::layout::{self, Marks, Part, Picture, Rect};
 use crate::text::counted;
 use crate::viewer::action::GraphWindow;
 use crate::viewer::graphs::{Graph, Graphs, Shown};
-use crate::viewer::search::Search;
 
 /// A graph of up to this many lines is sent whole; of a larger one, only what is in view.
 const WHOLE_ROWS: usize = 600;
@@ -68,7 +68,7 @@ impl GraphMenu {
 }
 
 impl Scene {
-    pub fn new(shown: &Shown, graphs: &Graphs, search: &Search, side: usize) -> Option<Scene> {
+    pub fn new(shown: &Shown, graphs: &Graphs, overlay: Overlay, side: usize) -> Option<Scene> {
         let graph = shown.graphs.get(side)?;
         let title = match &graph.key.version {
             Version::Input => "Input".to_owned(),
@@ -91,7 +91,7 @@ impl Scene {
             Ok(picture) => Scene {
                 size: picture.size(),
                 start: start(graph, picture),
-                minimap: with_marks(shown, search, side, |marks| picture.minimap(marks)),
+                minimap: with_marks(shown, overlay, side, |marks| picture.minimap(marks)),
                 ..scene
             },
             Err(refusal) => Scene { refusal: Some(refusal.clone()), ..scene },
@@ -100,7 +100,7 @@ impl Scene {
 }
 
 /// The markup of what is in view of a picture.
-pub fn items(shown: &Shown, window: Option<GraphWindow>, search: &Search, side: usize) -> Vec<String> {
+pub fn items(shown: &Shown, window: Option<GraphWindow>, overlay: Overlay, side: usize) -> Vec<String> {
     let Some(graph @ Graph { picture: Ok(picture), .. }) = shown.graphs.get(side).map(AsRef::as_ref) else {
         return Vec::new();
     };
@@ -111,16 +111,16 @@ pub fn items(shown: &Shown, window: Option<GraphWindow>, search: &Search, side: 
     });
     let rows: usize = graph.function().blocks.iter().map(|block| block.instructions.len() + 1).sum();
     let area = (rows > WHOLE_ROWS).then_some(window.area);
-    with_marks(shown, search, side, |marks| picture.items(graph.view(), marks, area, window.labels_only))
+    with_marks(shown, overlay, side, |marks| picture.items(graph.view(), marks, area, window.labels_only))
 }
 
 /// A file's name without its ending, and the SVG in one theme or, given none, the DOT.
-pub fn drawing(shown: &Shown, search: &Search, side: usize, dark: Option<bool>) -> Result<(String, String), String> {
+pub fn drawing(shown: &Shown, overlay: Overlay, side: usize, dark: Option<bool>) -> Result<(String, String), String> {
     let graph = shown.graphs.get(side).ok_or("There is no graph to export.")?;
     let text = match dark {
         Some(_) => {
             let picture = graph.picture.as_ref()?;
-            with_marks(shown, search, side, |marks| picture.svg(graph.view(), marks, dark))
+            with_marks(shown, overlay, side, |marks| picture.svg(graph.view(), marks, dark))
         }
         None => layout::dot(graph.view(), &graph.analysis),
     };
@@ -131,14 +131,16 @@ fn start(graph: &Graph, picture: &Picture) -> Rect {
     picture.bounds(Part::Block(graph.focus.around.unwrap_or_default())).unwrap_or_default()
 }
 
-fn with_marks<T>(shown: &Shown, search: &Search, side: usize, draw: impl FnOnce(Marks) -> T) -> T {
+fn with_marks<T>(shown: &Shown, overlay: Overlay, side: usize, draw: impl FnOnce(Marks) -> T) -> T {
     let (graph, changes) = (&shown.graphs[side], shown.comparison.as_ref().map(|it| &it.sides[side]));
     // A comparison's own marks say more than the failures do, and both together are noise.
     let failed = if changes.is_some() { Vec::new() } else { shown.analysis.faults(graph.address) };
+    let unnoticed = if changes.is_some() { &[] } else { overlay.unnoticed_in(graph.address.0) };
     draw(Marks {
         changes,
-        hits: &search.marks(shown.analysis, graph.address.0, graph.function().span),
+        hits: &overlay.search.marks(shown.analysis, graph.address.0, graph.function().span),
         failed: &failed,
+        unnoticed,
     })
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Document, Pane};
 use crate::text::Span;
+use crate::viewer::search::Search;
 
 /// What is marked before the page has said what is in view.
 const FIRST_WINDOW: (u32, u32) = (0, 12_000);
@@ -43,6 +44,8 @@ pub enum RangeKind {
     Excluded,
     /// Output that no directive matched.
     Unchecked,
+    /// Output that could change and leave the test passing.
+    Unnoticed,
     Error,
     Warning,
     Note,
@@ -72,6 +75,20 @@ pub enum LineKind {
     Searched,
     Guarded,
     Noted,
+}
+
+/// What is marked in the editors and the graphs alike, because the user asked for it.
+#[derive(Clone, Copy)]
+pub struct Overlay<'a> {
+    pub search: &'a Search,
+    /// Of the output, in order.
+    pub unnoticed: &'a [Span],
+}
+
+impl<'a> Overlay<'a> {
+    pub fn unnoticed_in(self, pane: Pane) -> &'a [Span] {
+        if pane == Pane::Output { self.unnoticed } else { &[] }
+    }
 }
 
 /// The part of each editor's text that is in view.

@@ -26,7 +26,14 @@ use super::selection::Selection;
 use super::work::OpenWork;
 use crate::analysis::{Analysis, Pane};
 pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
-pub use {preview::*, problems::*, remarks::*, repairs::{RepairOffer, RepairSummary}, strength::*, verdict::*};
+pub use {
+    preview::*,
+    problems::*,
+    remarks::*,
+    repairs::{RepairOffer, RepairSummary},
+    strength::*,
+    verdict::*,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
@@ -110,9 +117,9 @@ impl Panes {
             Stage::Calls => vec![Content::Calls(Calls::new(work, &analysis.check))],
             Stage::Verdict => vec![Content::Verdict(Verdict::new(analysis, work))],
             Stage::Rest => {
-                let shown = graphs.shown(analysis);
+                let (shown, overlay) = (graphs.shown(analysis), self.overlay(analysis, search));
                 let marks =
-                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), analysis, search));
+                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), analysis, overlay));
                 let mut contents = vec![
                     Content::Remarks(remarks(analysis, work)),
                     Content::Kind(TestKind::new(analysis)),
@@ -125,8 +132,8 @@ impl Panes {
                     Content::Selected(selection.pinned().map(|location| shown.spell(location))),
                 ];
                 for side in 0..2 {
-                    contents.push(Content::Scene(side, Scene::new(&shown, graphs, search, side)));
-                    contents.push(Content::Items(side, items(&shown, graphs.windows[side], search, side)));
+                    contents.push(Content::Scene(side, Scene::new(&shown, graphs, overlay, side)));
+                    contents.push(Content::Items(side, items(&shown, graphs.windows[side], overlay, side)));
                 }
                 contents
             }
@@ -138,13 +145,19 @@ impl Panes {
         }
     }
 
+    pub fn overlay<'a>(&'a self, analysis: &Analysis, search: &'a Search) -> Overlay<'a> {
+        Overlay { search, unnoticed: self.strength.unnoticed(analysis) }
+    }
+
     /// Gives the change that the action asks to see, if it does.
     pub fn apply(&mut self, action: PaneAction, work: &OpenWork) -> Option<Result<Preview, String>> {
         match action {
             PaneAction::ShowMore(problem) => self.problems.show_more(problem),
             PaneAction::Strength(action) => return self.strength.apply(action, &work.analysis()),
             PaneAction::FindRepairs => self.problems.always_repairs = true,
-            PaneAction::Repair(chosen) => return Some(repairs::preview(&work.analysis(), (*work.mending()).as_ref().ok()?, chosen)),
+            PaneAction::Repair(chosen) => {
+                return Some(repairs::preview(&work.analysis(), (*work.mending()).as_ref().ok()?, chosen));
+            }
         }
         None
     }

@@ -48,14 +48,18 @@ impl Preview {
             shift += edit.text.len() as isize - edit.span.range().len() as isize;
             Span::new(start, start + edit.text.len())
         };
-        let marks: [Vec<Span>; 2] = [edits.iter().map(|edit| edit.span).collect(), edits.iter().map(inserted).collect()];
+        let marks: [Vec<Span>; 2] =
+            [edits.iter().map(|edit| edit.span).collect(), edits.iter().map(inserted).collect()];
         let (documents, rows) = ([test, &edited], rows(test.text(), edited.text()));
-        let starts = documents.map(|it| [0].into_iter().chain(it.text().match_indices('\n').map(|at| at.0 as u32 + 1)).collect::<Vec<_>>());
+        let starts = documents.map(|it| {
+            [0].into_iter().chain(it.text().match_indices('\n').map(|at| at.0 as u32 + 1)).collect::<Vec<_>>()
+        });
         let line = |&(side, row): &(Side, u32)| {
             let which = usize::from(side == Side::Added);
             let span = documents[which].row(starts[which][row as usize]);
             // A line that comes or goes whole needs no marks within it.
-            let within: Vec<Span> = marks[which].iter().copied().filter(|it| side != Side::Kept && !it.covers(span)).collect();
+            let within: Vec<Span> =
+                marks[which].iter().copied().filter(|it| side != Side::Kept && !it.covers(span)).collect();
             DiffLine { side, number: row + 1, runs: colouring::runs(documents[which], span, &within) }
         };
         let lines = rows.iter().take(MAX_LINES).map(line).collect();
@@ -72,7 +76,12 @@ fn rows(old: &str, new: &str) -> Vec<(Side, u32)> {
         let next = hunks.get(at + 1).map_or(input.before.len() as u32, |next| next.before.start);
         let before = hunk.before.start.saturating_sub(CONTEXT_LINES).max(shown)..hunk.before.start;
         shown = next.min(hunk.before.end + CONTEXT_LINES);
-        let parts = [(Side::Kept, before), (Side::Removed, hunk.before.clone()), (Side::Added, hunk.after.clone()), (Side::Kept, hunk.before.end..shown)];
+        let parts = [
+            (Side::Kept, before),
+            (Side::Removed, hunk.before.clone()),
+            (Side::Added, hunk.after.clone()),
+            (Side::Kept, hunk.before.end..shown),
+        ];
         rows.extend(parts.into_iter().flat_map(|(side, lines)| lines.map(move |line| (side, line))));
     }
     rows

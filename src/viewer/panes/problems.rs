@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::colouring::{self, TextRun};
 use super::repairs::{self, RepairOffer, RepairSummary};
-use crate::viewer::work::OpenWork;
 use crate::analysis::{Analysis, Document, Mending, Pane, Site};
 use crate::diagnose::MismatchKind;
 use crate::text::{self, Severity, Span};
 use crate::viewer::action::Edit;
+use crate::viewer::work::OpenWork;
 
 /// How many problems, and how many places of each, are shown at first; and how many more a click shows.
 const FIRST_PROBLEMS: usize = 30;
@@ -146,7 +146,10 @@ fn place(analysis: &Analysis, mending: Option<&Mending>, site: &Site) -> Option<
                 is_excluded: it.kind == MismatchKind::Excluded,
                 expected: it.expected.map(|span| quote(&analysis.test, span, &it.expected_marks)).unwrap_or_default(),
                 found: it.found.map(|span| quote(&analysis.output, span, &it.found_marks)).unwrap_or_default(),
-                notes: notes(&it.causes).into_iter().chain(mending.and_then(|it| repairs::reason_left(it, index))).collect(),
+                notes: notes(&it.causes)
+                    .into_iter()
+                    .chain(mending.and_then(|it| repairs::reason_left(it, index)))
+                    .collect(),
                 ..Place::at(analysis, pane, span.start)
             }
         }

@@ -43,7 +43,9 @@ impl RepairSummary {
     pub(super) fn new(mending: Result<&Mending, &str>) -> RepairSummary {
         let mending = match mending {
             Ok(mending) => mending,
-            Err(why) => return RepairSummary { notes: vec![format!("No repair is offered: {why}.")], ..Self::default() },
+            Err(why) => {
+                return RepairSummary { notes: vec![format!("No repair is offered: {why}.")], ..Self::default() };
+            }
         };
         let repairs = &mending.repairs;
         let graded = |most| (0..repairs.repairs.len()).filter(|&at| repairs.repairs[at].grade <= most).collect();
@@ -51,10 +53,19 @@ impl RepairSummary {
         let mut notes = Vec::new();
         for left in repairs.left.iter().filter(|left| left.mismatches.is_empty()) {
             let call = mending.line_of(left.call).filter(|_| left.call > 0);
-            let note = format!("Not repaired{}: {}.", call.map(|it| format!(" for the call on line {it}")).unwrap_or_default(), left.reason);
+            let note = format!(
+                "Not repaired{}: {}.",
+                call.map(|it| format!(" for the call on line {it}")).unwrap_or_default(),
+                left.reason
+            );
             notes.extend((!notes.contains(&note)).then_some(note));
         }
-        notes.extend(repairs.regenerate.iter().map(|command| format!("A script wrote these checks. `{command}` writes them afresh.")));
+        notes.extend(
+            repairs
+                .regenerate
+                .iter()
+                .map(|command| format!("A script wrote these checks. `{command}` writes them afresh.")),
+        );
         RepairSummary { is_on_request: false, cosmetic: cosmetic.filter(|it| Some(it) != all.as_ref()), all, notes }
     }
 }
@@ -77,11 +88,14 @@ pub(super) fn preview(analysis: &Analysis, mending: &Mending, chosen: Vec<usize>
     notes.extend((!more.is_empty()).then(|| (format!("And {} more", more.len()), more.iter().any(|note| note.1))));
     let outcome = match analysis.logged() {
         _ if accepted.passes => "With this, every call whose output is open passes.",
-        Some(logged) if !logged.failure.input.is_whole => "The log shows only part of the output, so run the test again.",
+        Some(logged) if !logged.failure.input.is_whole => {
+            "The log shows only part of the output, so run the test again."
+        }
         _ => "Other mismatches remain.",
     };
     notes.push((outcome.into(), false));
     let unchecked = mending.repairs.unchecked_calls.iter().filter_map(|&call| mending.line_of(call));
-    notes.extend(unchecked.map(|line| (format!("The call on line {line} has no output here, and is unchecked."), true)));
+    notes
+        .extend(unchecked.map(|line| (format!("The call on line {line} has no output here, and is unchecked."), true)));
     Ok(Preview::new(counted(repairs.len(), "repair"), notes, &analysis.test, &accepted.edits))
 }

@@ -62,17 +62,22 @@ impl StrengthPane {
 
     pub fn apply(&mut self, action: StrengthAction, analysis: &Analysis) -> Option<Result<Preview, String>> {
         let (Analysis { test, output, .. }, options) = (analysis, analysis.check.editable_options());
-        let ranges = |lines: Option<(u32, u32)>| lines.map(|(first, last)| first..=last).into_iter().collect::<Vec<_>>();
+        let ranges =
+            |lines: Option<(u32, u32)>| lines.map(|(first, last)| first..=last).into_iter().collect::<Vec<_>>();
         let (title, written) = match action {
             StrengthAction::Measure => return self.measured.replace(measure(analysis)).and(None),
             StrengthAction::Hide => return self.measured.take().and(None),
-            StrengthAction::Tighten(lines) => ("Tighter checks", tighten::tighten(test, options.ok()?, output, &ranges(lines))),
-            StrengthAction::Draft(lines) => {
-                ("New checks", draft::draft(test, options.ok()?, output, &Choice { lines: ranges(lines), ..Choice::default() }))
+            StrengthAction::Tighten(lines) => {
+                ("Tighter checks", tighten::tighten(test, options.ok()?, output, &ranges(lines)))
             }
+            StrengthAction::Draft(lines) => (
+                "New checks",
+                draft::draft(test, options.ok()?, output, &Choice { lines: ranges(lines), ..Choice::default() }),
+            ),
         };
         Some(written.map_err(in_words).and_then(|written| {
-            let mut notes: Vec<_> = written.notes.iter().map(|(place, it)| (note(analysis, *place, it), true)).collect();
+            let mut notes: Vec<_> =
+                written.notes.iter().map(|(place, it)| (note(analysis, *place, it), true)).collect();
             if written.edits.is_empty() {
                 return Err(notes.pop().map_or("There is nothing to add.".into(), |note| note.0));
             }
@@ -84,7 +89,9 @@ impl StrengthPane {
 
 fn measure(analysis: &Analysis) -> (Revision, Strength, Rc<[Span]>) {
     let Analysis { test, output, revision, .. } = analysis;
-    let saying = |words, is_editable| (*revision, Strength { summary: vec![words], is_editable, ..Strength::default() }, [].into());
+    let saying = |words, is_editable| {
+        (*revision, Strength { summary: vec![words], is_editable, ..Strength::default() }, [].into())
+    };
     let measured = match analysis.check.editable_options().map(|options| strength::strength(test, options, output)) {
         Ok(Ok(measured)) => measured,
         Ok(Err(Refusal::Fails)) => return saying(in_words(Refusal::Fails), false),

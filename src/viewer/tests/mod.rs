@@ -5,6 +5,7 @@ mod editing;
 mod graphs;
 mod logs;
 mod matching;
+mod mending;
 mod opening;
 mod outputs;
 mod problems;

@@ -153,9 +153,11 @@ impl OpenWork {
         };
         let others = || self.call_slots().filter(|&slot| slot != self.calls.chosen);
         let revisions = others().map(|slot| output(slot).map(|it| it.revision)).collect();
-        self.mending.get((analysis.revision, self.calls.clone(), revisions), || match self.is_stale(self.calls.chosen) {
-            true => Err("the output is stale"),
-            false => Mending::new(analysis, others().map(|slot| (self.check(slot), output(slot))).collect()),
+        self.mending.get((analysis.revision, self.calls.clone(), revisions), || {
+            match self.is_stale(self.calls.chosen) {
+                true => Err("the output is stale"),
+                false => Mending::new(analysis, others().map(|slot| (self.check(slot), output(slot))).collect()),
+            }
         })
     }
 
