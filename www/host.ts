@@ -113,6 +113,10 @@ export class Host implements Client, Owner {
     this.offer(`${name}.${format}`, format === "png" ? pngOf(text) : Promise.resolve(new Blob([text], { type })));
   }
 
+  downloadFile(name: string, bytes: Uint8Array): void {
+    download(name, new Blob([bytes.slice()], { type: "application/octet-stream" }));
+  }
+
   downloadPage(name: string, fragment: string): void {
     this.offer(`${name}.html`, standalonePage(this.assets, name, fragment));
   }

@@ -23,6 +23,7 @@ pub fn header(page: Page) -> AnyView {
     let manual = page.host().page_url();
     let more = vec![
         button("New test").does(blank),
+        button("Save the test").does(move || page.save_test()),
         button("Save as HTML").does(move || page.save_as_html()),
         button("Switch between light and dark").does(move || page.host().switch_theme()),
         keys::help_button(),

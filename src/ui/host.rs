@@ -36,6 +36,8 @@ extern "C" {
     pub fn open_files(this: &Host, files: Option<web_sys::FileList>, aim: &str);
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, format: &str, text: &str);
+    #[wasm_bindgen(method, js_name = downloadFile)]
+    pub fn download_file(this: &Host, name: &str, bytes: &[u8]);
     #[wasm_bindgen(method, js_name = downloadPage)]
     pub fn download_page(this: &Host, name: &str, fragment: &str);
     /// Copies `text`, then says `done`, or that the browser would not allow it.

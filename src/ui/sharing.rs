@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::notices::Notice;
 use super::page::Page;
 use crate::analysis::Pane;
-use crate::storage::{self, Work};
+use crate::storage::{self, TEST, Work};
 use crate::viewer::action::Export;
 
 /// Chat tools and issue trackers cut or refuse links from about this length.
@@ -33,6 +33,12 @@ impl Page {
             let advice = "too long for many chat tools and issue trackers. Attach a file from Save as HTML instead.";
             self.notify(Notice::error(format!("This link has {} characters: {advice}", link.len())));
         }
+    }
+
+    pub fn save_test(self) {
+        let test = self.client.read_value().work().file(TEST).clone();
+        let name = if test.name.is_empty() { "test.txt" } else { &test.name };
+        self.host().download_file(name, test.bytes.as_deref().unwrap_or(test.text.as_bytes()));
     }
 
     pub fn save_as_html(self) {

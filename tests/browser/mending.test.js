@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { example, miss, open, openExamples, pane, press, see, settle, textIn } from "./driving.js";
+import { choose, downloaded, example, miss, open, openExamples, pane, press, see, settle, textIn } from "./driving.js";
 import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
@@ -27,6 +27,7 @@ pageTest("a repair is shown first, can be declined, and is one step to undo", as
   await press(page, "Accept all…");
   await accept(page);
   await see(page, "[data-verdict=pass]");
+  assert.match((await downloaded(page, () => choose(page, "More", "Save the test"))).toString(), /shl i32 \[\[BASE]], 1/);
   await page.keyboard.press("ControlOrMeta+z");
   await see(page, "[data-verdict=fail]");
   assert.equal(await textIn(page, "test"), example("fill.ll"));
