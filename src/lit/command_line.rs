@@ -47,7 +47,7 @@ impl CommandLine {
             } else if Options::takes_next_word(name) {
                 self.own_flags.push(word);
                 self.own_flags.extend(arguments.next());
-            } else if name.is_empty() && self.check_file.is_none() && !may_be_flags(&word) {
+            } else if name.is_empty() && self.check_file.is_none() && (word == "%s" || !may_be_flags(&word)) {
                 self.check_file = Some(word);
             } else {
                 self.own_flags.push(word);

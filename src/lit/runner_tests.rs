@@ -120,6 +120,14 @@ fn printed(command: &str, name: &str) -> String {
 }
 
 #[test]
+fn a_name_that_cannot_be_spelled_safely_is_still_the_check_file() {
+    for (command, name) in [("t", "a\x07.ll"), ("eval t", "a b.ll")] {
+        let script = Script::read(&Source::new(format!("RUN: {command} | FileCheck %s")), name);
+        assert_eq!((&script.calls[0].check_file, script.calls[0].flags.len()), (&CheckFile::Test, 0), "{name}");
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn a_file_name_stays_text_in_a_nested_shell() {
     for name in ["$(touch x).ll", "`touch x`.ll", "a';touch x;'.ll", "a\";touch x;\" b.ll"] {
