@@ -46,7 +46,7 @@ export class Appearance {
     const row = Math.min(Math.max(BARS + this.lines * LINE, LOWEST), HIGHEST);
     const hasText = has("test") || has("output");
     const isCrowded = (has("test") && has("output")) || (hasText && this.root.host.hasAttribute("compare"));
-    const hasResults = hasText && (has("listing") || has("problems"));
+    const hasResults = hasText && ["listing", "problems", "strength"].some(has);
     return row + (hasResults ? RESULTS : 0) + (isCrowded && has("graph") ? LOWEST : 0);
   }
 

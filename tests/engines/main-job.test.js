@@ -64,7 +64,7 @@ for (const [name, [driver, capabilities]] of Object.entries(ENGINES)) {
     test(`${name} ${title}`, async (context) => {
       const browser = await Browser.start(context, driver, capabilities);
       try {
-        await job(browser);
+        await job(browser, name);
       } finally {
         mkdirSync(SCREENS, { recursive: true });
         writeFileSync(path.join(SCREENS, `${name}-${job.name}.png`), await browser.screenshot());

@@ -99,8 +99,18 @@ export async function survivesFullStorage(browser) {
   await assertKeptInTheTab(browser, "storage is full");
 }
 
-export async function survivesForbiddenStorage(browser) {
-  const headers = { "content-security-policy": "sandbox allow-scripts" };
-  await start(browser, { "/index.html": { body: readFileSync(path.join(DIST, "index.html")), headers } });
+function forbidStorage() {
+  const refuse = () => {
+    throw new DOMException("", "SecurityError");
+  };
+  IDBFactory.prototype.open = refuse;
+  for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(globalThis, name, { get: refuse });
+}
+
+/** A sandbox forbids storage. In WebKit it also stops the page's own script, so there the calls are made to fail. */
+export async function survivesForbiddenStorage(browser, engine) {
+  const [page, script] = ["index.html", "phiscope.js"].map((name) => readFileSync(path.join(DIST, name)));
+  const sandboxed = { "/index.html": { body: page, headers: { "content-security-policy": "sandbox allow-scripts" } } };
+  await start(browser, engine === "webkit" ? { "/phiscope.js": { body: `(${forbidStorage})();${script}` } } : sandboxed);
   await assertKeptInTheTab(browser, "storage is forbidden");
 }
