@@ -1,8 +1,10 @@
-//! Tests and regexes: reading, matching and explaining.
+//! Tests and regexes: reading, matching, explaining and repairing.
 
 use super::assert_within;
 use crate::diagnose::{Explanation, explain, explain_recorded};
 use crate::filecheck::{self, Options, Place, Status, Verdict};
+use crate::repair::fix::{Choice, Reader, Seen, fix};
+use crate::test_file::TestFile;
 use crate::text::{Source, Span};
 
 /// The data is a line of flags, a test, a `~` and an input.
@@ -14,6 +16,7 @@ pub fn directives(data: &[u8]) {
     match_and_explain(test, input, &options);
 
     let source = Source::new(String::from_utf8_lossy(test));
+    repair(source.given(), &String::from_utf8_lossy(input), options);
     let outlines = filecheck::outline(&source, &filecheck::guess_prefixes(&source));
     for piece in outlines.iter().flat_map(|outline| filecheck::pieces(source.text(), outline)) {
         assert_within(source.text(), piece.span);
@@ -29,6 +32,16 @@ pub fn regexes(data: &[u8]) {
     for [before, after] in [["CHECK: {{", "}}"], ["CHECK: [[X:", "]]{{.*}}[[X]]"]] {
         match_and_explain(&[before.as_bytes(), regex, after.as_bytes()].concat(), input, &Options::default());
     }
+}
+
+/// Whatever is not repaired has a reason.
+fn repair(test: &str, output: &str, options: Options) {
+    let (test, output) = (TestFile::new("", test), TestFile::new("", output));
+    let readers = Reader::with_others(&test, options, Seen::Whole(&output), None);
+    let repairs = fix(&test, &readers, 0);
+    let accepted = repairs.accept(&test, &readers, &Choice::All).expect("all the repairs can be taken together");
+    accepted.edits.iter().for_each(|edit| assert_within(test.source.given(), edit.span));
+    assert!(accepted.passes || !repairs.left.is_empty());
 }
 
 fn split(data: &[u8], separator: u8) -> (&[u8], &[u8]) {

@@ -69,6 +69,18 @@ for (const [name, source] of Object.entries(SOURCES)) {
       assert.deepEqual(await log(failed, { test: fill, file: "fill.ll" }), printed(["log", "-", "fill.ll"], failed));
     });
 
+    test("a test is repaired from an output, from a log, or for several calls", async () => {
+      const { fix, fixCalls, fixFromLog } = await imported(project());
+      const [fill, drifted] = [example("fill.ll"), example("fill.ll.out").replaceAll("phi ", "phi fast ")];
+      assert.deepEqual(await fix(fill, drifted, [], { file: "fill.ll" }), printed(["fix", "fill.ll"], drifted));
+      const shared = "RUN: a | FileCheck %s\nRUN: b | FileCheck %s\nCHECK: ret i8 0\n";
+      const { edits, unchecked_calls } = await fixCalls(shared, ["ret i8 1\n", null]);
+      assert.deepEqual([edits[0].text, unchecked_calls[0].line], ["1", 2]);
+      assert.deepEqual((await fix(shared, "ret i8 1\n", [], { accept: "cosmetic" })).edits, []);
+      await assert.rejects(fixFromLog(shared, "all is well"), { name: "Error", message: /no failure/ });
+      await assert.rejects(fix(shared, "", [], { accept: "some" }), { name: "TypeError" });
+    });
+
     test("bytes are matched as they are", async () => {
       const { check } = await imported(project());
       const latin1 = (text) => Buffer.from(text, "latin1");

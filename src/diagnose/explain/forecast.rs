@@ -57,6 +57,11 @@ pub fn rows(directives: &[Directive]) -> Vec<Row> {
 }
 
 impl Row {
+    /// Whether this directive has that line's opcode, and so leaves nothing of it to the directive before.
+    fn starts(&self, lines: &Lines, line: usize) -> bool {
+        self.sketch.shares_opcode(lines.sketch(line))
+    }
+
     /// The least that it can cost to give this directive that line.
     pub fn hope(&self, lines: &Lines, line: usize) -> u32 {
         let distance = match self.kind {
@@ -140,7 +145,9 @@ impl Forecast {
                 here[at] = match row.kind {
                     Kind::Same => below[at] + hope.min(MISSING),
                     _ if row.is_tied => taken.min(GAP + later_by_line).min(GAP_MOST + later).min(MISSING + below[at]),
-                    _ if hope == 0 => taken.min(later).min(MISSING + anywhere_below).min(SHARED_LINE + below[at]),
+                    _ if hope == 0 && !row.starts(all_lines, lines.start + at - 1) => {
+                        taken.min(later).min(MISSING + anywhere_below).min(SHARED_LINE + below[at])
+                    }
                     _ => taken.min(later).min(MISSING + anywhere_below),
                 };
                 (later, later_by_line) = (later.min(taken), later_by_line.min(taken) + GAP_LINE);

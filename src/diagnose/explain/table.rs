@@ -24,6 +24,7 @@ const DOUBT: u32 = 12;
 /// For an open end that cuts an edit or a list of operands short. The rest of the line is nearly free, and
 /// would otherwise swallow what the pattern's last tokens stand for.
 const CUT_SHORT: u32 = 18;
+const CUT_LIST: u32 = 22;
 
 /// A larger table is not filled: all its tokens are one edit.
 const MOST_CELLS: usize = 1 << 20;
@@ -138,13 +139,16 @@ pub fn cheapest(
     }
     let (cells, width) = (fill(wanted, had, open_start), had.len() + 1);
     let ends_with_mark = wanted.last().is_some_and(|last| last.loss == LOSE_MARK);
+    // A name that is left open can stand for the first operand of several.
+    let ends_with_name = wanted.last().is_some_and(|last| matches!(last.text, [b'%' | b'!', HOLE]));
     let with_rest = |(column, is_edit): (usize, bool)| {
         let rest = (had.len() - column) as u32;
         // A closing mark that the line has further on is the pattern's own, however far that is.
         let each = if is_edit && ends_with_mark { ADD } else { SKIP };
-        let cuts = u32::from(is_edit) + u32::from(had.get(column).is_some_and(|&next| next == b","));
+        let cuts_list = !ends_with_name && had.get(column).is_some_and(|&next| next == b",");
+        let cuts = if is_edit { CUT_SHORT } else { 0 } + if cuts_list { CUT_LIST } else { 0 };
         let cost = cells[wanted.len() * width + column][usize::from(is_edit)].cost;
-        (cost + if open_end { CUT_SHORT * cuts + each * rest } else { 0 }, column, is_edit)
+        (cost + if open_end { cuts + each * rest } else { 0 }, column, is_edit)
     };
     let ends = (if open_end { 0 } else { had.len() }..width).flat_map(|column| [(column, false), (column, true)]);
     let (cost, mut column, mut is_edit) = ends.map(with_rest).min().expect("a table has a column");

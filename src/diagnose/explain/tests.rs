@@ -240,3 +240,17 @@ fn an_explanation_that_is_cut_short_says_so_and_keeps_what_it_found() {
     let explanation = explain_within(test.as_bytes(), input.as_bytes(), &Options::default(), &outcome, &budget);
     assert!(explanation.cut_short_at.is_some_and(|first| first > 1 && first == explanation.mismatches.len()));
 }
+
+#[test]
+fn a_lost_line_does_not_take_the_line_of_the_directive_after_it() {
+    let test =
+        "CHECK: gl.unary.Atan %{{.*}}: f32\nCHECK: gl.unary.Cos %{{.*}}: f32\nCHECK: gl.unary.Exp %{{.*}}: f32\n";
+    let input = "%1 = gl.unary.Cos %a : f32\n%2 = gl.unary.Exp %a : f32\n";
+    let options = Options::default();
+    let outcome = crate::filecheck::check(test.as_bytes(), input.as_bytes(), &options);
+    let mismatches = explain(test.as_bytes(), input.as_bytes(), &options, &outcome).mismatches;
+    assert_eq!(
+        mismatches.iter().map(|it| (it.directive, it.kind)).collect::<Vec<_>>(),
+        [(Some(0), MismatchKind::Missing)]
+    );
+}

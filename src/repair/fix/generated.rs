@@ -54,3 +54,14 @@ impl Generator {
         found.collect()
     }
 }
+
+/// What MIR's script calls the result of an instruction.
+pub fn mir_name(opcode: &str) -> &str {
+    match opcode.strip_prefix("G_").unwrap_or(opcode) {
+        "CONSTANT" | "FCONSTANT" => "C",
+        "IMPLICIT_DEF" => "DEF",
+        "MERGE_VALUES" => "MV",
+        "UNMERGE_VALUES" => "UV",
+        name => name,
+    }
+}

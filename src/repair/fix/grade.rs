@@ -32,11 +32,11 @@ impl fmt::Display for Grade {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     pub grade: Grade,
-    pub subject: Subject,
+    pub concern: Concern,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum Concern {
     Change(Change),
     /// A directive loses its `-NEXT` or its `-SAME`.
     Untied,
@@ -47,7 +47,7 @@ pub enum Subject {
 impl Remark {
     pub fn of(change: &Change, is_cosmetic: bool) -> Remark {
         let grade = if is_cosmetic { Grade::Cosmetic } else { Grade::Substantive };
-        Remark { grade, subject: Subject::Change(change.clone()) }
+        Remark { grade, concern: Concern::Change(change.clone()) }
     }
 }
 
@@ -57,18 +57,18 @@ pub fn summary(remarks: &[&Remark]) -> (Grade, String) {
     let Some(grade) = remarks.iter().map(|remark| remark.grade).max() else {
         return (Grade::Cosmetic, "A directive's suffix changes".into());
     };
-    let (mut told, mut untold) = (Vec::<(&Subject, usize)>::new(), 0);
-    for Remark { subject, .. } in remarks.iter().filter(|remark| remark.grade == grade) {
-        match told.iter().position(|(other, _)| *other == subject) {
+    let (mut told, mut untold) = (Vec::<(&Concern, usize)>::new(), 0);
+    for Remark { concern, .. } in remarks.iter().filter(|remark| remark.grade == grade) {
+        match told.iter().position(|(other, _)| *other == concern) {
             Some(at) => told[at].1 += 1,
-            None if told.len() < MOST_TOLD => told.push((subject, 1)),
+            None if told.len() < MOST_TOLD => told.push((concern, 1)),
             None => untold += 1,
         }
     }
-    let words = told.into_iter().map(|(subject, count)| match subject {
-        Subject::Change(change) => title(std::slice::from_ref(change), count, false),
-        Subject::Untied => "A directive is no longer tied to the line before".into(),
-        Subject::Rebound => "A capture is bound again".into(),
+    let words = told.into_iter().map(|(concern, count)| match concern {
+        Concern::Change(change) => title(std::slice::from_ref(change), count, false),
+        Concern::Untied => "A directive is no longer tied to the line before".into(),
+        Concern::Rebound => "A capture is bound again".into(),
     });
     (grade, words.chain((untold > 0).then(|| format!("and {untold} more"))).collect::<Vec<_>>().join("; "))
 }

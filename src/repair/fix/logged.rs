@@ -78,7 +78,7 @@ pub fn propose(subject: Subject, test: &TestFile, options: &Options, failure: &F
     });
     let mut left: Vec<_> = left.collect();
     left.extend(explanation.mismatches.is_empty().then_some((LeftReason::Unseen, Vec::new())));
-    Proposal { left, patches, explanation }
+    Proposal { fails: true, left, patches, explanation }
 }
 
 struct Window<'a> {

@@ -14,6 +14,8 @@ mod mend;
 mod merge;
 mod patches;
 mod prefixes;
+#[cfg(test)]
+mod properties;
 mod revision;
 mod rounds;
 mod syntax;
@@ -179,7 +181,7 @@ pub fn fix(test: &TestFile, readers: &[Reader], in_view: usize) -> Repairs {
     for (call, proposal) in proposals.iter().enumerate() {
         let mut mismatches: Vec<usize> = proposal.patches.iter().flat_map(|patch| patch.mismatches.clone()).collect();
         mismatches.sort_unstable();
-        if !mismatches.is_empty() || proposal.left.is_empty() && !proposal.explanation.mismatches.is_empty() {
+        if !mismatches.is_empty() || proposal.left.is_empty() && proposal.fails {
             repairs.left.push(left(call, LeftReason::NoEdit, &mismatches));
         }
     }

@@ -18,6 +18,7 @@ const MOST_ROUNDS: usize = 4;
 /// What one call wants of a test.
 #[derive(Default)]
 pub struct Proposal {
+    pub fails: bool,
     pub explanation: Explanation,
     pub patches: Vec<Patch>,
     /// Each reason, with the mismatches that it is for. One with none is about the whole call.
@@ -27,7 +28,7 @@ pub struct Proposal {
 impl Proposal {
     pub fn refusing(explanation: Explanation, reason: LeftReason) -> Proposal {
         let left = vec![(reason, (0..explanation.mismatches.len()).collect())];
-        Proposal { explanation, patches: Vec::new(), left }
+        Proposal { fails: true, explanation, patches: Vec::new(), left }
     }
 }
 
@@ -61,12 +62,13 @@ pub fn propose(subject: Subject, options: &Options, output: &TestFile) -> Propos
     let mut reasons = mended.reasons(&baseline, subject.effort);
     let mut patches = baseline.patches(&mended.revision, options);
     // A patch may span sections, through a variable that they share.
-    while let Some(at) = patches.iter().position(|it| it.sections.iter().any(|section| reasons.contains_key(section))) {
-        patches
-            .swap_remove(at)
-            .sections
-            .iter()
-            .for_each(|&section| _ = reasons.entry(section).or_insert(LeftReason::NoEdit));
+    loop {
+        let blocked = patches.extract_if(.., |patch| patch.sections.iter().any(|it| reasons.contains_key(it)));
+        let sections: Vec<usize> = blocked.flat_map(|patch| patch.sections).collect();
+        if sections.is_empty() {
+            break;
+        }
+        sections.into_iter().for_each(|section| _ = reasons.entry(section).or_insert(LeftReason::NoEdit));
     }
     let mut left: Vec<(usize, LeftReason, usize)> = Vec::new();
     for (index, mismatch) in explanation.mismatches.iter().enumerate() {
@@ -82,7 +84,7 @@ pub fn propose(subject: Subject, options: &Options, output: &TestFile) -> Propos
         }
     }
     let left = left.chunk_by(|one, next| one.0 == next.0).map(|same| (same[0].1, same.iter().map(|it| it.2).collect()));
-    Proposal { left: left.collect(), patches, explanation }
+    Proposal { fails: true, left: left.collect(), patches, explanation }
 }
 
 /// Whether the output has a tool's complaint, where the test expects none.

@@ -3,30 +3,37 @@
 use crate::diagnose::engine::tokens;
 
 /// Old spellings, and what took their place.
-const RESPELLINGS: [(&str, &str); 7] = [
+const RESPELLINGS: [(&str, &str); 6] = [
     ("nocapture", "captures(none)"),
     ("readnone", "memory(none)"),
     ("readonly", "memory(read)"),
     ("writeonly", "memory(write)"),
     ("argmemonly", "memory(argmem: readwrite)"),
     ("inaccessiblememonly", "memory(inaccessiblemem: readwrite)"),
-    ("null", "zeroinitializer"),
 ];
 
 /// Whether `old` became `new` on `line` only because the language is now written otherwise.
 pub fn is_respelled(old: &[u8], new: &[u8], line: &[u8]) -> bool {
     let [old, new, line] = [old, new, line].map(String::from_utf8_lossy);
     let is_layout = |text: &str| text.bytes().all(|byte| b" ,:\"".contains(&byte));
-    let is_numbered = |text: &str| text.strip_prefix(['!', '#']).is_some_and(|rest| rest.parse::<u32>().is_ok());
-    let is_in_ir = line.contains(" @") || line.contains(" !") || line.starts_with("attributes ");
     let has_lost_size =
         line.contains("@llvm.lifetime.") && old.starts_with("i64 ") && !old.contains("ptr") && new.is_empty();
-    RESPELLINGS.contains(&(&old, &new))
+    are_same_attributes(&old, &new)
         || is_layout(&old) && is_layout(&new)
-        || is_numbered(&old) && is_numbered(&new) && is_in_ir
         || has_moved_dialect(&old, &new)
         || is_splat_of(&old, &new)
         || has_lost_size
+}
+
+/// As `nocapture readonly` became `readonly captures(none)`.
+fn are_same_attributes(old: &str, new: &str) -> bool {
+    let mut rest = new.to_owned();
+    let mut take = |word: &str| rest.find(word).map(|at| rest.replace_range(at..at + word.len(), "")).is_some();
+    let respelling = |word: &str| RESPELLINGS.iter().find(|(old, _)| *old == word).map(|&(_, new)| new);
+    let has_respelling = old.split(' ').any(|word| respelling(word).is_some());
+    has_respelling
+        && old.split(' ').all(|word| take(word) || respelling(word).is_some_and(&mut take))
+        && rest.trim().is_empty()
 }
 
 /// As `br` became `cf.br`, and `std.addi` became `arith.addi`.
@@ -55,4 +62,14 @@ pub fn has_effect(opcode: &[u8]) -> bool {
         extractelement insertelement shufflevector extractvalue insertvalue llvm.mlir.constant llvm.mlir.undef \
         llvm.mlir.poison affine.apply memref.dim tensor.dim tensor.empty";
     !(opcode.starts_with(b"arith.") || tokens(PURE).into_iter().any(|word| &PURE[word] == opcode))
+}
+
+#[test]
+fn only_another_spelling_of_the_same_thing_counts() {
+    let is = |old: &str, new: &str| is_respelled(old.as_bytes(), new.as_bytes(), b"");
+    assert!(
+        is("nocapture readonly", "readonly captures(none)") && is("br", "cf.br") && is("<i8 1, i8 1>", "splat (i8 1)")
+    );
+    assert!(!is("nocapture readonly", "captures(none)") && !is("readonly", "memory(none)") && !is("addi", "llvm.addi"));
+    assert!(!is("<i8 1, i8 2>", "splat (i8 1)") && !is("", "-"));
 }

@@ -7,10 +7,12 @@ use super::order::Entry;
 use super::pass::Verdict;
 use super::renaming::renamed;
 use super::rewrite::Rewritten;
+use super::variables::text_of;
 use crate::diagnose::engine::{Filled, HOLE, is_operand, opcode};
 use crate::diagnose::{Cause, Change, Fate};
 use crate::filecheck::Kind;
-use crate::repair::fix::grade::{Grade, Remark, Subject};
+use crate::ir::Language;
+use crate::repair::fix::grade::{Concern, Grade, Remark};
 use crate::repair::fix::syntax::{has_effect, is_commutative, is_respelled};
 
 pub struct Grader<'a> {
@@ -47,7 +49,8 @@ impl<'a> Grader<'a> {
             let (before, after) = self.lines.split_at(index);
             let neighbours = before.iter().rev().flatten().take(1).chain(after.iter().flatten().take(1));
             let keeps_block = neighbours.into_iter().any(|&line| output.share_block(line, entry.line));
-            let is_cosmetic = output.function(entry.line).is_none() || keeps_block && !opcode.is_none_or(has_effect);
+            let is_cosmetic = self.is_ir(entry.line)
+                && (output.function(entry.line).is_none() || keeps_block && !opcode.is_none_or(has_effect));
             remarks.push(Remark::of(&Change::Lines(Fate::Moved, opcode.map(Box::from)), is_cosmetic));
         }
         match (self.scene.directives()[index].kind, entry.kind) {
@@ -59,7 +62,7 @@ impl<'a> Grader<'a> {
             {
                 let follows_blank = old == Kind::Next && output.is_blank(entry.line.saturating_sub(1));
                 let grade = if follows_blank { Grade::Cosmetic } else { Grade::Substantive };
-                remarks.push(Remark { grade, subject: Subject::Untied });
+                remarks.push(Remark { grade, concern: Concern::Untied });
             }
             _ => {}
         }
@@ -68,7 +71,13 @@ impl<'a> Grader<'a> {
             remarks.extend(
                 rewritten.topics.iter().map(|it| Remark::of(told(&it.narrow, rewritten), is_cosmetic(&it.narrow))),
             );
-            let rebound = || Remark { grade: Grade::Cosmetic, subject: Subject::Rebound };
+            let pattern = &self.scene.directives()[index].pattern;
+            let is_respaced = || {
+                text_of(pattern, pattern.span).replace([' ', '\t'], "") == rewritten.pattern.replace([' ', '\t'], "")
+            };
+            let concern =
+                || if is_respaced() { Concern::Change(Change::Cause(Cause::WhiteSpace)) } else { Concern::Rebound };
+            let rebound = || Remark { grade: Grade::Cosmetic, concern: concern() };
             remarks.extend(rewritten.topics.is_empty().then(rebound));
         }
         remarks
@@ -87,11 +96,15 @@ impl<'a> Grader<'a> {
         }
     }
 
+    fn is_ir(&self, line: usize) -> bool {
+        matches!(self.scene.output.language(line), Some(Language::Llvm | Language::Mlir))
+    }
+
     fn is_cosmetic(&self, change: &Change, rewritten: &Rewritten, index: usize, line: usize) -> bool {
         match change {
             _ if rewritten.is_in_comment => true,
             Change::TypedPointers | Change::PhiOrder | Change::Cause(Cause::WhiteSpace) => true,
-            Change::SwappedOperands => self.scene.output.opcode(line).is_some_and(is_commutative),
+            Change::SwappedOperands => self.is_ir(line) && self.scene.output.opcode(line).is_some_and(is_commutative),
             Change::Tokens { expected, found } => {
                 let is_renamed = self.renamed.contains(&(self.scene.sections.index_of(index), expected));
                 let whole = self.scene.output.bytes(self.scene.output.lines.span(line));

@@ -19,6 +19,8 @@ pub struct Habits {
     pub spells_numbered: bool,
     /// Whether any name at all is left open.
     pub has_open_names: bool,
+    /// Whether a value that is not captured is `{{%.*}}` rather than `%{{.*}}`.
+    pub regexes_hold_sigil: bool,
     pub has_empty: bool,
     /// Whether a line of blanks has a directive, as in MIR.
     pub spells_blank_lines: bool,
@@ -70,7 +72,14 @@ impl Habits {
             let is_variable = |kind: &PartKind| matches!(kind, PartKind::Use { .. } | PartKind::Define { .. });
             matches!(directive.pattern.parts(), [name, colon] if is_variable(&name.kind) && colon.span.len() == 1)
         };
+        let count = |text: &[u8]| -> usize {
+            examples
+                .iter()
+                .map(|it| memchr::memmem::find_iter(&it.pattern.text[it.pattern.span.range()], text).count())
+                .sum()
+        };
         Habits {
+            regexes_hold_sigil: count(b"{{%") > count(b"%{{"),
             captures: CaptureStyle::of(examples, language),
             spells_results: results.is_spelled(),
             spells_blocks: blocks.is_spelled() || blocks.0[1] == 0 && (labels.is_spelled() || !has_open_names),

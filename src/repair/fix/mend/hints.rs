@@ -13,12 +13,14 @@ use crate::ir::Language;
 use crate::text::Span;
 
 /// A value: its section, its name and the line that defines it.
-type ValueKey = (usize, Vec<u8>, Option<usize>);
+pub type ValueKey = (usize, Vec<u8>, Option<usize>);
 
 #[derive(Default)]
 pub struct Hints {
     /// The variable that a later directive has for a value, and that its first mention should therefore define.
     pub names: FxHashMap<ValueKey, String>,
+    /// The values that their first mention must capture, since a later one is to be tied to it.
+    pub captured: FxHashSet<ValueKey>,
     /// Where a capture starts that has taken more than its uses want.
     pub greedy: FxHashSet<u32>,
     /// Lines that need a directive: they define a value that is used, or would take another line's match.
@@ -28,7 +30,7 @@ pub struct Hints {
 impl Hints {
     /// Hints are only ever added.
     pub fn count(&self) -> usize {
-        self.names.len() + self.greedy.len() + self.lines.len()
+        self.names.len() + self.captured.len() + self.greedy.len() + self.lines.len()
     }
 }
 
@@ -49,7 +51,18 @@ impl Pass<'_> {
         let output = self.scene.output;
         let line = output.defining_line(name).filter(|&line| line < output.line_at(name.span));
         let is_in_section = |line: &usize| output.lines.span(*line).start > self.section_start;
-        self.hints.lines.extend(line.filter(is_in_section).filter(|_| !self.is_new_line));
+        if let Some(line) = line.filter(is_in_section).filter(|_| !self.is_new_line) {
+            self.hints.lines.insert(line);
+            self.hints.captured.insert(self.key(name));
+        }
+    }
+
+    /// Whether this is a name that must be captured here.
+    pub fn must_capture(&self, span: Span) -> bool {
+        let name = (!self.hints.captured.is_empty() && !self.is_label)
+            .then(|| self.scene.output.name_captured(span))
+            .flatten();
+        name.is_some_and(|name| self.hints.captured.contains(&self.key(name)) && self.variables.holder(name).is_none())
     }
 
     /// Whether a directive may keep these definitions as they are written.

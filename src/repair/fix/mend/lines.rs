@@ -4,8 +4,9 @@
 //! prints, equal names are one value. Spans are of the folded input.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnose::engine::{Lines, opcode, tokens};
 use crate::filecheck::engine::Input;
@@ -19,6 +20,7 @@ pub struct OutputLines<'a> {
     model: Option<Output<'a>>,
     /// For each name that an instruction assigns to, the lines that do, in order.
     results: FxHashMap<&'a [u8], Vec<usize>>,
+    names: OnceCell<FxHashSet<Box<[u8]>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +45,13 @@ pub enum Role {
 
 impl<'a> OutputLines<'a> {
     pub fn new(input: &'a Input, model: Option<Output<'a>>) -> OutputLines<'a> {
-        let mut output = OutputLines { input, lines: Lines::new(input.bytes()), model, results: FxHashMap::default() };
+        let mut output = OutputLines {
+            input,
+            lines: Lines::new(input.bytes()),
+            model,
+            results: FxHashMap::default(),
+            names: OnceCell::new(),
+        };
         for line in 0..output.lines.count() {
             for result in output.results_of(line) {
                 output.results.entry(output.bytes(result)).or_default().push(line);
@@ -108,6 +116,15 @@ impl<'a> OutputLines<'a> {
         results
     }
 
+    /// Whether this word, with its sigil, is anywhere in the output.
+    pub fn has_name(&self, name: &[u8]) -> bool {
+        let words =
+            || (0..self.lines.count()).flat_map(|line| self.tokens(self.lines.span(line))).map(|it| self.bytes(it));
+        self.names
+            .get_or_init(|| words().filter(|word| b"%^#!".contains(&word[0])).map(Box::from).collect())
+            .contains(name)
+    }
+
     pub fn is_result(&self, name: &[u8]) -> bool {
         self.results.contains_key(name)
     }
@@ -127,6 +144,11 @@ impl<'a> OutputLines<'a> {
             (Some(Name::Block(..)), _) => Role::Block,
             (Some(Name::Numbered(_)), _) => Role::Numbered,
             (Some(Name::Alias(_)), _) => Role::Alias,
+            (None, Some(Language::Mlir))
+                if matches!(text, [b'#', b'a'..=b'z', .., b'0'..=b'9']) && !text.contains(&b'.') =>
+            {
+                Role::Alias
+            }
             _ if text.len() < 2 || text[0] != b'%' => return None,
             _ if self.is_result(text) => Role::Result,
             (None, Some(Language::Mir)) if !text[1].is_ascii_digit() => return None,

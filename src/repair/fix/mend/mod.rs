@@ -3,10 +3,14 @@
 //! [`pairing`] gives each directive its line, [`order`] puts them in the order of those lines, [`pass`] makes each
 //! pattern match there, [`grading`] says what each change means, and [`writing`] turns it all into edits.
 
+mod chain;
+mod gap;
 mod grading;
 mod habits;
 mod hints;
+mod likeness;
 mod lines;
+mod offers;
 mod order;
 mod pairing;
 mod pass;
@@ -34,6 +38,7 @@ use crate::ir::Language;
 use crate::repair::style::FreshNames;
 use habits::Habits;
 use hints::Hints;
+use lines::Named;
 use pass::Pass;
 
 /// How MIR's script spells a line of blanks.
@@ -115,7 +120,7 @@ pub fn mend(test: &str, setting: Setting, explanation: &Explanation) -> Vec<Alte
         names: FreshNames::beside(&plan.directives),
         probe_options: &probe_options,
     };
-    let (pairings, mut hints, mut passes) = (pairing::pair(&scene), Hints::default(), 0);
+    let (mut pairings, mut hints, mut passes) = (pairing::pair(&scene), Hints::default(), 0);
     loop {
         let (known, mut entries) = (hints.count(), order::arrange(&scene, &pairings, &hints.lines));
         let verdicts = Pass::new(&scene, &mut hints).run(&mut entries);
@@ -123,6 +128,7 @@ pub fn mend(test: &str, setting: Setting, explanation: &Explanation) -> Vec<Alte
         if hints.count() == known || passes == MOST_PASSES {
             return writing::alterations(&scene, &entries, &verdicts);
         }
+        pairing::pair_by_uses(&scene, &hints, &mut pairings);
     }
 }
 
@@ -132,8 +138,16 @@ impl<'a> Scene<'a> {
         &self.plan.directives
     }
 
+    /// Whether a variable may take this name: one of its kind, whose line has what the variable is named for.
+    fn suits(&self, directive: usize, variable: &str, name: Named) -> bool {
+        let Some(definition) = self.sections.of(directive).definitions.get(variable) else { return true };
+        let line = self.output.defining_line(name).map(|line| self.output.bytes(self.output.lines.span(line)));
+        definition.sigil.is_none_or(|sigil| sigil == self.output.sigil(name))
+            && definition.motto.as_ref().zip(line).is_none_or(|(motto, line)| sections::has_motto(line, motto))
+    }
+
     fn was_value(&self, directive: usize, variable: &str) -> bool {
-        self.sections.of(directive).definitions.get(variable).is_some_and(|definition| definition.is_value)
+        self.sections.of(directive).definitions.get(variable).is_some_and(|definition| definition.sigil == Some(b'%'))
     }
 
     fn regex_of(&self, directive: usize, variable: &str) -> Option<String> {
@@ -144,10 +158,18 @@ impl<'a> Scene<'a> {
         self.sections.of(directive).used.contains(variable) || self.sections.shared.contains(variable)
     }
 
-    /// The variable that is named for this value.
+    /// A variable that takes only numbers is named for no value.
+    fn is_named_for(&self, directive: usize, variable: &str, value: &str) -> bool {
+        let takes_numbers =
+            || self.regex_of(directive, variable).is_some_and(|it| it.trim_start_matches('%').starts_with("[0-9]"));
+        spelling::is_named_for(variable, value) && !takes_numbers()
+    }
+
+    /// The variable that is named for this value of LLVM IR.
     fn namesake(&self, directive: usize, value: &str) -> Option<String> {
         let (name, defined) = (spelling::script_name(value), &self.sections.of(directive).defined);
-        let is_named = |variable: &String| defined.contains(variable) && spelling::is_named_for(variable, value);
-        [name.to_ascii_lowercase(), name].into_iter().rfind(is_named)
+        let is_named = |variable: &String| defined.contains(variable) && self.is_named_for(directive, variable, value);
+        let has_names = self.output.language(0) == Some(Language::Llvm);
+        [name.to_ascii_lowercase(), name].into_iter().rfind(is_named).filter(|_| has_names)
     }
 }

@@ -6,14 +6,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scene;
+use super::chain::{Link, heaviest};
 use super::pairing::Pairing;
 use crate::filecheck::Kind;
 use crate::ir::Language;
 use crate::repair::style::has_own_line;
 use crate::text::Span;
 
-/// A hand-written test gets no longer run of new directives. The `-NEXT` after it loses its suffix instead.
-const LONGEST_ADDITION: usize = 64;
+/// A hand-written test gets no longer run of new directives than this or, if that is more, than its section has.
+/// The `-NEXT` after it loses its suffix instead.
+const LONGEST_ADDITION: usize = 16;
 
 /// A directive of the mended test.
 #[derive(Clone, Copy)]
@@ -55,13 +57,15 @@ pub fn arrange(scene: &Scene, pairings: &[Option<Pairing>], wanted: &BTreeSet<us
         loose.entry(moved.line).or_default().push(moved);
     }
 
-    let mut arranged = Arranged { scene, entries: Vec::new(), reached: None };
+    let mut arranged = Arranged { scene, entries: Vec::new(), reached: None, can_tie: false };
     let mut previous: Option<Entry> = None;
     for group in paired.chunk_by(|one, next| is_one_group(scene, one, next)) {
         let first_line = group.iter().map(|entry| entry.line).min().unwrap_or(0);
         let gap = arranged.reached.map_or(0, |line| line + 1)..first_line;
-        let is_closed =
-            is_closed(scene, previous, &group[0]) && (scene.generator.is_some() || gap.len() <= LONGEST_ADDITION);
+        let is_closed = is_closed(scene, previous, &group[0])
+            && (scene.generator.is_some()
+                || gap.len()
+                    <= LONGEST_ADDITION.max(group[0].directive.map_or(0, |it| scene.sections.of(it).directives.len())));
         let filled = if is_closed { gap } else { previous.map_or(0..0, |it| tail(scene, &it, first_line)) };
         filled.clone().for_each(|line| _ = loose.entry(line).or_insert_with(|| vec![added(line)]));
         for (place, &staying) in group.iter().enumerate() {
@@ -86,14 +90,15 @@ struct Arranged<'a> {
     entries: Vec<Entry>,
     /// The furthest line of any entry.
     reached: Option<usize>,
+    /// Whether any entry fixes a line, as a `-DAG` does not.
+    can_tie: bool,
 }
 
 impl Arranged<'_> {
     /// Gives the entry the suffix that is true where it now stands.
     fn push(&mut self, mut entry: Entry, is_closed: bool, is_unordered: bool) {
         let (scene, output) = (self.scene, self.scene.output);
-        let can_tie = self.entries.iter().rev().any(|earlier| earlier.kind != Kind::Dag);
-        let breaks = self.reached.filter(|_| can_tie).and_then(|reached| entry.line.checked_sub(reached));
+        let breaks = self.reached.filter(|_| self.can_tie).and_then(|reached| entry.line.checked_sub(reached));
         let is_mlir_script = scene.generator.is_some() && output.language(entry.line) == Some(Language::Mlir);
         let is_llvm_script = scene.generator.is_some() && output.language(entry.line) == Some(Language::Llvm);
         let is_tied = entry.kind.line_breaks_before().is_some() || is_closed && !is_mlir_script;
@@ -118,6 +123,7 @@ impl Arranged<'_> {
             };
         }
         self.reached = self.reached.max(Some(entry.last_line));
+        self.can_tie |= entry.kind != Kind::Dag;
         self.entries.push(entry);
     }
 }
@@ -158,25 +164,18 @@ fn mark_moves(scene: &Scene, paired: &mut [Entry]) {
     for group in order.chunk_by_mut(|&one, &next| is_one_group(scene, &paired[one], &paired[next])) {
         group.sort_by_key(|&at| paired[at].line);
     }
-    // For each last line, the weight and the end of the best run. Both rise together.
-    let mut best: BTreeMap<usize, (u64, usize)> = BTreeMap::new();
-    let mut before = vec![None; paired.len()];
-    for at in order {
+    let link = |&at: &usize| {
         let Entry { line, kind, directive, pairing, .. } = paired[at];
         let is_fixed = kind == Kind::Label || directive.is_some_and(|index| !has_own_line(&scene.directives()[index]));
-        let earlier = best.range(..=line).next_back().map(|(_, &run)| run);
-        let weight =
-            earlier.map_or(0, |(weight, _)| weight) + if is_fixed { 1 << 20 } else { 2 + u64::from(pairing.is_exact) };
-        before[at] = earlier.map(|(_, end)| end);
-        while let Some((&later, _)) = best.range(line..).next().filter(|(_, (other, _))| *other <= weight) {
-            best.remove(&later);
+        Link {
+            owner: at,
+            span: Span::new(line, line),
+            weight: if is_fixed { 1 << 20 } else { 2 + u64::from(pairing.is_exact) },
         }
-        best.insert(line, (weight, at));
-    }
+    };
+    let links: Vec<Link> = order.iter().map(link).collect();
     paired.iter_mut().for_each(|entry| entry.is_moved = true);
-    for at in std::iter::successors(best.last_key_value().map(|(_, &(_, end))| end), |&at| before[at]) {
-        paired[at].is_moved = false;
-    }
+    heaviest(&links).into_iter().for_each(|at| paired[links[at].owner].is_moved = false);
 }
 
 impl Pairing {

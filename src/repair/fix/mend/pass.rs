@@ -3,14 +3,15 @@
 //! A pattern that matches there is kept. For any other, ever wider rewrites are tried, each against the matcher,
 //! until one matches on that line, captures what it is meant to, and matches no earlier line.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scene;
-use super::hints::Hints;
+use super::hints::{Hints, ValueKey};
 use super::order::Entry;
 use super::rewrite::{Extent, Rewritten};
 use super::spelling::Displaced;
 use super::variables::Variables;
+use crate::diagnose::engine::{opcode, result};
 use crate::filecheck::Kind;
 use crate::filecheck::engine::{Pattern, Plan};
 use crate::repair::style::FreshNames;
@@ -33,6 +34,8 @@ pub struct Pass<'a> {
     pub fresh: FreshNames,
     /// Where the captures end that this pass has brought in.
     pub introduced: FxHashSet<u32>,
+    /// The values that this pass has written a bare regex for, and where.
+    pub passed_over: FxHashMap<ValueKey, Span>,
     pub section: usize,
     /// Of the input: where the section's label matches.
     pub section_start: u32,
@@ -67,6 +70,7 @@ impl<'a> Pass<'a> {
             variables: Variables::new(scene.output, scene.plan, scene.options),
             fresh: scene.names.clone(),
             introduced: FxHashSet::default(),
+            passed_over: FxHashMap::default(),
             section: usize::MAX,
             section_start: 0,
             directive: 0,
@@ -162,11 +166,21 @@ impl<'a> Pass<'a> {
         let is_suspect =
             self.scene.sections.all[self.section].fails && entry.kind == Kind::Next && self.scene.generator.is_some();
         let captures = self.variables.captures(pattern);
-        if is_suspect && cuts_word || !self.are_sound(&captures) {
+        let is_uncaptured = |result: Span| !captures.iter().any(|(_, capture)| capture.end == result.end);
+        if is_suspect && cuts_word
+            || self.wanted_result(entry, target.share).is_some_and(is_uncaptured)
+            || !self.are_sound(&captures)
+        {
             return None;
         }
         self.variables.keep(pattern);
         Some(found)
+    }
+
+    /// The result of an entry's line, if the entry must capture it.
+    fn wanted_result(&self, entry: &Entry, share: Span) -> Option<Span> {
+        let results = self.hints.lines.contains(&entry.line).then(|| self.scene.output.results_of(entry.line))?;
+        results.into_iter().find(|&result| share.covers(result) && self.must_capture(result))
     }
 
     fn is_on_target(&self, found: Span, entry: &Entry, target: Target) -> bool {
@@ -185,11 +199,11 @@ impl<'a> Pass<'a> {
             if !self.scene.effort.spend(pattern.map_or(0, |it| it.span.len()) * line.len() / 16 + line.len()) {
                 break;
             }
-            let fresh = self.fresh.clone();
+            let names = self.fresh.count();
             if let Some((rewritten, end)) = self.attempt(pattern, extent, entry, target) {
                 return (Verdict::Rewritten(rewritten), end);
             }
-            self.fresh = fresh;
+            self.fresh.take_back(names);
         }
         (Verdict::Stuck, target.share.end)
     }
@@ -199,14 +213,17 @@ impl<'a> Pass<'a> {
         let Some(pattern) = pattern else { return vec![Extent::Afresh] };
         let (output, filled) = (self.scene.output, self.variables.filled(pattern));
         let is_whole = share == output.spelled(entry.line) && !self.is_label;
-        let opcode = crate::diagnose::engine::opcode(&filled.text);
+        let opcode = opcode(&filled.text);
         let is_other = opcode.is_some() && opcode != output.opcode(entry.line) && filled.text.contains(&b',');
         let is_scripted = self.scene.generator.is_some() && output.function(entry.line).is_some();
+        let has_result = result(&filled.text).is_some() && !output.results_of(entry.line).is_empty();
+        let starts =
+            has_result && share.start == output.spelled(entry.line).start || self.wanted_result(entry, share).is_some();
         let reaches = match () {
             _ if self.is_label => &[[false, false], [true, false], [true, true]][..],
             _ if is_whole && is_scripted && entry.kind != Kind::Same => &[[true, true]],
-            _ if is_whole && is_other => &[[false, true], [true, true]],
-            _ => &[[false, false], [false, true], [true, true]],
+            _ if is_whole && is_other => &[[starts, true], [true, true]],
+            _ => &[[starts, false], [starts, true], [true, true]],
         };
         reaches.iter().map(|&reach| Extent::Reaching(reach)).chain([Extent::Afresh]).collect()
     }
@@ -220,12 +237,12 @@ impl<'a> Pass<'a> {
     ) -> Option<(Rewritten, u32)> {
         const MOST_NARROWINGS: usize = 4;
         self.narrowed.clear();
-        let fresh = self.fresh.clone();
+        let names = self.fresh.count();
         for _ in 0..MOST_NARROWINGS {
             self.variables.pending.clear();
-            self.fresh = fresh.clone();
+            self.fresh.take_back(names);
             let mut rewritten = match old {
-                Some(pattern) => self.rewrite(pattern, target.share, extent),
+                Some(pattern) => self.rewrite(pattern, target.share, extent)?,
                 None => self.new_pattern(entry, target.share),
             };
             rewritten.has_loose_name = std::mem::take(&mut self.has_loose_name);

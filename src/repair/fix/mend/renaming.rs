@@ -12,6 +12,7 @@ use super::order::Entry;
 use super::pass::Verdict;
 use crate::diagnose::Change;
 use crate::diagnose::engine::{Filled, is_operand, result, tokens};
+use crate::ir::Language;
 
 /// A directive, a name that it had, and the name in its place.
 type Replacement<'a> = (usize, &'a [u8], &'a [u8]);
@@ -33,7 +34,7 @@ pub fn renamed<'a>(scene: &Scene, entries: &[Entry], verdicts: &'a [Verdict]) ->
         let (Some(index), Verdict::Rewritten(rewritten)) = (entry.directive, verdict) else { continue };
         for topic in &rewritten.topics {
             if let Change::Tokens { expected, found } = &topic.narrow
-                && are_alike(expected, found)
+                && are_alike(expected, found, scene.output.language(entry.line) == Some(Language::Llvm))
             {
                 sections.entry(scene.sections.index_of(index)).or_default().push((index, expected, found));
             }
@@ -72,10 +73,14 @@ fn renamed_in<'a>(scene: &Scene, section: usize, replacements: &[Replacement<'a>
     replacements.iter().filter(is_renaming).map(|&(_, old, _)| old).collect()
 }
 
-/// Two values, two blocks, or two registers of one class.
-fn are_alike(old: &[u8], new: &[u8]) -> bool {
-    let is_immediate = |text: &[u8]| matches!(text, [b'$', b'-' | b'0'..=b'9', ..]);
-    let is_name = |text: &[u8]| tokens(text).len() == 1 && (is_operand(text) || text[0] == b'^') && !is_immediate(text);
+/// Two values, blocks, attribute groups or metadata nodes, or two registers of one class.
+fn are_alike(old: &[u8], new: &[u8], is_ir: bool) -> bool {
+    let is_immediate = |text: &[u8]| matches!(text, [b'$', b'-' | b'0'..=b'9', ..]) || text[0] == b'#' && !is_ir;
+    let is_name = |text: &[u8]| {
+        tokens(text).len() == 1
+            && (is_operand(text) || matches!(text, [b'^', ..] | [b'!' | b'#', b'0'..=b'9', ..]))
+            && !is_immediate(text)
+    };
     let is_x86 = matches!(old, [b'%' | b'$', b'e' | b'r', _, _] | [b'%' | b'$', b'x'..=b'z', b'm', b'm', ..]);
     is_name(old) && is_name(new) && old[0] == new[0] && (!is_x86 || old.get(1) == new.get(1))
 }

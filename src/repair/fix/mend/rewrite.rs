@@ -3,7 +3,7 @@
 
 use super::pass::Pass;
 use super::spelling::{Displaced, generalised, is_named_for};
-use super::steps::{Step, steps};
+use super::steps::{Step, is_ragged, steps};
 use super::variables::{defined_by, text_of};
 use crate::diagnose::engine::{Filled, HOLE, Hole, Pair, is_operand, of_edits, tokens};
 use crate::diagnose::{Change, Topic};
@@ -33,13 +33,17 @@ pub struct Rewritten {
 }
 
 impl Pass<'_> {
-    pub fn rewrite(&mut self, pattern: &Pattern, share: Span, extent: Extent) -> Rewritten {
+    /// `None` if an open end would leave it without its opcode, or stop it in the middle of something new.
+    pub fn rewrite(&mut self, pattern: &Pattern, share: Span, extent: Extent) -> Option<Rewritten> {
         let output = self.scene.output;
         let filled = self.filled(pattern, extent);
         let steps = match extent {
             Extent::Afresh => vec![Step::whole(pattern, &filled, share)],
             Extent::Reaching(_) => steps(pattern, &filled, output.bytes(share), share.start),
         };
+        if is_ragged(output, &filled, &steps, share) {
+            return None;
+        }
         let source = |start: u32, end: u32| text_of(pattern, Span { start: start.min(end), end });
         let mut rewritten = Rewritten { is_in_comment: true, ..Rewritten::default() };
         let (mut text, mut edits) =
@@ -51,8 +55,8 @@ impl Pass<'_> {
             let is_blank = |at: usize| filled.text.get(at) == Some(&b' ');
             let is_squeezed =
                 step.found.is_empty() && is_blank(step.filled.end) && is_blank(step.filled.start.wrapping_sub(1));
-            let is_at_edge = index == 0 || index + 1 == steps.len();
-            let holds = step.agrees && !is_squeezed && self.still_holds(pattern, &filled, step, is_at_edge);
+            let is_open = [index == 0, index + 1 == steps.len()];
+            let holds = step.agrees && !is_squeezed && self.still_holds(pattern, &filled, step, is_open);
             if !holds {
                 self.displace(pattern, &filled, step, &mut displaced);
             }
@@ -107,7 +111,7 @@ impl Pass<'_> {
             false if extent == Extent::Afresh => vec![Change::Lines(crate::diagnose::Fate::Replaced, None).into()],
             false => of_edits(&filled.text, output.bytes(share), &edits),
         };
-        rewritten
+        Some(rewritten)
     }
 
     /// A capture of one value is kept from taking what has come in after that value.
@@ -129,19 +133,31 @@ impl Pass<'_> {
     }
 
     /// Whether the blocks and regexes of a step that seems to agree really take what the line has there.
-    fn still_holds(&mut self, pattern: &Pattern, filled: &Filled, step: &Step, is_at_edge: bool) -> bool {
+    fn still_holds(&mut self, pattern: &Pattern, filled: &Filled, step: &Step, [is_first, is_last]: [bool; 2]) -> bool {
         if !filled.text[step.filled.clone()].contains(&HOLE) {
             return true;
         }
         let captures = self.with_pattern(&text_of(pattern, step.source), false, |pass, alone| {
             let found = pass.variables.find(alone, step.found)?;
-            (found == step.found || is_at_edge && !found.is_empty()).then(|| pass.variables.captures(alone))
+            ((found.start == step.found.start || is_first)
+                && (found.end == step.found.end || is_last)
+                && (found == step.found || !found.is_empty()))
+            .then(|| pass.variables.captures(alone))
         });
         let Some(captures) = captures else {
             self.note_orphans(pattern, &step.parts(filled), step.found);
             return false;
         };
+        if captures.is_empty()
+            && (self.must_capture(step.found) || step.is_loose(filled) && self.narrowed.contains(&String::new()))
+        {
+            return false;
+        }
         let is_renamed = |(variable, capture): &(String, Span)| {
+            let is_unsuited = |name| !self.scene.suits(self.directive, variable, name);
+            if self.scene.output.name_captured(*capture).is_some_and(is_unsuited) {
+                return true;
+            }
             let name =
                 self.scene.output.name_captured(*capture).filter(|_| self.names_follow_values(variable, *capture));
             name.is_some_and(|name| !is_named_for(variable, &self.scene.output.text(name.bare)))

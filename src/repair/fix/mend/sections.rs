@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::variables::text_of;
 use crate::diagnose::{Cause, Change, Explanation, MismatchKind};
 use crate::filecheck::Kind;
-use crate::filecheck::engine::{Directive, PartKind};
+use crate::filecheck::engine::{Directive, PartKind, Pattern};
 
 pub struct Sections {
     pub all: Vec<Section>,
@@ -32,8 +32,10 @@ pub struct Section {
 
 pub struct Definition {
     pub regex: String,
-    /// Whether it captures a name that starts with `%`.
-    pub is_value: bool,
+    /// What the name that it captures starts with.
+    pub sigil: Option<u8>,
+    /// What its line says that it is named for: `add` for `[[ADD1]]`, and `8` for `[[C8]]`.
+    pub motto: Option<String>,
 }
 
 impl Sections {
@@ -52,9 +54,19 @@ impl Sections {
             section.defined.extend(pattern.definitions().map(|name| text_of(pattern, name.span)));
             for part in pattern.parts() {
                 let PartKind::Define { name, regex } = part.kind else { continue };
-                let regex = text_of(pattern, regex);
-                let is_value = regex.starts_with('%') || pattern.text[..part.span.start as usize].ends_with(b"%");
-                section.definitions.entry(text_of(pattern, name.span)).or_insert(Definition { regex, is_value });
+                let around = [pattern.text[regex.range()].first(), pattern.text[..part.span.start as usize].last()];
+                let sigil = around.into_iter().flatten().copied().find(|byte| b"%!#".contains(byte));
+                let variable = text_of(pattern, name.span);
+                let motto = pattern.text[part.span.end as usize..pattern.span.end as usize]
+                    .windows(3)
+                    .any(|it| it == b" = ")
+                    .then(|| motto(&variable, pattern))
+                    .flatten();
+                section.definitions.entry(variable).or_insert(Definition {
+                    regex: text_of(pattern, regex),
+                    sigil,
+                    motto,
+                });
             }
         }
         let shared = all.iter().flat_map(|section| &section.inherited).cloned().collect();
@@ -78,5 +90,25 @@ impl Sections {
 
     pub fn of(&self, directive: usize) -> &Section {
         &self.all[self.index_of(directive)]
+    }
+}
+
+fn motto(variable: &str, pattern: &Pattern) -> Option<String> {
+    let variable = variable.to_ascii_lowercase();
+    let number =
+        variable.strip_prefix('c').map(|rest| rest.trim_start_matches('_')).filter(|it| it.parse::<u32>().is_ok());
+    let words = variable.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 2).take(1);
+    let texts = || {
+        pattern.parts().iter().filter(|it| matches!(it.kind, PartKind::Text)).map(|it| &pattern.text[it.span.range()])
+    };
+    number.into_iter().chain(words).find(|word| texts().any(|text| has_motto(text, word))).map(String::from)
+}
+
+pub fn has_motto(text: &[u8], motto: &str) -> bool {
+    if motto.starts_with(|c: char| c.is_ascii_digit()) {
+        let value = &text[memchr::memchr(b'=', text).unwrap_or(0)..];
+        value.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| word == motto.as_bytes())
+    } else {
+        text.windows(motto.len()).any(|part| part.eq_ignore_ascii_case(motto.as_bytes()))
     }
 }

@@ -5,6 +5,7 @@ use super::lines::{Named, Role};
 use super::pass::Pass;
 use crate::diagnose::engine::is_operand;
 use crate::ir::Language;
+use crate::repair::fix::generated::mir_name;
 use crate::repair::style::{escaped, push_block, push_literal};
 use crate::text::Span;
 
@@ -67,17 +68,35 @@ impl Pass<'_> {
                 push_literal(pattern, &output.text(Span { start: name.span.end, end: at }));
             } else if let Some(variable) = self.word_holder(token).filter(|_| is_operand(output.bytes(token))) {
                 push_block(pattern, &format!("[[{variable}]]"));
+            } else if let Some(definition) = self.redefinition(token, displaced) {
+                push_block(pattern, &definition);
             } else {
                 push_literal(pattern, &output.text(token));
             }
         }
     }
 
+    /// Defines a displaced variable again, if it is a narrow one that can take this word.
+    fn redefinition(&mut self, word: Span, displaced: &mut Displaced) -> Option<String> {
+        let (at, regex) = displaced.free.iter().enumerate().find_map(|(at, variable)| {
+            let regex = self.scene.regex_of(self.directive, variable).filter(|it| !it.contains(['.', '^', '%']))?;
+            let is_word = !self.scene.was_value(self.directive, variable) && self.variables.covers(&regex, word);
+            is_word.then_some((at, regex))
+        })?;
+        let variable = displaced.free.remove(at);
+        self.introduce(&variable, word);
+        Some(format!("[[{variable}:{regex}]]"))
+    }
+
     /// The variable of this section that took just this text.
     pub fn word_holder(&self, word: Span) -> Option<String> {
         let output = self.scene.output;
         let mut takers = self.variables.takers(output.bytes(word));
-        let holder = takers.find(|&(_, it)| output.bytes(it) == output.bytes(word) && it.start >= self.section_start);
+        let holder = takers.find(|&(_, it)| {
+            output.bytes(it) == output.bytes(word)
+                && it.start >= self.section_start
+                && output.name_captured(it).is_none()
+        });
         holder.filter(|_| !self.is_label).map(|(variable, _)| variable.into())
     }
 
@@ -98,8 +117,18 @@ impl Pass<'_> {
         let line = output.line_at(name.span);
         let defining = output.defining_line(name).filter(|_| name.role == Role::Result);
         let is_needed = is_generated || hinted.is_some() || !displaced.free.is_empty() || displaced.was_tied;
-        if self.is_label || !is_needed && defining != Some(line) && !self.is_new_line {
-            return format!("{sigil}{{{{{}}}}}", self.regex_for(name, ""));
+        if self.is_label || !is_needed && defining != Some(line) && !self.must_capture(name.span) {
+            if self.is_new_line
+                && self.passed_over.insert(self.key(name), name.span).is_some_and(|other| other != name.span)
+            {
+                self.hints.captured.insert(self.key(name));
+            }
+            let (regex, habits) = (self.regex_for(name, ""), self.scene.habits);
+            return if habits.regexes_hold_sigil && sigil == "%" {
+                format!("{{{{%{regex}}}}}")
+            } else {
+                format!("{sigil}{{{{{regex}}}}}")
+            };
         }
         if (displaced.was_tied || !displaced.free.is_empty()) && !is_generated {
             self.want_definition(name);
@@ -122,16 +151,26 @@ impl Pass<'_> {
         }
         // A name that has gone from the output was most likely a result's too.
         let was_result = |old: &[u8]| {
-            let is_gone = || memchr::memmem::find(output.bytes(output.input.whole()), old).is_none();
+            let is_gone = || !output.has_name(old);
             !habits.is_literal_block(old) && !old.starts_with(b"%arg") && (output.is_result(old) || is_gone())
         };
         let was_literal = displaced.literals.iter().any(|old| old[0] == output.sigil(name));
+        let is_numbered = |text: &[u8]| text.get(1).is_some_and(u8::is_ascii_digit);
+        let is_known = habits.is_literal(self.section, output.bytes(name.span));
+        let is_stable =
+            !is_numbered(output.bytes(name.span)) && output.language(output.line_at(name.span)) == Some(Language::Llvm);
         if (is_hinted || !displaced.free.is_empty()) && !was_literal {
-            return false;
+            return is_known && is_stable && self.scene.generator.is_none();
         }
-        habits.is_literal(self.section, output.bytes(name.span))
+        is_known
             || match name.role {
-                Role::Result => habits.spells_results || displaced.literals.iter().any(|old| was_result(old)),
+                Role::Result => {
+                    habits.spells_results
+                        || displaced
+                            .literals
+                            .iter()
+                            .any(|old| was_result(old) && (is_numbered(old) || !is_numbered(output.bytes(name.span))))
+                }
                 Role::Argument => {
                     self.scene.generator.is_none() && (was_literal || !habits.has_open_names || habits.spells_results)
                 }
@@ -160,9 +199,13 @@ impl Pass<'_> {
         let namesake = scene.namesake(self.directive, &bare);
         let is_free = |variable: &String| !self.variables.is_bound(variable);
         // A script names a variable for its value, and a name that says otherwise would mislead.
+        let is_scripted =
+            scene.generator.is_some() && output.language(output.line_at(name.span)) == Some(Language::Llvm);
+        let is_temporary = |variable: &str| variable.starts_with("TMP") || variable.starts_with("BB");
         let may_inherit = |variable: &String| {
-            scene.generator.is_none() || is_numbered == variable.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').ends_with("TMP") || output.language(output.line_at(name.span)) != Some(Language::Llvm) || name.role == Role::Numbered
-        } && (is_numbered || scene.generator.is_none() || output.language(output.line_at(name.span)) != Some(Language::Llvm));
+            scene.suits(self.directive, variable, name)
+                && (!is_scripted || name.role == Role::Numbered || is_numbered && is_temporary(variable))
+        };
         let hinted = hinted.filter(|it| is_free(it) && may_inherit(it));
         let inherited = displaced.free.iter().position(may_inherit);
         if let Some(variable) = namesake.filter(is_free).or(hinted) {
@@ -176,13 +219,13 @@ impl Pass<'_> {
         let opcode = output.opcode(line).and_then(|word| word.rsplit(|&byte| byte == b'.').next());
         let opcode = opcode.filter(|_| is_numbered && name.role == Role::Result).map(String::from_utf8_lossy);
         match (name.role, output.language(line), opcode) {
-            (Role::Numbered, ..) => self.fresh.fresh(&bare, &self.numbered_stem(name)),
+            (Role::Numbered, ..) => self.fresh.numbered(&bare, &self.numbered_stem(name)),
+            (_, _, Some(opcode)) if opcode == "getelementptr" && !is_scripted => self.fresh.fresh("gep", ""),
             (Role::Block, ..) => self.fresh.fresh(&bare, "BB"),
-            (_, language, Some(opcode)) if scene.generator.is_none() || language == Some(Language::Mir) => {
-                self.fresh.fresh(&opcode, "TMP")
-            }
-            (_, Some(Language::Mlir), _) => self.fresh.fresh(&bare, "VAL_"),
-            _ => self.fresh.fresh(&bare, "TMP"),
+            (_, Some(Language::Mir), Some(opcode)) => self.fresh.fresh(mir_name(&opcode), "TMP"),
+            (_, _, Some(opcode)) if scene.generator.is_none() => self.fresh.fresh(&opcode, "TMP"),
+            (_, Some(Language::Mlir), _) => self.fresh.numbered(&bare, "VAL_"),
+            _ => self.fresh.numbered(&bare, "TMP"),
         }
     }
 

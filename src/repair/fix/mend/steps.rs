@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use crate::diagnose::engine::{Difference, Filled, Hole, Pair};
+use super::lines::OutputLines;
+use crate::diagnose::engine::{Difference, Filled, Hole, Pair, is_number, opcode, tokens};
 use crate::filecheck::engine::{Part, Pattern};
 use crate::text::Span;
 
@@ -69,4 +70,35 @@ impl Step {
     pub fn is_loose(&self, filled: &Filled) -> bool {
         self.agrees && filled.origins[self.filled.clone()].iter().any(|origin| origin.hole >= Some(Hole::Capture))
     }
+}
+
+/// Whether an open end of the new pattern would lose the opcode, or stop in the middle of what is new.
+pub fn is_ragged(output: &OutputLines, filled: &Filled, steps: &[Step], share: Span) -> bool {
+    let mut written = steps.iter().filter(|step| !step.found.is_empty());
+    let Some(first) = written.next() else { return true };
+    let last = written.next_back().unwrap_or(first);
+    let text = output.bytes(share);
+    let own_opcode = opcode(text)
+        .filter(|_| opcode(&filled.text).is_some() && share.start == output.spelled(output.line_at(share)).start);
+    let loses_opcode = own_opcode
+        .is_some_and(|word| first.found.start > share.start + (word.as_ptr() as usize - text.as_ptr() as usize) as u32);
+    let (old, new) = (&filled.text[last.filled.clone()], output.bytes(last.found));
+    let rest = output.bytes(Span { start: last.found.end.min(share.end), ..share }).trim_ascii_start();
+    let is_at_boundary = rest.first().is_none_or(|next| b",)]}:;(".contains(next)) && !new.ends_with(b",");
+    let depth = new
+        .iter()
+        .filter(|byte| b"([<{".contains(byte))
+        .count()
+        .saturating_sub(new.iter().filter(|byte| b")]>}".contains(byte)).count());
+    let is_one_for_one =
+        tokens(old).len() == 1 && tokens(new).len() == 1 && is_number(old) == is_number(new) && !rest.starts_with(b"<");
+    let is_cut = !last.agrees && !is_one_for_one && (!is_at_boundary || depth > 0);
+    let lost = steps
+        .last()
+        .filter(|step| step.found.is_empty() && !step.agrees)
+        .map_or(&[][..], |it| &filled.text[it.filled.clone()]);
+    let is_further_on =
+        |word: &[u8]| word[0].is_ascii_alphanumeric() && tokens(rest).into_iter().any(|it| &rest[it] == word);
+    let is_cut = is_cut || tokens(lost).into_iter().any(|token| is_further_on(&lost[token]));
+    loses_opcode && !steps[0].agrees && !filled.is_anchored[0] || is_cut && !filled.is_anchored[1]
 }

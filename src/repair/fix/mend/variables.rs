@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::lines::{Named, OutputLines};
-use crate::diagnose::engine::Filled;
+use crate::diagnose::engine::{Filled, HOLE};
 use crate::filecheck::Options;
-use crate::filecheck::engine::{Budget, Matcher, Part, Pattern, Plan, Value};
+use crate::filecheck::engine::{Budget, Matcher, Part, PartKind, Pattern, Plan, Value};
 use crate::text::Span;
 
 pub struct Variables<'a> {
@@ -17,6 +17,8 @@ pub struct Variables<'a> {
     values: FxHashMap<String, Value<'a>>,
     /// For each text, the variables that took it, in order. Some have had another value since.
     takers: FxHashMap<&'a [u8], Vec<String>>,
+    /// For each variable that holds a sigil, that and a hole.
+    shapes: FxHashMap<String, &'static [u8]>,
     /// What the pattern that is being written is meant to capture, so far.
     pub pending: Vec<(String, Span)>,
 }
@@ -32,15 +34,21 @@ pub fn defined_by(pattern: &Pattern, part: &Part) -> Option<String> {
 
 impl<'a> Variables<'a> {
     pub fn new(output: &'a OutputLines<'a>, plan: &Plan<'a>, options: &'a Options) -> Variables<'a> {
-        let mut values = FxHashMap::default();
+        const SHAPES: [&[u8]; 3] = [&[b'%', HOLE], &[b'!', HOLE], &[b'#', HOLE]];
+        let (mut values, mut shapes) = (FxHashMap::default(), FxHashMap::default());
         for pattern in plan.directives.iter().map(|directive| &directive.pattern) {
+            for part in pattern.parts() {
+                let PartKind::Define { name, regex } = part.kind else { continue };
+                let shape = SHAPES.into_iter().find(|shape| pattern.text[regex.range()].starts_with(&shape[..1]));
+                shapes.extend(shape.map(|shape| (text_of(pattern, name.span), shape)));
+            }
             let given = pattern.uses().map(|name| (name, plan.definitions.get(name.id)));
             let given = given.filter(|(_, value)| !matches!(value, Value::Undefined));
             values.extend(given.map(|(name, value)| (text_of(pattern, name.span), value.clone())));
         }
         let budget = Budget::for_bytes(output.input.bytes().len()).share(8);
         let matcher = Matcher::new(output.input, Default::default(), options, budget);
-        Variables { output, matcher, values, takers: FxHashMap::default(), pending: Vec::new() }
+        Variables { output, matcher, values, shapes, takers: FxHashMap::default(), pending: Vec::new() }
     }
 
     pub fn is_bound(&self, variable: &str) -> bool {
@@ -91,6 +99,12 @@ impl<'a> Variables<'a> {
     /// The pattern with its values filled in, and a hole for each orphan.
     pub fn filled<'p>(&mut self, pattern: &'p Pattern) -> Filled<'p> {
         self.load(pattern);
+        for name in pattern.uses() {
+            let variable = text_of(pattern, name.span);
+            if let Some(&shape) = self.shapes.get(&variable).filter(|_| !self.is_bound(&variable)) {
+                self.matcher.values.set(name.id, true, Value::Text(shape, None));
+            }
+        }
         Filled::new(pattern, Some(&mut self.matcher))
     }
 

@@ -19,7 +19,6 @@ pub fn alterations(scene: &Scene, entries: &[Entry], verdicts: &[Verdict]) -> Ve
     let (directives, grader) = (scene.directives(), Grader::new(scene, entries, verdicts));
     let (mut alterations, mut stays) = (Vec::new(), vec![false; directives.len()]);
     let mut is_moved = stays.clone();
-    // The directive beside which the current run of new lines goes, and where.
     let mut place = None;
     for (at, (entry, verdict)) in entries.iter().zip(verdicts).enumerate() {
         let rewritten = match verdict {
@@ -54,9 +53,9 @@ pub fn alterations(scene: &Scene, entries: &[Entry], verdicts: &[Verdict]) -> Ve
             }
         } else {
             place = place.or_else(|| place_of(scene, entries, at));
-            let Some((neighbour, offset)) = place else { continue };
-            let (model, shift) = entry.directive.map_or_else(|| model(scene, entries, at, neighbour), |own| (own, 0));
-            let line = lead(scene, entry, entry.directive.unwrap_or(neighbour), model, shift) + &pattern;
+            let Some(place @ Place { offset, prefixed, .. }) = place else { continue };
+            let (model, shift) = entry.directive.map_or_else(|| model(scene, entries, at, place), |own| (own, 0));
+            let line = lead(scene, entry, entry.directive.unwrap_or(prefixed), model, shift) + &pattern;
             entry.directive.into_iter().for_each(|index| is_moved[index] = true);
             let moved_from = entry.directive.map(|index| directives[index].head.start);
             (Target::NewLine { before: offset, moved_from }, line)
@@ -82,34 +81,58 @@ fn removed(directive: &Directive) -> Span {
     if has_own_line(directive) { line } else { Span { start: line.start + code.len() as u32, ..comment } }
 }
 
-/// The directive whose prefix a run of new lines takes, and the start of the line before which the run goes.
-/// Of two prefixes it takes the later in the call's list, which by custom fewer calls share.
-fn place_of(scene: &Scene, entries: &[Entry], at: usize) -> Option<(usize, u32)> {
+/// Where a run of new lines goes.
+#[derive(Clone, Copy)]
+struct Place {
+    /// Its first entry.
+    start: usize,
+    /// The start of the line that follows it.
+    offset: u32,
+    /// The directive that it stands beside, and the one whose prefix it takes.
+    beside: usize,
+    prefixed: usize,
+}
+
+/// It takes the place of a directive that goes, if there is one. Of two neighbours' prefixes it takes the later in the
+/// call's list, which by custom fewer calls share.
+fn place_of(scene: &Scene, entries: &[Entry], at: usize) -> Option<Place> {
     let directives = scene.directives();
     let previous = entries[..at].iter().rev().find_map(Entry::staying);
-    let next = entries[at..].iter().find_map(Entry::staying);
-    let next = next.filter(|&next| directives[next].kind != Kind::Label || previous.is_none());
+    let following = entries[at..].iter().find_map(Entry::staying);
+    let next = following.filter(|&next| directives[next].kind != Kind::Label || previous.is_none());
+    let mut between = previous.map_or(0, |it| it + 1)..following.unwrap_or(directives.len());
+    let gone = between
+        .find(|&it| directives[it].kind != Kind::Not)
+        .filter(|&it| !scene.sections.of(it).is_frozen && has_own_line(&directives[it]));
     let line = |index: usize| line_around(directives[index].pattern.text, directives[index].head.start);
     let is_tied = entries[at].kind.line_breaks_before().is_some() || scene.generator.is_some();
-    let offset = match (previous, next) {
-        (Some(previous), next) if is_tied || next.is_none() => line(previous).end,
-        _ => line(next?).start,
+    let (beside, offset) = match (previous, next, gone) {
+        (.., Some(gone)) => (gone, line(gone).start),
+        (Some(previous), ..) if is_tied || next.is_none() => (previous, line(previous).end),
+        _ => (next?, line(next?).start),
     };
     let rank = |&index: &usize| scene.options.check_prefixes.iter().position(|it| *it == prefix_of(&directives[index]));
-    Some((next.into_iter().chain(previous).max_by_key(rank)?, offset))
+    Some(Place { start: at, offset, beside, prefixed: gone.or(next.into_iter().chain(previous).max_by_key(rank))? })
 }
 
 /// The nearby directive that is most like a new one, and how much further right the new one's pattern starts.
-fn model(scene: &Scene, entries: &[Entry], at: usize, neighbour: usize) -> (usize, isize) {
+fn model(scene: &Scene, entries: &[Entry], at: usize, Place { beside: neighbour, start, .. }: Place) -> (usize, isize) {
     let (output, entry) = (scene.output, &entries[at]);
+    let follows_output = scene.generator.is_some() || Layout::near(scene.directives(), neighbour).keeps_indentation;
+    if !follows_output && !matches!(scene.directives()[neighbour].kind, Kind::Label | Kind::Same | Kind::Empty) {
+        return (neighbour, 0);
+    }
     let indentation = |line: usize| match output.language(line) {
         // The script for assembly writes two spaces for any indentation.
         Some(Language::Assembly) => 2 * output.indentation(line).min(1) as isize,
         _ => output.indentation(line) as isize,
     };
     let is_model = |other: &&Entry| other.directive.is_some() && !matches!(other.kind, Kind::Same | Kind::Empty);
-    let near = entries[..at].iter().rev().filter(is_model).take(NEIGHBOURS).enumerate();
-    let near = near.chain(entries[at..].iter().filter(is_model).take(NEIGHBOURS).enumerate());
+    let near = entries[..at].iter().rev().take(NEIGHBOURS).filter(is_model).enumerate();
+    let near = near.chain(entries[at..].iter().take(NEIGHBOURS).filter(is_model).enumerate());
+    let margin = |index: usize| Layout::near(scene.directives(), index).indent;
+    let own_margin = margin(neighbour);
+    let near = near.filter(|(_, other)| other.directive.is_some_and(|index| margin(index) == own_margin));
     let unlikeness = |&(distance, other): &(usize, &Entry)| {
         (
             other.kind == Kind::Label,
@@ -118,10 +141,11 @@ fn model(scene: &Scene, entries: &[Entry], at: usize, neighbour: usize) -> (usiz
             other.kind != entry.kind,
         )
     };
-    let Some((_, &Entry { directive: Some(model), line, .. })) = near.min_by_key(unlikeness) else {
+    let far = || entries.get(start.wrapping_sub(1)).filter(is_model);
+    let Some(&Entry { directive: Some(model), line, .. }) = near.min_by_key(unlikeness).map(|it| it.1).or_else(far)
+    else {
         return (neighbour, 0);
     };
-    let follows_output = scene.generator.is_some() || Layout::near(scene.directives(), model).keeps_indentation;
     (model, if follows_output { indentation(entry.line) - indentation(line) } else { 0 })
 }
 
