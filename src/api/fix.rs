@@ -7,7 +7,7 @@ use super::strength::admit_role;
 use super::{Edit, Error, Span, Suite};
 use crate::filecheck::{self, Options, Verdict};
 use crate::lit::{self, Failure, GivenTest};
-use crate::repair::fix::{self as engine, Choice, Grade, LeftReason, Reader, Seen};
+use crate::repair::fix::{self as engine, Accepted, Choice, Grade, LeftReason, Reader, Seen};
 use crate::test_file::TestFile;
 use crate::text;
 
@@ -162,7 +162,7 @@ fn report(test: &TestFile, readers: &[Reader], in_view: usize, accept: &Accept) 
         }
     };
     let accepted = repairs.accept(test, readers, &choice);
-    let accepted = accepted.ok_or_else(|| Error::new("these repairs cannot be taken without the others"))?;
+    let accepted: Accepted = accepted.ok_or_else(|| Error::new("these repairs cannot be taken without the others"))?;
     let located = |span: text::Span| Span::on_line(test.source.line_at(span.start).number, span);
     let repair = |(at, repair): (usize, &engine::Repair)| Repair {
         grade: repair.grade,

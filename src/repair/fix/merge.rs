@@ -35,21 +35,21 @@ struct Region {
 }
 
 /// The directive on a line of the original.
-struct Owner {
-    prefix: (String, usize),
-    can_be_copied: bool,
+pub struct Owner {
+    pub prefix: (String, usize),
+    pub can_be_copied: bool,
 }
 
 pub struct Merger<'a> {
-    subject: Subject<'a>,
-    readers: &'a [Reader<'a>],
+    pub subject: Subject<'a>,
+    pub readers: &'a [Reader<'a>],
     /// Whether each call's silence on a slot means that it wants no change there.
     is_decided: Vec<bool>,
     /// Each with its call.
     patches: Vec<(usize, &'a Patch)>,
     /// The patches that change each slot.
     slots: BTreeMap<Slot, Vec<usize>>,
-    owners: BTreeMap<usize, Owner>,
+    pub owners: BTreeMap<usize, Owner>,
     starts: Starts,
 }
 
@@ -146,16 +146,16 @@ impl<'a> Merger<'a> {
     }
 
     /// What each call that changes a slot wants there.
-    fn wishes(&self, slot: Slot) -> impl Iterator<Item = (usize, &'a [Written])> {
+    pub fn wishes(&self, slot: Slot) -> impl Iterator<Item = (usize, &'a [Written])> {
         let patches = self.slots.get(&slot).into_iter().flatten().map(|&at| self.patches[at]);
         patches.map(move |(call, patch)| (call, &patch.slots[&slot][..]))
     }
 
-    fn owner(&self, slot: Slot) -> Option<&Owner> {
+    pub fn owner(&self, slot: Slot) -> Option<&Owner> {
         self.owners.get(&slot.line).filter(|_| slot.is_line)
     }
 
-    fn prefixes_in(&self, slot: Slot) -> impl Iterator<Item = String> {
+    pub fn prefixes_in(&self, slot: Slot) -> impl Iterator<Item = String> {
         let written = self.wishes(slot).flat_map(|(_, lines)| lines).filter_map(|line| line.prefix.as_ref());
         written.chain(self.owner(slot).map(|owner| &owner.prefix)).map(|(prefix, _)| prefix.clone())
     }
@@ -176,70 +176,6 @@ impl<'a> Merger<'a> {
             versions.extend((!versions.contains(&lines)).then_some(lines));
         }
         versions.into_iter().flatten().map(|line| &*line.text).collect()
-    }
-
-    /// The lines of one prefix around a slot, from a label on.
-    fn block_around(&self, slot: Slot) -> (Slot, Slot) {
-        let prefix = self.prefixes_in(slot).next();
-        let is_of_block = |line: &usize| {
-            self.owners.get(line).is_some_and(|it| it.can_be_copied && Some(&it.prefix.0) == prefix.as_ref())
-        };
-        let first = (0..slot.line).rev().take_while(is_of_block).last();
-        let end = (slot.line..).take_while(is_of_block).last().map(|line| Slot { line: line + 1, is_line: false });
-        (first.map_or(slot, |line| Slot { line, is_line: true }), end.map_or(slot, |end| end.max(slot)))
-    }
-
-    /// The new text of a region, which is disputed. `added` gets the prefixes that calls must be given for it.
-    fn split(
-        &self,
-        first: Slot,
-        last: Slot,
-        split: Split,
-        prefixes: &mut Prefixes,
-        added: &mut Vec<(usize, String)>,
-    ) -> Option<String> {
-        let slots = (first.line..=last.line).flat_map(|line| [false, true].map(|is_line| Slot { line, is_line }));
-        let slots: Vec<Slot> = slots.filter(|slot| (first..=last).contains(slot)).collect();
-        if split == Split::Nothing
-            || slots.iter().any(|&slot| slot.is_line && self.owner(slot).is_none_or(|owner| !owner.can_be_copied))
-        {
-            return None;
-        }
-        let mut versions: Vec<(Vec<Written>, Vec<usize>)> = Vec::new();
-        for call in 0..self.readers.len() {
-            let mut version = Vec::new();
-            for &slot in &slots {
-                let read = self.owner(slot).filter(|owner| prefixes.readers_of(&owner.prefix.0).any(|it| it == call));
-                let kept = read.map(|it| Written {
-                    text: self.subject.original.rows[slot.line].text.to_string(),
-                    prefix: Some(it.prefix.clone()),
-                });
-                version
-                    .extend(self.wishes(slot).find(|it| it.0 == call).map_or(Vec::from_iter(kept), |it| it.1.to_vec()));
-            }
-            match versions.iter_mut().find(|(other, _)| *other == version) {
-                Some((_, calls)) => calls.push(call),
-                None => versions.push((version, vec![call])),
-            }
-        }
-        let mut blocks = Vec::new();
-        for (lines, calls) in versions.iter().filter(|(lines, _)| !lines.is_empty()) {
-            let (shared, _) = lines[0].prefix.as_ref()?;
-            for prefix in prefixes.cover(calls, shared, added)? {
-                let renamed = |line: &Written| {
-                    let (old, at) = line.prefix.as_ref()?;
-                    Some([&line.text[..*at], &prefix, &line.text[at + old.len()..]].concat())
-                };
-                blocks.push(lines.iter().map(renamed).collect::<Option<String>>()?);
-            }
-        }
-        // The scripts part their blocks with an empty comment.
-        let sample = versions.iter().flat_map(|(lines, _)| lines).next().filter(|_| split == Split::Blocks);
-        let joint = sample.and_then(|line| {
-            let end = &line.text[line.text.trim_end_matches(['\r', '\n']).len()..];
-            Some(line.text[..line.prefix.as_ref()?.1].trim_end().to_owned() + end)
-        });
-        Some(blocks.join(&joint.unwrap_or_default()))
     }
 
     /// The least edit, in whole words, that gives a region this text.

@@ -18,6 +18,7 @@ mod prefixes;
 mod properties;
 mod revision;
 mod rounds;
+mod split;
 mod syntax;
 #[cfg(test)]
 mod tests;

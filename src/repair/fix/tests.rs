@@ -81,6 +81,13 @@ fn a_lost_line_is_not_paired_with_a_like_one_in_another_block() {
 }
 
 #[test]
+fn the_operands_of_a_phi_change_places_with_their_wildcards() {
+    let change = "-; CHECK: phi i8 [ 0, %a ], [ 0, {{%.*}} ], [ 1, %b ]\n+; CHECK: phi i8 [ 0, {{%.*}} ], [ 1, %b ], [ 0, %a ]\n";
+    let repairs = assert_repair(change, &function("%p = phi i8 [ 0, %c ], [ 1, %b ], [ 0, %a ]"));
+    assert_eq!(grades(&repairs), [Grade::Cosmetic]);
+}
+
+#[test]
 fn names_orders_and_syntax_are_cosmetic_and_come_last() {
     let test = "; CHECK: %a = load i8, i8* @g\n; CHECK-NEXT: %old = add i8 %a, 1\n; CHECK-NEXT: %m = mul i8 %old, %x\n\
                 ; CHECK-NEXT: %c = icmp eq i8 %x, %y\n; CHECK-NEXT: %d = sub i8 %x, %y\n";

@@ -48,17 +48,6 @@ impl CaptureStyle {
     pub fn regex_for(&self, name: &str) -> &str {
         [&self.regex, ANY_PLAIN_NAME].into_iter().find(|regex| covers(regex, name)).unwrap_or(".*")
     }
-
-    /// What stands for `value`, such as `%x`, and defines `variable`.
-    pub fn definition(&self, variable: &str, value: &str) -> String {
-        let (sigil, name) = value.split_at(usize::from(value.starts_with('%')));
-        let regex = self.regex_for(name);
-        if self.holds_sigil {
-            format!("[[{variable}:{sigil}{regex}]]")
-        } else {
-            format!("{sigil}[[{variable}:{regex}]]")
-        }
-    }
 }
 
 const ANY_PLAIN_NAME: &str = "[-a-zA-Z0-9_.$]+";

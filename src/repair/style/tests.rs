@@ -35,11 +35,14 @@ fn escaped_text_matches_itself_alone() {
 
 #[test]
 fn a_capture_is_spelled_as_most_of_the_others_where_that_matches() {
-    let spelled = |test, value| with_directives(test, |it| CaptureStyle::of(it, Language::Llvm).definition("V", value));
-    assert_eq!(spelled("CHECK: a", "%x"), "[[V:%.*]]");
-    assert_eq!(spelled("CHECK: %[[A:.+]] %[[B:.+]] [[C:%.*]]", "%x"), "%[[V:.+]]");
-    assert_eq!(spelled("CHECK: [[A:%[0-9]+]]", "%7"), "[[V:%[0-9]+]]");
-    assert_eq!(spelled("CHECK: [[A:%[0-9]+]]", "%x"), "[[V:%[-a-zA-Z0-9_.$]+]]");
+    let spelled = |test, name| {
+        let style = with_directives(test, |it| CaptureStyle::of(it, Language::Llvm));
+        (style.holds_sigil, style.regex_for(name).to_owned())
+    };
+    assert_eq!(spelled("CHECK: a", "x"), (true, ".*".into()));
+    assert_eq!(spelled("CHECK: %[[A:.+]] %[[B:.+]] [[C:%.*]]", "x"), (false, ".+".into()));
+    assert_eq!(spelled("CHECK: [[A:%[0-9]+]]", "7"), (true, "[0-9]+".into()));
+    assert_eq!(spelled("CHECK: [[A:%[0-9]+]]", "x"), (true, "[-a-zA-Z0-9_.$]+".into()));
 }
 
 #[test]

@@ -82,7 +82,11 @@ impl Pass<'_> {
                 self.hints.names.entry(self.key(name)).or_insert_with(|| variable.clone());
                 are_sound = false;
             }
-            let bare = output.text(name.bare);
+            let (bare, namesake) =
+                (output.text(name.bare), format!("%{}", variable.to_ascii_lowercase().replace('_', ".")));
+            // A script's variable must not stand for another value than the one that it is named for.
+            are_sound &=
+                !(fails && self.names_follow_values(variable, *capture) && output.has_name(namesake.as_bytes()));
             are_sound &= !fails
                 || is_named_for(variable, &bare)
                 || scene.namesake(self.directive, &bare).is_none()

@@ -67,13 +67,9 @@ fn kinship(old: &[u8], new: &[u8]) -> u32 {
         _ if old == new => WHOLE * 3 / 4,
         _ if is_number(old) && is_number(new) => WHOLE / 2,
         _ if is_operand(old) && is_operand(new) => WHOLE * 2 / 5,
-        [b'@', ..] => {
-            if 4 * shared(old, new) >= 3 * old.len() || is_akin(&old_last, &new_last) && old.len() == old_last.len() {
-                WHOLE * 2 / 3
-            } else {
-                0
-            }
-        }
+        [b'@', ..] if 4 * shared(old, new) >= 3 * old.len() => WHOLE * 2 / 3,
+        // The last part of an intrinsic's name is only a type.
+        [b'@', ..] if old.contains(&b'.') || !is_akin(&old_last, &new_last) => 0,
         _ if old_last == new_last => WHOLE * 9 / 10,
         _ if is_akin(&old_last, &new_last) => WHOLE * 2 / 3,
         _ if old.len() > old_last.len() && shared(old, new) >= old.len() - old_last.len() => WHOLE / 4,

@@ -3,6 +3,7 @@
 //! [`pairing`] gives each directive its line, [`order`] puts them in the order of those lines, [`pass`] makes each
 //! pattern match there, [`grading`] says what each change means, and [`writing`] turns it all into edits.
 
+mod attempts;
 mod chain;
 mod gap;
 mod grading;
@@ -10,13 +11,17 @@ mod habits;
 mod hints;
 mod likeness;
 mod lines;
+mod naming;
 mod offers;
 mod order;
 mod pairing;
 mod pass;
+mod phis;
+mod refit;
 mod renaming;
 mod rewrite;
 mod sections;
+mod seeking;
 mod shares;
 mod spelling;
 mod steps;

@@ -9,8 +9,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Scene;
-use super::gap::{Anchor, Gap};
-use super::likeness::{WHOLE, label, likeness};
+use super::gap::Anchor;
+use super::likeness::{WHOLE, label};
 use super::pairing::Pairing;
 use super::spelling::is_named_for;
 use super::variables::{Variables, defined_by, text_of};
@@ -21,17 +21,11 @@ use crate::ir::Language;
 use crate::text::Span;
 
 /// How far a match is looked for again where a neighbour has no place, in directives and in lines.
-const NEARBY: usize = 4;
-/// A `-NEXT` does not stand for a line of another block that is further below its place than this.
-const FAR: usize = 12;
+pub const NEARBY: usize = 4;
 
-/// The least likeness of a line that nothing else speaks for, and of one that a `-NEXT` points at.
-const LEAST_LIKENESS: u32 = 52;
-const LEAST_TIED_LIKENESS: u32 = 20;
-const MATCH: u64 = WHOLE as u64 + 20;
+pub const MATCH: u64 = WHOLE as u64 + 20;
 const EXPLAINED: u64 = 4;
-const NAMESAKE: u64 = 80;
-const LABEL: u64 = 1 << 32;
+pub const LABEL: u64 = 1 << 32;
 
 pub struct Offer {
     pub directive: usize,
@@ -43,15 +37,15 @@ pub struct Offer {
 }
 
 pub struct Offers<'s, 'a> {
-    scene: &'a Scene<'a>,
+    pub scene: &'a Scene<'a>,
     /// What has been thought so far.
-    known: &'s [Option<Pairing>],
-    variables: &'s mut Variables<'a>,
+    pub known: &'s [Option<Pairing>],
+    pub variables: &'s mut Variables<'a>,
     directives: Range<usize>,
     /// The lines of the section.
-    bounds: Range<usize>,
-    anchors: Vec<Anchor>,
-    taken: FxHashSet<usize>,
+    pub bounds: Range<usize>,
+    pub anchors: Vec<Anchor>,
+    pub taken: FxHashSet<usize>,
     offers: Vec<Offer>,
 }
 
@@ -134,7 +128,7 @@ impl<'s, 'a> Offers<'s, 'a> {
         }
     }
 
-    fn has_orphan(&self, index: usize) -> bool {
+    pub fn has_orphan(&self, index: usize) -> bool {
         let pattern = &self.scene.directives()[index].pattern;
         pattern.uses().any(|name| !self.variables.is_bound(&text_of(pattern, name.span)))
     }
@@ -148,104 +142,18 @@ impl<'s, 'a> Offers<'s, 'a> {
         near.any(|it| self.scene.directives()[it].kind != Kind::Not && match_of(self.known, it).is_none())
     }
 
-    fn push(&mut self, directive: usize, pairing: Pairing, weight: u64, is_sure: bool) {
+    pub fn push(&mut self, directive: usize, pairing: Pairing, weight: u64, is_sure: bool) {
         let line_at = |span| self.scene.output.line_at(span);
         let is_explained = place_of(self.known, directive).map(line_at) == Some(line_at(pairing.span));
         let weight = weight + if is_explained { EXPLAINED } else { 0 };
         self.offers.push(Offer { directive, pairing, weight, is_explained, is_sure });
     }
 
-    fn push_match(&mut self, index: usize, line: usize, is_sure: bool) -> bool {
+    pub fn push_match(&mut self, index: usize, line: usize, is_sure: bool) -> bool {
         let found =
             self.variables.find_loosely(&self.scene.directives()[index].pattern, self.scene.output.lines.span(line));
         // Of two that cross, the one that has matched in its turn stays.
         found.map(|span| self.push(index, Pairing { span, is_exact: true }, MATCH - 2 * EXPLAINED, is_sure)).is_some()
-    }
-
-    /// Makes the offers of a directive that does not match in its turn.
-    fn seek(&mut self, index: usize, variable: Option<String>) {
-        let (scene, output) = (self.scene, self.scene.output);
-        let (kind, pattern) = (scene.directives()[index].kind, &scene.directives()[index].pattern);
-        let sames = scene.directives()[index + 1..].iter().take_while(|it| it.kind == Kind::Same);
-        let guess = (index..=index + sames.clone().count())
-            .find_map(|it| place_of(self.known, it))
-            .map(|span| output.line_at(span));
-        let whole = |line: usize| Pairing { span: output.lines.span(line), is_exact: false };
-        if kind == Kind::Label {
-            return guess.into_iter().for_each(|line| self.push(index, whole(line), LABEL, true));
-        }
-        let mut filled = self.variables.filled(pattern);
-        sames.for_each(|same| filled.append(self.variables.filled(&same.pattern)));
-        let gap = Gap::around(scene, index, guess, &self.anchors, &self.bounds);
-        let near = gap.near(scene, &self.bounds);
-
-        // A directive that uses a variable for its result has named its line.
-        let value = name_in(&filled.text).filter(|name| variable.is_some() && !name.contains(&HOLE));
-        let value = value.filter(|name| b"%!#".contains(&name[0]) || label(&filled.text).is_some());
-        let is_named = |line: usize| {
-            let is_trusted = scene.generator.is_some() || kind != Kind::Next || line.abs_diff(gap.next) <= FAR;
-            let own = variable.as_ref().filter(|_| is_trusted && output.language(line) == Some(Language::Llvm));
-            own.is_some_and(|own| name_on(scene, line).is_some_and(|it| scene.is_named_for(index, own, &it)))
-                || value.is_some() && name_in(output.bytes(output.lines.span(line))) == value
-        };
-        let is_own = |line: &usize| is_named(*line) && output.opcode(*line) == opcode(&filled.text);
-        if let Some(line) = near.iter().copied().filter(is_own).min_by_key(|line| line.abs_diff(gap.centre)) {
-            return self.push(index, whole(line), MATCH + NAMESAKE, true);
-        }
-
-        let mut lines = gap.likely(scene, near, &filled, &self.taken);
-        // With no orphan to stand for anything, a match that no other directive has is the same line, moved.
-        let (is_precise, has_use) = (!self.has_orphan(index), pattern.uses().next().is_some());
-        let mut is_moved = false;
-        lines.retain(|&line| {
-            let is_within_reach = output.function(line).is_some()
-                || kind != Kind::Next && output.language(line).is_some()
-                || line.abs_diff(gap.next) <= 2 * NEARBY;
-            let is_in_block = output.share_block(line, gap.next);
-            if kind == Kind::Next
-                && scene.generator.is_none()
-                && !is_in_block
-                && line > gap.next + FAR
-                && Some(line) != guess
-            {
-                return false;
-            }
-            let is_sure = is_precise
-                && is_within_reach
-                && (has_use && is_in_block || Some(line) == guess)
-                && !self.taken.contains(&line);
-            let is_match = self.push_match(index, line, is_sure);
-            is_moved |= is_match && is_sure;
-            !is_match
-        });
-        let regex = variable.as_ref().and_then(|variable| scene.regex_of(index, variable));
-        for (rank, line) in lines.into_iter().enumerate() {
-            let leads = kind == Kind::Plain && gap.is_led_by(scene, index, line);
-            let Some(span) = gap.free_part(scene, line, &self.taken).filter(|_| leads || !is_moved) else { continue };
-            if !scene.effort.spend(filled.text.len() * span.len() / 16) {
-                break;
-            }
-            let (likeness, is_favoured) = (likeness(&filled, output.bytes(span)), leads || is_named(line));
-            let is_tied = kind == Kind::Next && (Some(line) == guess || line == gap.next);
-            if likeness < if is_tied || is_favoured { LEAST_TIED_LIKENESS } else { LEAST_LIKENESS } {
-                continue;
-            }
-            // Each line that a `-NEXT` passes over needs a directive.
-            let passed = if kind == Kind::Next && scene.generator.is_none() {
-                line.saturating_sub(gap.next).min(FAR)
-            } else {
-                0
-            };
-            let is_misfit = regex.as_ref().zip(output.results_of(line).first()).is_some_and(|(regex, &result)| {
-                ![result, Span { start: result.start + 1, ..result }]
-                    .into_iter()
-                    .any(|it| self.variables.covers(regex, it))
-            });
-            let doubt = rank.min(2) + 4 * passed + 10 * usize::from(is_misfit);
-            let weight =
-                u64::from(likeness).saturating_sub(doubt as u64).max(1) + if is_favoured { NAMESAKE } else { 0 };
-            self.push(index, Pairing { span, is_exact: false }, weight, false);
-        }
     }
 
     /// The directive's result has the value that `line` assigns to, and its other variables have none.
@@ -268,7 +176,7 @@ impl<'s, 'a> Offers<'s, 'a> {
     }
 }
 
-fn place_of(known: &[Option<Pairing>], directive: usize) -> Option<Span> {
+pub fn place_of(known: &[Option<Pairing>], directive: usize) -> Option<Span> {
     known[directive].map(|pairing| pairing.span)
 }
 
@@ -286,12 +194,12 @@ pub fn subject(scene: &Scene, index: usize) -> Option<String> {
 }
 
 /// The name that a line or a filled pattern assigns to, or its label.
-fn name_in(text: &[u8]) -> Option<&[u8]> {
+pub fn name_in(text: &[u8]) -> Option<&[u8]> {
     result(text).map(|token| &text[token]).or_else(|| label(text))
 }
 
 /// That of a line of LLVM IR, without a sigil. MLIR's names mean nothing.
-fn name_on(scene: &Scene, line: usize) -> Option<String> {
+pub fn name_on(scene: &Scene, line: usize) -> Option<String> {
     let name = name_in(scene.output.bytes(scene.output.lines.span(line)))?;
     let name = String::from_utf8_lossy(name.strip_prefix(b"%").unwrap_or(name)).into_owned();
     (scene.output.language(line) == Some(Language::Llvm)).then_some(name)

@@ -1,17 +1,13 @@
 //! Takes the directives of the mended test in turn, as FileCheck will, and gives each a pattern that matches its line.
-//!
-//! A pattern that matches there is kept. For any other, ever wider rewrites are tried, each against the matcher,
-//! until one matches on that line, captures what it is meant to, and matches no earlier line.
+//! One that matches there is kept, and any other goes to [`attempts`](super::attempts).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scene;
 use super::hints::{Hints, ValueKey};
 use super::order::Entry;
-use super::rewrite::{Extent, Rewritten};
-use super::spelling::Displaced;
+use super::rewrite::Rewritten;
 use super::variables::Variables;
-use crate::diagnose::engine::{opcode, result};
 use crate::filecheck::Kind;
 use crate::filecheck::engine::{Pattern, Plan};
 use crate::repair::style::FreshNames;
@@ -49,8 +45,8 @@ pub struct Pass<'a> {
     /// The variables of the pattern at hand whose regexes must not be greedy. The empty name is for bare regexes.
     pub narrowed: Vec<String>,
     /// The end of the last match of a directive that takes its turn, and of any.
-    pub(super) cursor: u32,
-    pub(super) furthest: u32,
+    pub cursor: u32,
+    pub furthest: u32,
 }
 
 /// Where a pattern is to match.
@@ -178,117 +174,14 @@ impl<'a> Pass<'a> {
     }
 
     /// The result of an entry's line, if the entry must capture it.
-    fn wanted_result(&self, entry: &Entry, share: Span) -> Option<Span> {
+    pub fn wanted_result(&self, entry: &Entry, share: Span) -> Option<Span> {
         let results = self.hints.lines.contains(&entry.line).then(|| self.scene.output.results_of(entry.line))?;
         results.into_iter().find(|&result| share.covers(result) && self.must_capture(result))
     }
 
-    fn is_on_target(&self, found: Span, entry: &Entry, target: Target) -> bool {
+    pub fn is_on_target(&self, found: Span, entry: &Entry, target: Target) -> bool {
         let is_shared = target.share.end < self.scene.output.spelled(entry.last_line).end;
         self.scene.output.line_at(found) >= entry.line && (found.end <= target.share.end || !is_shared)
-    }
-
-    /// Gives the end of the new pattern's match too.
-    fn mend(&mut self, pattern: Option<&Pattern>, entry: &Entry, target: Target) -> (Verdict, u32) {
-        let line = self.scene.output.lines.span(entry.line);
-        let on_line = Target { range: Span { start: target.range.start.max(line.start), ..target.range }, ..target };
-        let extents = self.extents(pattern, entry, target.share);
-        // Matching no earlier line is given up before the old pattern is.
-        let strictly = extents.iter().take(extents.len().max(2) - 1).map(|&extent| (extent, target));
-        for (extent, target) in strictly.chain(extents.iter().map(|&extent| (extent, on_line))) {
-            if !self.scene.effort.spend(pattern.map_or(0, |it| it.span.len()) * line.len() / 16 + line.len()) {
-                break;
-            }
-            let names = self.fresh.count();
-            if let Some((rewritten, end)) = self.attempt(pattern, extent, entry, target) {
-                return (Verdict::Rewritten(rewritten), end);
-            }
-            self.fresh.take_back(names);
-        }
-        (Verdict::Stuck, target.share.end)
-    }
-
-    /// From the narrowest to the widest. A script spells whole lines, and so does an author for another instruction.
-    fn extents(&mut self, pattern: Option<&Pattern>, entry: &Entry, share: Span) -> Vec<Extent> {
-        let Some(pattern) = pattern else { return vec![Extent::Afresh] };
-        let (output, filled) = (self.scene.output, self.variables.filled(pattern));
-        let is_whole = share == output.spelled(entry.line) && !self.is_label;
-        let opcode = opcode(&filled.text);
-        let is_other = opcode.is_some() && opcode != output.opcode(entry.line) && filled.text.contains(&b',');
-        let is_scripted = self.scene.generator.is_some() && output.function(entry.line).is_some();
-        let has_result = result(&filled.text).is_some() && !output.results_of(entry.line).is_empty();
-        let starts =
-            has_result && share.start == output.spelled(entry.line).start || self.wanted_result(entry, share).is_some();
-        let reaches = match () {
-            _ if self.is_label => &[[false, false], [true, false], [true, true]][..],
-            _ if is_whole && is_scripted && entry.kind != Kind::Same => &[[true, true]],
-            _ if is_whole && is_other => &[[starts, true], [true, true]],
-            _ => &[[starts, false], [starts, true], [true, true]],
-        };
-        reaches.iter().map(|&reach| Extent::Reaching(reach)).chain([Extent::Afresh]).collect()
-    }
-
-    fn attempt(
-        &mut self,
-        old: Option<&Pattern>,
-        extent: Extent,
-        entry: &Entry,
-        target: Target,
-    ) -> Option<(Rewritten, u32)> {
-        const MOST_NARROWINGS: usize = 4;
-        self.narrowed.clear();
-        let names = self.fresh.count();
-        for _ in 0..MOST_NARROWINGS {
-            self.variables.pending.clear();
-            self.fresh.take_back(names);
-            let mut rewritten = match old {
-                Some(pattern) => self.rewrite(pattern, target.share, extent)?,
-                None => self.new_pattern(entry, target.share),
-            };
-            rewritten.has_loose_name = std::mem::take(&mut self.has_loose_name);
-            let meant = std::mem::take(&mut self.variables.pending);
-            let narrowed = self.narrowed.len();
-            let end = self.with_pattern(&rewritten.pattern, true, |pass, pattern| {
-                let output = pass.scene.output;
-                let first =
-                    pass.variables.find(pattern, Span { start: pass.cursor.min(target.range.start), ..target.range });
-                let found = pass.variables.find(pattern, target.range)?;
-                let is_meant = |(variable, taken): &(String, Span)| {
-                    meant
-                        .iter()
-                        .any(|(other, span)| other == variable && output.trimmed(*span) == output.trimmed(*taken))
-                };
-                let strays = pass.variables.captures(pattern).into_iter().filter(|it| !is_meant(it));
-                if output.line_at(found) < entry.line {
-                    return None;
-                }
-                pass.narrowed.extend(strays.map(|(variable, _)| variable).take(1));
-                if pass.narrowed.len() > narrowed || !pass.is_on_target(found, entry, target) {
-                    pass.narrowed.extend((pass.narrowed.len() == narrowed).then(String::new));
-                    return None;
-                }
-                let earlier = first.map(|first| output.line_at(first)).filter(|&line| line < entry.line);
-                pass.hints.lines.extend(earlier.filter(|_| entry.kind == Kind::Plain));
-                pass.variables.keep(pattern);
-                Some(found.end)
-            });
-            if end.is_some() || self.narrowed.len() == narrowed {
-                return end.map(|end| (rewritten, end));
-            }
-        }
-        None
-    }
-
-    fn new_pattern(&mut self, entry: &Entry, share: Span) -> Rewritten {
-        let (output, mut pattern) = (self.scene.output, String::new());
-        if self.scene.options.match_full_lines && self.scene.options.strict_whitespace {
-            pattern += &output.text(Span { end: share.start, ..output.lines.span(entry.line) });
-        }
-        if share.is_empty() {
-            pattern += super::BLANK_LINE;
-        }
-        self.spell(&mut pattern, share, &mut Displaced::default());
-        Rewritten { pattern, ..Rewritten::default() }
     }
 
     /// Reads a new pattern as this call would read it in the directive at hand. `None` if it is malformed.

@@ -99,6 +99,9 @@ pub fn is_ragged(output: &OutputLines, filled: &Filled, steps: &[Step], share: S
         .map_or(&[][..], |it| &filled.text[it.filled.clone()]);
     let is_further_on =
         |word: &[u8]| word[0].is_ascii_alphanumeric() && tokens(rest).into_iter().any(|it| &rest[it] == word);
-    let is_cut = is_cut || tokens(lost).into_iter().any(|token| is_further_on(&lost[token]));
+    let is_closing = |mark: Option<&u8>| mark.is_some_and(|mark| b")]>}".contains(mark));
+    let is_left_open =
+        is_closing(filled.text.last()) && is_closing(rest.first()) && steps.last().is_some_and(|it| !it.agrees);
+    let is_cut = is_cut || is_left_open || tokens(lost).into_iter().any(|token| is_further_on(&lost[token]));
     loses_opcode && !steps[0].agrees && !filled.is_anchored[0] || is_cut && !filled.is_anchored[1]
 }
