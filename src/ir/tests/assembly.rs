@@ -72,3 +72,9 @@ fn a_type_is_not_taken_for_a_register() {
     assert_eq!(graphs("; CHECK-LABEL: f:\n; CHECK: takes i32, i64\n"), [""; 0]);
     assert_eq!(graphs("; CHECK-LABEL: f:\n; CHECK: takes r3, r4\n").len(), 1);
 }
+
+#[test]
+fn avr_is_told_from_the_targets_whose_registers_it_shares() {
+    let text = ".globl f\nf:\n  cpi r24, 0\n  breq .LBB0_2\n  rcall g\n  rjmp .LBB0_2\n.LBB0_2:\n  ldi r24, 1\n  ret\n";
+    assert_eq!(graphs(text), ["@f #0>.LBB0_2:T,#1:F #1>.LBB0_2 .LBB0_2"]);
+}

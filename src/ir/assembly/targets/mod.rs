@@ -4,6 +4,7 @@
 mod aarch64;
 mod amdgpu;
 mod arm;
+mod avr;
 mod bpf;
 mod loongarch;
 mod mips;
@@ -24,6 +25,7 @@ pub const ALL: &[Target] = &[
     arm::TARGET,
     riscv::TARGET,
     amdgpu::TARGET,
+    avr::TARGET,
     bpf::TARGET,
     loongarch::TARGET,
     mips::TARGET,
