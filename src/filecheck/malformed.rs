@@ -15,7 +15,7 @@ pub struct Malformed {
 pub enum Effect {
     /// FileCheck exits with 2 or, in an `--implicit-check-not`, goes on with what it has read.
     Rejects,
-    /// FileCheck exits with 1 on the spot.
+    /// FileCheck exits with 1 at once.
     Aborts,
     /// The limit is ours, so FileCheck's answer is unknown.
     PastLimit,

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::test::{Directive, Test};
 use crate::filecheck::{Kind, Outline, PieceKind};
+use crate::ir::Origin;
 use crate::text::{Source, Span, holds};
 
 /// One definition of a variable.
@@ -55,7 +56,11 @@ struct Relevant<'a> {
 /// In the text's order.
 pub fn follow(test: &Test) -> Vec<Capture> {
     let source = test.source;
-    let functions: FxHashSet<&str> = test.file.module().functions.iter().map(|it| it.name.as_str()).collect();
+    // To the reader of directives, a block's label may look like a function's. The code knows better.
+    let all = &test.file.module().functions;
+    let has_code = all.iter().any(|it| it.origin == Origin::Code && !it.name.is_empty());
+    let functions = all.iter().filter(|it| it.origin == Origin::Code || !has_code);
+    let functions: FxHashSet<&str> = functions.map(|it| it.name.as_str()).collect();
     let (mut captures, mut relevant) = (Vec::new(), Vec::new());
     for directive in &test.directives {
         let has_variable = directive.pieces.iter().any(|it| it.kind.names() != (None, &[]));

@@ -10,6 +10,7 @@ use super::test::{MAX_PREFIX_SETS, Test, generator};
 use super::{Findings, Rule, captures};
 use crate::filecheck::Kind;
 use crate::ir::{Function, Language, Origin};
+use crate::lit::Call;
 use crate::text::{Diagnostic, Span};
 
 /// The scripts that write directives for every function of the test.
@@ -20,8 +21,8 @@ const SELECTING_FLAGS: [&str; 3] = ["--disable", "--function ", "--function="];
 const DISCARDABLE: [&str; 5] = ["available_externally", "internal", "linkonce", "linkonce_odr", "private"];
 
 pub fn check(test: &Test, findings: &mut Findings) {
-    let is_generated =
-        generator(test.source.text()).is_some_and(|line| SCRIPTS.iter().any(|script| line.contains(script)));
+    let Some(note) = generator(test.source.text()) else { return };
+    let is_generated = SCRIPTS.iter().any(|script| note.contains(script));
     let mut settings = test.source.text().split("UTC_ARGS:").skip(1).filter_map(|rest| rest.lines().next());
     if !is_generated || settings.any(|line| SELECTING_FLAGS.iter().any(|flag| line.contains(flag))) {
         return;
@@ -31,17 +32,23 @@ pub fn check(test: &Test, findings: &mut Findings) {
     let functions: Vec<&Function> = test.file.module().functions.iter().filter(is_written).collect();
     let checked = checking_prefixes(test, &functions);
     let generated: FxHashSet<&str> = checked.values().flatten().copied().collect();
-    // A RUN line that checks no function at all was written by hand, for something else.
-    let mut calls: Vec<_> = test.own_calls().take(MAX_PREFIX_SETS).map(|call| (call.span, call.prefixes())).collect();
+    // A RUN line that checks remarks, a log or no function at all was written by hand.
+    let prints_code = |call: &&Call| {
+        !call.producer.is_empty() && !call.producer.lines().any(|it| it.starts_with("cat ") || it.contains("2>&1"))
+    };
+    let calls = test.own_calls().filter(prints_code).take(MAX_PREFIX_SETS);
+    let mut calls: Vec<_> = calls.map(|call| (call.span, call.prefixes())).collect();
     calls.retain(|(_, prefixes)| prefixes.iter().any(|prefix| generated.contains(prefix.as_str())));
     let has_mir = functions.iter().any(|function| function.language == Language::Mir);
+    // The script then follows the output and not the test, so a function that it passes over is gone from there.
+    let follows_output = note.contains("--include-generated-funcs");
     let helpers = LazyCell::new(|| named_twice(test.source.text()));
     findings.extend(functions.iter().filter(|it| !has_mir || it.language == Language::Mir).filter_map(|function| {
         let own = checked.get(function.name.as_str());
         let is_checking = |prefix: &String| own.is_some_and(|own| own.contains(prefix.as_str()));
         let mut lacking = calls.iter().filter(|(_, prefixes)| !prefixes.iter().any(is_checking));
         let first = test.source.line_at(lacking.next()?.0.start).number;
-        if own.is_none_or(FxHashSet::is_empty) && helpers.contains(function.name.as_str()) {
+        if own.is_none_or(FxHashSet::is_empty) && (follows_output || helpers.contains(function.name.as_str())) {
             return None;
         }
         let which = match lacking.count() {
