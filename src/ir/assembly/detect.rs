@@ -1,9 +1,9 @@
 //! Tells which target a text is for. Mnemonics clash between targets, so none is read without this.
 //!
-//! The instructions vote. A triple or an object format that the text names breaks a tie, speaks
+//! The instructions vote. A triple, an object format or a directive of its own breaks a tie, speaks
 //! where a few vague patterns cannot, and rules out a target that merely looks like a known one.
 
-use super::targets::{ALL, Instruction, Target};
+use super::targets::{ALL, Flow, Instruction, Target};
 use crate::ir::input::{Line, Program, tokens};
 
 /// How many instructions vote.
@@ -16,8 +16,12 @@ const LINE_BYTES: usize = 200;
 
 pub fn target<'a>(program: &Program, instructions: impl Iterator<Item = &'a str>) -> Option<&'static Target> {
     let (mut votes, mut voters) = (vec![0; ALL.len()], 0);
+    let mut only_jumps = vec![true; ALL.len()];
     for instruction in instructions.filter_map(instruction).take(VOTERS) {
         voters += 1;
+        for (only_jumps, target) in only_jumps.iter_mut().zip(ALL) {
+            *only_jumps &= (target.flow)(&instruction) == Flow::Jump || instruction.mnemonic == "nop";
+        }
         votes.iter_mut().zip(ALL).for_each(|(count, target)| *count += usize::from((target.is_typical)(&instruction)));
     }
     let named = named_targets(&program.text[..program.text.floor_char_boundary(HEAD_BYTES)]);
@@ -27,7 +31,8 @@ pub fn target<'a>(program: &Program, instructions: impl Iterator<Item = &'a str>
     let index = match named[..] {
         [None] => None,
         [only] => elected.or(only),
-        _ => elected,
+        // Unconditional jumps mean the same on every target that spells them so.
+        _ => elected.or(only_jumps.iter().position(|&only| only && voters > 0)),
     };
     index.map(|index| &ALL[index])
 }
@@ -48,7 +53,8 @@ fn instruction(line: &str) -> Option<Instruction<'_>> {
     let is_word = |word: &&str| word.len() > 1 || word.as_bytes()[0].is_ascii_alphanumeric();
     let words = tokens(code.as_bytes()).map(|token| &code[token]).filter(is_word);
     let instruction = Instruction::new(code, words)?;
-    (instruction.mnemonic.starts_with(char::is_alphabetic) && !code.trim_end().ends_with(':')).then_some(instruction)
+    let is_other = code.trim_start().starts_with([';', '#', '!', '|']) || code.trim_end().ends_with(':');
+    (instruction.mnemonic.starts_with(char::is_alphabetic) && !is_other).then_some(instruction)
 }
 
 /// Each once, by its index in [`ALL`]; `None` stands for all that are not known.
@@ -61,6 +67,8 @@ fn named_targets(text: &str) -> Vec<Option<usize>> {
     named.extend(after("file format").map(|rest| known(rest.lines().next().unwrap_or_default())));
     // These may name a processor instead.
     named.extend(["-march", "-target"].into_iter().flat_map(after).filter_map(architecture).map(Some));
+    let has_sign = |target: &Target, line: &str| target.signs.iter().any(|sign| line.trim_ascii().starts_with(sign));
+    named.extend(text.lines().filter_map(|line| ALL.iter().position(|target| has_sign(target, line))).map(Some));
     named.sort_unstable();
     named.dedup();
     named

@@ -78,3 +78,12 @@ fn avr_is_told_from_the_targets_whose_registers_it_shares() {
     let text = ".globl f\nf:\n  cpi r24, 0\n  breq .LBB0_2\n  rcall g\n  rjmp .LBB0_2\n.LBB0_2:\n  ldi r24, 1\n  ret\n";
     assert_eq!(graphs(text), ["@f #0>.LBB0_2:T,#1:F #1>.LBB0_2 .LBB0_2"]);
 }
+
+#[test]
+fn a_target_is_told_from_very_little() {
+    assert_eq!(graphs(".globl f\nf:\n.LBB0_1:\n  b .LBB0_1\n"), ["@f .LBB0_1>.LBB0_1"]);
+    assert_eq!(graphs(".attribute arch, \"rv32i\"\nf:\n.L1:\n  bnez a1, .L1\n  ret\n"), ["@f .L1>.L1:T,#1:F #1"]);
+    let commented =
+        format!(".globl f\nf:\n{}.LBB0_1:\n  cbz w0, .LBB0_1\n  ret\n", "  ;DEBUG_VALUE: a <- 0\n".repeat(9));
+    assert_eq!(graphs(&commented).len(), 1);
+}

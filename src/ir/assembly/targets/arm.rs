@@ -2,7 +2,13 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target = Target { names: &["arm", "thumb", "xscale"], is_typical, flow, ..Target::PLAIN };
+pub const TARGET: Target = Target {
+    names: &["arm", "thumb", "xscale"],
+    signs: &[".eabi_attribute", ".thumb_func", ".fnstart"],
+    is_typical,
+    flow,
+    ..Target::PLAIN
+};
 
 fn is_typical(instruction: &Instruction) -> bool {
     let (first, rest) = (instruction.first(), instruction.rest);

@@ -2,7 +2,8 @@
 
 use super::{Flow, Instruction, Target};
 
-pub const TARGET: Target = Target { names: &["avr"], is_typical, flow, ..Target::PLAIN };
+pub const TARGET: Target =
+    Target { names: &["avr"], signs: &["__tmp_reg__", "__SREG__"], is_typical, flow, ..Target::PLAIN };
 
 fn is_typical(instruction: &Instruction) -> bool {
     instruction.is("rjmp rcall ijmp icall breq brne brlo brsh cpc cpi sbci adiw sbiw lpm")

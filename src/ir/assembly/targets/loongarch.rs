@@ -9,6 +9,7 @@ fn is_typical(instruction: &Instruction) -> bool {
     let has_width = instruction.mnemonic.contains('.');
     has_width && (is_register(first, "$a $t $s $r") || is_among(first, "$sp $fp $ra"))
         || is_register(first, "$fa $fcc $vr $xr") && !instruction.starts_with("bc1")
+        || instruction.is("move") && is_register(first, "$a")
         || instruction.is("pcalau12i pcaddu18i jirl")
 }
 

@@ -2,7 +2,14 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target = Target { names: &["mips"], is_typical, flow, has_delay_slot, ..Target::PLAIN };
+pub const TARGET: Target = Target {
+    names: &["mips"],
+    signs: &[".abicalls", ".mask", ".fmask"],
+    is_typical,
+    flow,
+    has_delay_slot,
+    ..Target::PLAIN
+};
 
 fn is_typical(instruction: &Instruction) -> bool {
     instruction.is("addiu daddiu addu daddu subu lwc1 swc1")

@@ -38,6 +38,8 @@ pub const ALL: &[Target] = &[
 pub struct Target {
     /// What its triples' architectures and its object formats have in their names.
     pub names: &'static [&'static str],
+    /// How lines begin that only its compilers print, such as its own directives.
+    pub signs: &'static [&'static str],
     /// Whether no other target, known or not, would have this instruction.
     pub is_typical: fn(&Instruction) -> bool,
     pub flow: fn(&Instruction) -> Flow,
@@ -51,6 +53,7 @@ impl Target {
     /// For code with no branch in it, and the defaults of the others.
     pub const PLAIN: Target = Target {
         names: &[],
+        signs: &[],
         is_typical: |_| false,
         flow: |_| Flow::Onward,
         has_delay_slot: |_| false,

@@ -2,7 +2,13 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target = Target { names: &["powerpc", "ppc", "rs6000"], is_typical, flow, ..Target::PLAIN };
+pub const TARGET: Target = Target {
+    names: &["powerpc", "ppc", "rs6000"],
+    signs: &[".abiversion", ".localentry"],
+    is_typical,
+    flow,
+    ..Target::PLAIN
+};
 
 fn is_typical(instruction: &Instruction) -> bool {
     // A register is most often a bare number.

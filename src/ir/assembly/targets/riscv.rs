@@ -2,7 +2,13 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target = Target { names: &["riscv", "rv32", "rv64"], is_typical, flow, ..Target::PLAIN };
+pub const TARGET: Target = Target {
+    names: &["riscv", "rv32", "rv64"],
+    signs: &[".attribute\t5, \"rv", ".attribute arch"],
+    is_typical,
+    flow,
+    ..Target::PLAIN
+};
 
 fn is_typical(instruction: &Instruction) -> bool {
     let first = instruction.first();

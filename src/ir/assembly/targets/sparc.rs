@@ -2,10 +2,12 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target = Target { names: &["sparc"], is_typical, flow, has_delay_slot, ..Target::PLAIN };
+pub const TARGET: Target =
+    Target { names: &["sparc"], signs: &[".register"], is_typical, flow, has_delay_slot, ..Target::PLAIN };
 
 fn is_typical(instruction: &Instruction) -> bool {
     instruction.operands.iter().any(|operand| is_register(operand, "%o %i %l %g"))
+        || instruction.is("save") && instruction.first() == "%sp"
 }
 
 /// A jump that annuls its slot never runs it.

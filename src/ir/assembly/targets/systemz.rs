@@ -7,6 +7,7 @@ pub const TARGET: Target = Target { names: &["s390", "systemz"], is_typical, flo
 fn is_typical(instruction: &Instruction) -> bool {
     is_register(instruction.first(), "%r")
         && (instruction.is("l lg lr lgr lhi lghi la larl stg stmg lmg ahi aghi chi cghi brasl br")
+            || instruction.is("lh lb llc llh sth stc nr ar sr ltr lgfr")
             || instruction.starts_with("cij cgij crj cgrj"))
 }
 

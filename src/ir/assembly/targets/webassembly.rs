@@ -7,7 +7,8 @@ use crate::ir::input::Program;
 use crate::ir::{BlockId, Evidence, tokens};
 use crate::text::Span;
 
-pub const TARGET: Target = Target { names: &["wasm"], is_typical, flow, add_edges: Some(add_edges), ..Target::PLAIN };
+pub const TARGET: Target =
+    Target { names: &["wasm"], signs: &[".functype"], is_typical, flow, add_edges: Some(add_edges), ..Target::PLAIN };
 
 const UNWIND: &str = "unwind";
 

@@ -2,8 +2,13 @@
 
 use super::{Flow, Instruction, Target, is_among, is_register};
 
-pub const TARGET: Target =
-    Target { names: &["x86", "i386", "i486", "i586", "i686", "amd64"], is_typical, flow, ..Target::PLAIN };
+pub const TARGET: Target = Target {
+    names: &["x86", "i386", "i486", "i586", "i686", "amd64"],
+    signs: &[".intel_syntax", ".att_syntax"],
+    is_typical,
+    flow,
+    ..Target::PLAIN
+};
 
 fn is_typical(instruction: &Instruction) -> bool {
     let is_own = |operand: &&str| {
