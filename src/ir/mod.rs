@@ -20,7 +20,7 @@ pub mod tests;
 pub use captures::follow_captures;
 pub use excerpt::read_excerpt;
 pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
-pub use llvm::is_opcode;
+pub use llvm::{is_opcode, precedes_type};
 pub use model::*;
 
 use crate::filecheck::Directives;

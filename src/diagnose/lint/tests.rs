@@ -128,7 +128,7 @@ fn only_local_values_must_not_cross_functions() {
         assert_eq!(found(&test(local, "@g(")), ["variable-crosses-label [[X]]"]);
         is_clean(&test(local, "for.body:"));
     }
-    for global in ["#[[X:[0-9]+]]", "[[X:![0-9]+]]", "@[[X:.*]]"] {
+    for global in ["#[[X:[0-9]+]]", "[[X:![0-9]+]]", "@[[X:.*]]", "%a = alloca [[X:%.*]], align 4", "sret(%[[X:.+]])"] {
         is_clean(&test(global, "@g("));
     }
     let other_run = "; RUN: b | FileCheck %s -check-prefix B\n; CHECK-LABEL: @f\n; CHECK: [[X:%.*]]\n; B-LABEL: @g\n";

@@ -31,24 +31,23 @@ pub fn check(test: &Test, findings: &mut Findings) {
         |it: &&Function| it.origin == Origin::Code && matches!(it.language, Language::Llvm | Language::Mir);
     let functions: Vec<&Function> = test.file.module().functions.iter().filter(is_written).collect();
     let checked = checking_prefixes(test, &functions);
-    let generated: FxHashSet<&str> = checked.values().flatten().copied().collect();
-    // A RUN line that checks remarks, a log or no function at all was written by hand.
+    // A RUN line that checks remarks, a log or less than half of the functions was written by hand.
     let prints_code = |call: &&Call| {
         !call.producer.is_empty() && !call.producer.lines().any(|it| it.starts_with("cat ") || it.contains("2>&1"))
     };
     let calls = test.own_calls().filter(prints_code).take(MAX_PREFIX_SETS);
     let mut calls: Vec<_> = calls.map(|call| (call.span, call.prefixes())).collect();
-    calls.retain(|(_, prefixes)| prefixes.iter().any(|prefix| generated.contains(prefix.as_str())));
+    let checks = |prefixes: &[String], own: &FxHashSet<&str>| prefixes.iter().any(|prefix| own.contains(&**prefix));
+    calls.retain(|(_, prefixes)| 2 * checked.values().filter(|own| checks(prefixes, own)).count() >= checked.len());
     let has_mir = functions.iter().any(|function| function.language == Language::Mir);
     // The script then follows the output and not the test, so a function that it passes over is gone from there.
     let follows_output = note.contains("--include-generated-funcs");
     let helpers = LazyCell::new(|| named_twice(test.source.text()));
     findings.extend(functions.iter().filter(|it| !has_mir || it.language == Language::Mir).filter_map(|function| {
-        let own = checked.get(function.name.as_str());
-        let is_checking = |prefix: &String| own.is_some_and(|own| own.contains(prefix.as_str()));
-        let mut lacking = calls.iter().filter(|(_, prefixes)| !prefixes.iter().any(is_checking));
+        let own = &checked[function.name.as_str()];
+        let mut lacking = calls.iter().filter(|(_, prefixes)| !checks(prefixes, own));
         let first = test.source.line_at(lacking.next()?.0.start).number;
-        if own.is_none_or(FxHashSet::is_empty) && (follows_output || helpers.contains(function.name.as_str())) {
+        if own.is_empty() && (follows_output || helpers.contains(function.name.as_str())) {
             return None;
         }
         let which = match lacking.count() {

@@ -9,7 +9,7 @@ mod instruction;
 mod skim;
 mod words;
 
-pub use words::{is_call_marker, is_opcode, is_terminator, is_type};
+pub use words::{is_call_marker, is_opcode, is_terminator, is_type, precedes_type};
 
 use rustc_hash::FxHashSet;
 
