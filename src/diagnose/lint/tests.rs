@@ -296,6 +296,7 @@ fn a_generated_test_checks_each_function_for_each_run_line() {
     is_clean(&test("", &format!("{half}; B-LABEL: @g(")));
     is_clean(&test("", &half.replace("define", "define internal")));
     is_clean(&test("", half).replace("b | File", "b 2>&1 | File"));
+    is_clean(&test("", &half.replace("A-LABEL", "ERR-LABEL")).replace("not c |", "c 2>&1 |"));
     let bare = "define void @g() {\n  ret void\n}\n";
     assert_eq!(found(&test("", bare)), ["unchecked-function define void @g() {"]);
     is_clean(&test("", &format!("{bare}@table = global ptr @g")));

@@ -47,7 +47,8 @@ pub fn check(test: &Test, findings: &mut Findings) {
         let own = &checked[function.name.as_str()];
         let mut lacking = calls.iter().filter(|(_, prefixes)| !checks(prefixes, own));
         let first = test.source.line_at(lacking.next()?.0.start).number;
-        if own.is_empty() && (follows_output || helpers.contains(function.name.as_str())) {
+        let is_checked_by_hand = !own.is_empty() && !calls.iter().any(|(_, prefixes)| checks(prefixes, own));
+        if is_checked_by_hand || own.is_empty() && (follows_output || helpers.contains(function.name.as_str())) {
             return None;
         }
         let which = match lacking.count() {

@@ -49,7 +49,8 @@ pub fn lines<'a>(program: &Program<'a>, lines: &[Line]) -> impl Iterator<Item = 
 
 fn instruction(line: &str) -> Option<Instruction<'_>> {
     let line = &line[..line.floor_char_boundary(LINE_BYTES)];
-    let code = ["//", "##", "# ", "; ", "@ ", "! "].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(code));
+    let code =
+        ["//", "##", "# ", "; ", "@ ", "! "].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(code));
     let is_word = |word: &&str| word.len() > 1 || word.as_bytes()[0].is_ascii_alphanumeric();
     let words = tokens(code.as_bytes()).map(|token| &code[token]).filter(is_word);
     let instruction = Instruction::new(code, words)?;
