@@ -34,7 +34,7 @@ const STALE: [(&str, &str); 6] = [
     (
         "state.test",
         "# RUN: export FILECHECK_OPTS=--check-prefix=A\n# RUN: echo 'ret i8 1' | FileCheck %s\n\
-         # RUN: echo 'ret i8 1' | env FILECHECK_OPTS=--check-prefix=B FileCheck %s\n# A: ret i8 8\n# B: ret i8 9\n",
+         # RUN: echo 'ret i8 1' | env -u X FILECHECK_OPTS=--check-prefix=B FileCheck %s\n# A: ret i8 8\n# B: ret i8 9\n",
     ),
 ];
 const OTHERS: [(&str, &str); 3] = [

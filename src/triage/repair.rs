@@ -11,6 +11,7 @@ use crate::text::{Edit, Span, apply_edits};
 const NO_MISMATCH: &str = "its failure is no mismatch";
 const NO_CALL: &str = "no call of FileCheck that fails was recorded";
 const STOPPED: &str = "a later command fails, so the calls after it are unchecked";
+const UNCHECKED: &str = "a call that was not recorded reads the repaired checks too, and is unchecked";
 const OTHER_FILE: &str = "the directives that fail are in another file";
 const ENTANGLED: &str = "these repairs cannot be taken without the others";
 const NOT_CHOSEN: &str = "it needs repairs that were not chosen";
@@ -87,6 +88,7 @@ impl TestRepair {
         let Some(edits) = moved_into(test, file.source.given(), accepted.edits) else {
             return self.left.push(OTHER_FILE.into());
         };
+        self.left.extend((!edits.is_empty() && !repairs.unchecked_calls.is_empty()).then(|| UNCHECKED.into()));
         self.edits.extend(edits);
         self.grade = self.grade.max(accepted.grade);
         if !accepted.passes {

@@ -101,6 +101,13 @@ fn one_cause_can_be_repaired_alone() {
 }
 
 #[test]
+fn a_call_that_was_not_recorded_is_named_as_unchecked() {
+    let text = format!("; RUN: a | FileCheck %s\n; RUN: b | FileCheck %s\n{}", TWO_CAUSES.0);
+    let (_, repair) = repaired(failed(&text, TWO_CAUSES.1), &text, Wanted::All);
+    assert!(!repair.edits.is_empty() && repair.left[0].ends_with("is unchecked"), "{repair:?}");
+}
+
+#[test]
 fn nothing_is_repaired_against_what_a_dying_tool_printed() {
     let mut test = failed(TWO_CAUSES.0, TWO_CAUSES.1);
     test["log"] = packed(&format!("Exit Code: 2\n+ opt\nStack dump:\n{MISMATCH}")).into();

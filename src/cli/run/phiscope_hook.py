@@ -26,9 +26,9 @@ STATEFUL = re.compile(r"(^|[\s;&(])(cd|pushd|export|unset|set|umask|ulimit|sourc
 
 def find_calls(command):
     """Where each FileCheck stands as a command, and whether it is negated. Quoted text is not looked into."""
-    may_start, negated = True, False
+    may_start, negated, word = True, False, ""
     for token in TOKEN.finditer(command, MARK.match(command).end()):
-        word = token.group()
+        previous, word = word, token.group()
         program = re.split(r"[/\\]", word.strip("\"'"))[-1]
         if word[0] in "|&;(" or word == "{":
             may_start, negated = True, False
@@ -37,7 +37,7 @@ def find_calls(command):
             yield token.start(), negated
         elif may_start and program in ("not", "not.exe", "!"):
             negated = not negated
-        elif word != "env" and not re.match(r"\w+=", word):
+        elif word not in ("env", "-u") and previous != "-u" and not re.match(r"\w+=", word):
             may_start = False
 
 
@@ -149,7 +149,7 @@ def execute(test):
         lit.TestRunner._runShTest = run_script
     try:
         line = line_of(test, recorders[-1] if recorders else None)
-    except (OSError, ValueError):
+    except Exception:  # The result must reach lit whatever becomes of its recording.
         line = line_of(test, None)
     descriptor, name = tempfile.mkstemp(dir=HERE)
     with os.fdopen(descriptor, "w") as file:
