@@ -4,7 +4,7 @@ PORT ?= 8642
 FUZZ_SECONDS ?= 600
 
 .PHONY: bench serve dist wasm wasm-functions lib package test test-packages test-sites test-engines fuzz
-.PHONY: lint lint-workflows
+.PHONY: install lint lint-workflows
 
 serve: dist
 	exec node scripts/serve.js $(PORT)
@@ -12,6 +12,10 @@ serve: dist
 dist: wasm node_modules
 	node scripts/bundle.js
 	node scripts/manual.js
+
+# The command, with the page inside it. `INSTALL_FLAGS="--root DIR"` puts it elsewhere.
+install: dist
+	cargo install --locked --force --path . --features carried-page $(INSTALL_FLAGS)
 
 wasm:
 	scripts/build-wasm

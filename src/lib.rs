@@ -22,6 +22,8 @@ mod test_file;
 
 mod search;
 
+mod compare;
+
 mod layout;
 
 mod diagnose;
@@ -29,6 +31,10 @@ mod diagnose;
 mod repair;
 
 mod triage;
+
+mod review;
+
+mod tree;
 
 mod analysis;
 

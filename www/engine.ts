@@ -71,14 +71,20 @@ export class SharedEngine {
     for (const client of this.clients.values()) client.stopped(reason);
   }
 
-  private start(): Worker {
+  /** A worker that has the module, and is the caller's to end. */
+  spawn(): Worker {
     const worker = new Worker(this.source, { name: "Phiscope" });
+    worker.postMessage({ module: this.module } satisfies Request);
+    return worker;
+  }
+
+  private start(): Worker {
+    const worker = this.spawn();
     worker.onerror = () =>
       this.stop("The engine could not start. A Content-Security-Policy must allow `worker-src blob:`.");
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (worker === this.worker) this.receive(data);
     };
-    worker.postMessage({ module: this.module } satisfies Request);
     return worker;
   }
 

@@ -3,10 +3,12 @@
 import { Editor, type Histories, type Owner } from "./editor";
 import type { Client, SharedEngine } from "./engine";
 import { type Assets, type GivenFile, download, fetchAsset, pngOf, readFile, reasonOf, standalonePage } from "./files";
+import { type Folder, chosenFolder, droppedFolder, lastFolder, lastFolderName } from "./folders";
 import { type Snapshot, View } from "./generated/phiscope";
 import type { Work } from "./row";
 import type { Storage } from "./storage";
 import { isDark, restoreTheme, switchTheme } from "./theme";
+import { Tree } from "./tree";
 
 /** A longer undo history is not saved. What replaces a whole text is under Recent in any case. */
 const MAX_HISTORY_LENGTH = 1 << 20;
@@ -24,6 +26,8 @@ export class Host implements Client, Owner {
   private lastChange?: Editor | "opening";
   /** Those of the work that is being restored. */
   private restoring?: string;
+  private tree?: Tree;
+  private readonly ended = new AbortController();
 
   /** Only the hosted page has `storage`. */
   constructor(
@@ -40,12 +44,16 @@ export class Host implements Client, Owner {
     this.id = engine.join(this);
     if (this.isPage) {
       restoreTheme(root.host);
+      void this.offerLastFolder();
+      addEventListener("popstate", () => this.tree && this.view.showList(), { signal: this.ended.signal });
       // Save as HTML needs them, and the network may be gone by then.
       for (const url of [assets.script, assets.wasm]) fetchAsset(url).catch(() => {});
     }
   }
 
   destroy(): void {
+    this.ended.abort();
+    this.stopTree(true);
     this.engine.leave(this.id);
     for (const editor of this.editors) editor.destroy();
     this.view.free();
@@ -106,6 +114,49 @@ export class Host implements Client, Owner {
       const readable = given.filter((file): file is GivenFile => file !== undefined);
       this.view.open(readable, aim);
     });
+  }
+
+  openFolder(again: boolean): void {
+    void this.openTree(again ? lastFolder() : chosenFolder());
+  }
+
+  openDroppedFolder(data: DataTransfer): boolean {
+    const folder = droppedFolder(data);
+    if (folder) void this.openTree(folder);
+    return folder !== undefined;
+  }
+
+  askTree(serial: number, question: Uint8Array, lints: boolean): void {
+    this.tree?.ask({ serial, bytes: question.slice(), lints });
+  }
+
+  stopTree(closes: boolean): void {
+    this.tree?.stop(closes);
+    if (closes) this.tree = undefined;
+  }
+
+  /** The browser's Back then leads to the results. */
+  openFromTree(file: number, line: number): void {
+    void this.attempt("That file cannot be opened", this.tree?.withSettings(file)).then((files) => {
+      if (!files) return;
+      if (history.state !== "found") history.pushState("found", "");
+      this.view.openFound(files, line);
+    });
+  }
+
+  private async openTree(coming: Promise<Folder | undefined>): Promise<void> {
+    const folder = await this.attempt("The folder cannot be opened", coming);
+    if (!folder) return;
+    this.stopTree(true);
+    const tree = (this.tree = new Tree(this.engine, this.view));
+    this.view.treeOpened(folder.name);
+    void this.offerLastFolder();
+    await this.attempt("The folder cannot be read", tree.list(folder));
+  }
+
+  private async offerLastFolder(): Promise<void> {
+    const name = await lastFolderName();
+    if (!this.ended.signal.aborted) this.view.offerFolder(name);
   }
 
   download(name: string, format: string, text: string): void {

@@ -6,13 +6,16 @@ import type {
   CallsReport,
   CfgReport,
   CheckReport,
+  CompareReport,
   DraftReport,
   ExplainReport,
   FixReport,
   LintReport,
   LogReport,
+  PassesReport,
   SearchReport,
   StrengthReport,
+  TriageReport,
 } from "./reports.js";
 
 export type * from "./reports.js";
@@ -54,6 +57,15 @@ export interface TightenOptions {
 export interface DraftOptions extends TightenOptions {
   /** The names of functions of the output. */
   functions?: readonly string[];
+}
+
+export interface PassesOptions {
+  /** Only this function. */
+  function?: string;
+  /** Asks for the history of this value or block, such as `%x`, or of the line that holds this text. */
+  follow?: string;
+  /** A test, whose failing directives are traced to their passes. */
+  test?: string;
 }
 
 /** Matches `input` against the directives in `test`, exactly as FileCheck does with these `flags`. */
@@ -130,6 +142,27 @@ export async function draft(
 export async function log(text: string, options: LogOptions = {}): Promise<LogReport> {
   const { test = "", file = "" } = asObject("options", options);
   return ask(engine.readLog, asText("text", text), asText("file", file), asText("test", test));
+}
+
+/** Finds what differs in meaning between two versions of some code, or of a test. */
+export async function compare(old: string, changed: string): Promise<CompareReport> {
+  return ask(engine.compare, asText("old", old), asText("changed", changed));
+}
+
+/** The same for a unified diff. `versions` has whole files by their paths, each the old or the new version. */
+export async function compareDiff(diff: string, versions: Readonly<Record<string, string>> = {}): Promise<CompareReport> {
+  return ask(engine.compareDiff, asText("diff", diff), asFiles("versions", versions));
+}
+
+/** Follows functions through what `-print-after-all` or one of its kin printed. */
+export async function passes(dump: string, options: PassesOptions = {}): Promise<PassesReport> {
+  const given = (name: keyof PassesOptions) => asObject("options", options)[name] && asText(name, options[name]);
+  return ask(engine.passes, asText("dump", dump), given("function"), given("follow"), given("test"));
+}
+
+/** Gathers the failed tests of what `phiscope run` recorded by their causes. */
+export async function triage(recording: Contents): Promise<TriageReport> {
+  return ask(engine.triage, asBytes("recording", recording));
 }
 
 /** Finds the control-flow graphs of a text's code and of its directives. */

@@ -4,6 +4,7 @@ import controls from "./controls.css";
 import editor from "./editor.css";
 import embedded from "./embedded.css";
 import graph from "./graph.css";
+import list from "./list.css";
 import panes from "./panes.css";
 import results from "./results.css";
 import theme from "./theme.css";
@@ -13,7 +14,7 @@ let sheet: CSSStyleSheet | undefined;
 export function styles(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([theme, controls, panes, editor, results, graph, embedded].join("\n"));
+    sheet.replaceSync([theme, controls, panes, editor, results, list, graph, embedded].join("\n"));
   }
   return sheet;
 }

@@ -6,16 +6,20 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Address, Analysis, Pane};
+use super::{Address, Analysis, Entry, GraphKey, Pane, Version};
 use crate::cfg::relations::Element;
 use crate::cfg::{self, Comparison, DirectiveMatch};
 use crate::filecheck::{self, Binding, Mention, Outline, Variable};
-use crate::ir::Origin;
+use crate::compare::{Ties, Versions};
+use crate::ir::{Coverage, Origin};
 use crate::text::Span;
 
 /// For each set of prefixes that has been asked about.
 #[derive(Default)]
 pub struct Variables(RefCell<FxHashMap<Vec<String>, Rc<[Variable]>>>);
+
+#[derive(Default)]
+pub struct LastTies(RefCell<Option<([Address; 2], Rc<Ties>)>>);
 
 impl Analysis {
     /// The directive, of any prefix, on the test's line at `offset`.
@@ -68,6 +72,15 @@ impl Analysis {
         })
     }
 
+    /// Where the code or the pattern starts on the line with this number.
+    pub fn start_of_line(&self, pane: Pane, number: u32) -> Option<u32> {
+        let (document, lines) = (self.document(pane), self.document(pane).source.lines());
+        let line = lines[lines.binary_search_by_key(&number, |line| line.number).ok()?].span;
+        let outlines = &document.directives().outlines.raw;
+        let directive = outlines.get(outlines.partition_point(|it| it.head.start < line.start)).filter(|it| line.contains(it.head.start));
+        Some(directive.map_or(line.end - document.source.slice(line).trim_ascii_start().len() as u32, |it| it.pattern.start))
+    }
+
     /// Where the text shows an element.
     pub fn span_of(&self, address: Address, element: Element) -> Option<Span> {
         let function = self.function(address);
@@ -93,8 +106,49 @@ impl Analysis {
         }
     }
 
+    /// The entry to show beside another. An MLIR region goes with the one that has its operations, whatever its number.
+    pub fn beside(&self, entry: &Entry, version: &Version) -> Option<&Entry> {
+        let catalog = self.catalog();
+        let body = catalog.version(&GraphKey { region: 0, ..entry.key.clone() }, version).filter(|_| entry.key.region > 0);
+        let side = usize::from(entry.key.version > *version);
+        let pair = |body: &Entry| if side == 0 { [entry.address, body.address] } else { [body.address, entry.address] };
+        let Some((ties, body)) = body.and_then(|body| Some((self.ties(pair(body))?, body))) else { return catalog.version(&entry.key, version) };
+        let pane = body.address.0;
+        catalog.at((pane, ties.counterpart(side, self.function(entry.address), self.module(pane), &self.function(body.address).origin)?))
+    }
+
+    /// Of two versions of a text, what stands to this one as the later to the earlier, or the other way round.
+    pub fn other_version(&self, key: &GraphKey) -> Option<Version> {
+        let wanted = match &key.version {
+            Version::Input => Version::Actual,
+            Version::Actual => Version::Input,
+            Version::Expected(prefix) => Version::Revised(prefix.clone()),
+            Version::Revised(prefix) => Version::Expected(prefix.clone()),
+        };
+        // A prefix may have been split, or merged with another.
+        let all = self.catalog().versions(&GraphKey { region: 0, ..key.clone() }).into_iter().map(|entry| &entry.key.version);
+        all.filter(|it| std::mem::discriminant(*it) == std::mem::discriminant(&wanted)).min_by_key(|it| **it != wanted).cloned()
+    }
+
+    /// `None` unless the two are of a kind, so that they can be compared exactly.
+    fn ties(&self, pair: [Address; 2]) -> Option<Rc<Ties>> {
+        let [before, after] = pair.map(|address| self.function(address));
+        let are_code = [before, after].map(|it| it.origin == Origin::Code);
+        let are_whole = [before, after].iter().all(|it| it.coverage != Coverage::Excerpt);
+        if before.language != after.language || are_code[0] != are_code[1] || !(self.is_pair() || are_code[0] && are_whole) {
+            return None;
+        }
+        let mut last = self.known.ties.0.borrow_mut();
+        last.take_if(|last| last.0 != pair);
+        let tie = || Versions::new(pair.map(|(pane, _)| &***self.document(pane))).ties(pair.map(|address| address.1));
+        Some(Rc::clone(&last.get_or_insert_with(|| (pair, Rc::new(tie()))).1))
+    }
+
     /// Directives are paired with the output by what they matched.
     pub fn compare(&self, before: Address, after: Address) -> Comparison {
+        if let Some(ties) = self.ties([before, after]) {
+            return ties.comparison([before, after].map(|address| self.function(address)));
+        }
         let function = self.function(before);
         let is_matched = before.0 == Pane::Test && function.origin != Origin::Code && after.0 == Pane::Output;
         let matches = self.matching().filter(|_| is_matched).into_iter().flat_map(|matching| {

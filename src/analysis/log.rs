@@ -1,5 +1,6 @@
 //! A failure log joined to its tests: which test is whose, which call failed, and the log's verdicts on the texts.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::placement::is_mostly_in;
@@ -8,6 +9,7 @@ use crate::diagnose;
 use crate::lit::{self, CallId, Failure, GivenTest, Tie};
 use crate::test_file::TestFile;
 use crate::text::Place;
+use crate::triage::{self, Cause, Diagnosis};
 
 const INPUT_NAME: &str = "from the log";
 
@@ -19,6 +21,7 @@ pub struct Log {
     pub text: String,
     /// Never empty.
     pub failures: Vec<Rc<Failure>>,
+    causes: OnceCell<Vec<Cause>>,
 }
 
 /// One failure, with the version of its test that the log's line numbers are tried on.
@@ -41,7 +44,12 @@ impl Log {
     /// `None` for a text that names no failure.
     pub fn read(text: &str) -> Option<Log> {
         let failures: Vec<_> = lit::read_log(text).into_iter().map(Rc::new).collect();
-        (!failures.is_empty()).then(|| Log { text: text.to_owned(), failures })
+        (!failures.is_empty()).then(|| Log { text: text.to_owned(), failures, causes: OnceCell::new() })
+    }
+
+    /// Across the failures, as far as the log shows them.
+    pub fn causes(&self) -> &[Cause] {
+        self.causes.get_or_init(|| triage::causes(&self.failures.iter().map(|it| Diagnosis::of_quoted(it)).collect::<Vec<_>>()))
     }
 
     /// The failure that is most surely this test's, if it is at least so sure. Of equals, the first from `start` on.

@@ -23,6 +23,7 @@ use crate::cfg::FunctionView;
 use crate::filecheck::{Directives, Verdict};
 use crate::ir::{self, Function, FunctionId, Module};
 use crate::lit::{self, ExpectedFailure};
+use crate::review::Review;
 use crate::text::{Place, Span};
 pub use catalog::{Catalog, Entry, GraphKey, Version};
 pub use check::Check;
@@ -49,6 +50,8 @@ pub enum Verdicts {
     Log(LoggedRun),
     /// The output is not known to be that of any call.
     None,
+    /// There is no output: the second text is a later version of the first.
+    Versions,
 }
 
 pub struct Analysis {
@@ -69,6 +72,8 @@ struct Known {
     catalog: OnceCell<Catalog>,
     problems: OnceCell<Vec<Problem>>,
     under_mlir: OnceCell<Option<(String, Verdict)>>,
+    review: OnceCell<Review>,
+    ties: links::LastTies,
     variables: links::Variables,
     followed: OnceCell<Option<Rc<Module>>>,
 }
@@ -120,6 +125,15 @@ impl Analysis {
         if let Verdicts::Log(logged) = &self.verdicts { Some(logged) } else { None }
     }
 
+    pub fn is_pair(&self) -> bool {
+        matches!(self.verdicts, Verdicts::Versions)
+    }
+
+    /// One file: what differs between two versions or, between a test and its output, in the code.
+    pub fn review(&self) -> &Review {
+        self.known.review.get_or_init(|| Review::of_files([&self.test, &self.output], self.is_pair()))
+    }
+
     /// Whether a text is only the lines that a log quotes.
     pub fn is_excerpt(&self, pane: Pane) -> bool {
         self.logged().is_some_and(|logged| logged.is_excerpt(pane))
@@ -137,7 +151,7 @@ impl Analysis {
             Verdicts::Matcher if self.output.exists() && self.has_checks() => {
                 Matching::run(&self.test, &self.check, &self.output)
             }
-            Verdicts::Matcher | Verdicts::None => None,
+            Verdicts::Matcher | Verdicts::None | Verdicts::Versions => None,
         });
         matching.as_ref()
     }
@@ -161,12 +175,12 @@ impl Analysis {
     }
 
     pub fn catalog(&self) -> &Catalog {
-        self.known.catalog.get_or_init(|| Catalog::new(self.module(Pane::Test), self.module(Pane::Output), &self.check))
+        self.known.catalog.get_or_init(|| Catalog::new(self.module(Pane::Test), self.module(Pane::Output), &self.check, self.is_pair()))
     }
 
     /// Why the test fails, what it misses, and what was not understood, in that order.
     pub fn problems(&self) -> &[Problem] {
-        self.known.problems.get_or_init(|| problems::gather(self))
+        self.known.problems.get_or_init(|| if self.is_pair() { Vec::new() } else { problems::gather(self) })
     }
 
     fn has_checks(&self) -> bool {

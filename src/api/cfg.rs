@@ -34,6 +34,8 @@ pub struct Graph {
     pub line: u32,
     /// In the text's order, the entry first. Blocks are referred to by their index here.
     pub blocks: Vec<Block>,
+    /// The blocks of each cycle that has more than one way in.
+    pub irreducible_cycles: Vec<Vec<usize>>,
 }
 
 /// Where a graph comes from.
@@ -149,7 +151,12 @@ fn graph(source: &Source, function: ir::Function) -> Graph {
         ir::Origin::Checks { prefix } => (GraphOrigin::Checks, Some(prefix)),
     };
     let line = source.line_at(function.span.start).number;
+    let mut cycles = std::collections::BTreeMap::<_, Vec<usize>>::new();
+    for id in function.blocks.indices() {
+        analysis.irreducible_cycle(id).into_iter().for_each(|first| cycles.entry(first).or_default().push(id.index()));
+    }
     Graph {
+        irreducible_cycles: cycles.into_values().collect(),
         name: function.name,
         origin,
         prefix,

@@ -93,7 +93,7 @@ pub struct Unrepaired {
 ///
 /// let test = b"; CHECK: [[X:%.*]] = load i8\n; CHECK-NEXT: ret i8 0\n";
 /// let report = fix(test, "t.ll", Evidence::Output(b"%v = load i8, ptr @g\nret i8 %v\n", &[]), &Accept::All)?;
-/// assert_eq!((report.edits[0].text.as_str(), report.passes), ("[[X]]", true));
+/// assert_eq!((report.edits[0].text.trim_end(), report.passes), ("[[X]]", true));
 /// assert_eq!(report.repairs[0].grade, Grade::Substantive);
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```

@@ -59,6 +59,8 @@ pub struct Fix {
     pub title: String,
     /// In order, and apart from each other.
     pub edits: Vec<Edit>,
+    /// Whether it wakes or tightens a check, so that a test that passed may then fail.
+    pub may_fail_test: bool,
 }
 
 /// One replacement.
@@ -106,8 +108,18 @@ pub fn lint_in(suite: &Suite, text: &str, file: &str, prefixes: &[String]) -> Re
             rule: found.code.rule().unwrap_or("limit").into(),
             severity: if found.severity == text::Severity::Note { Severity::Note } else { Severity::Warning },
             message: found.message,
-            fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() }),
+            fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect(), may_fail_test: diagnose::may_fail_test(found.code) }),
         }
     };
     Ok(LintReport { findings: found.into_iter().map(finding).collect() })
+}
+
+/// The names that findings have as their `rule`.
+pub fn lint_rules() -> Vec<&'static str> {
+    diagnose::rule_names()
+}
+
+/// Whether a file has anything for lit, or for rustc's harness, to run.
+pub fn is_test(bytes: &[u8]) -> bool {
+    crate::tree::has_commands(bytes)
 }

@@ -7,6 +7,8 @@
 //! | [`fix`] | [`FixReport`] | `phiscope fix --json` |
 //! | [`strength`] | [`StrengthReport`] | `phiscope strength --json` |
 //! | [`tighten`], [`draft`] | [`DraftReport`] | `phiscope tighten --json`, `phiscope draft --json` |
+//! | [`compare()`], [`compare_files`], [`compare_diff`] | [`CompareReport`] | `phiscope compare --json` |
+//! | [`passes()`] | [`PassesReport`] | `phiscope passes --json` |
 //! | [`log`] | [`LogReport`] | `phiscope log --json` |
 //! | [`triage()`], of a [`Recording`] | [`TriageReport`] | `phiscope run --json`, `phiscope triage --json` |
 //! | [`calls`] | [`CallsReport`] | `phiscope calls --json` |
@@ -14,6 +16,7 @@
 //! | [`cfg()`] | [`CfgReport`] | `phiscope cfg --json` |
 //! | [`svg`], [`dot`] | a drawing | `phiscope cfg --svg`, `--dot` |
 //! | [`search`] | [`SearchReport`] | `phiscope search --json` |
+//! | [`Searcher`] | [`Hit`]s, a file at a time | `phiscope search` on a folder |
 //! | [`listing`] | [`Listing`] | `phiscope search` |
 //! | [`link`], [`link_in`] | an address | `phiscope view` |
 //!
@@ -40,6 +43,7 @@
 mod calls;
 mod cfg;
 mod check;
+mod compare;
 mod draft;
 mod drawing;
 mod error;
@@ -49,14 +53,20 @@ mod link;
 mod lint;
 mod location;
 mod log;
+mod passes;
 mod recording;
 mod search;
 mod span;
 mod strength;
 mod suite;
+mod tree;
 #[cfg(test)]
 mod typescript;
 
+pub use crate::compare::{ChangeKind as LineChange, HiddenKind, Subject};
+pub use crate::review::PassEffect;
+pub use passes::{FailingDirective, FunctionPasses, Pass, PassEvent, PassesReport, PassesRequest, passes};
+pub use compare::{ChangeCause, ChangedLine, CompareReport, ComparedFile, HiddenLine, LinePair, Weakening, compare, compare_diff, compare_files, diff_paths, write_diff};
 pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
 pub use crate::lit::FailureKind;
@@ -72,11 +82,12 @@ pub use error::Error;
 pub use explain::{ExplainReport, Mismatch, MismatchGroup, explain};
 pub use fix::{Accept, Evidence, FixReport, Repair, Unrepaired, fix};
 pub use link::{link, link_in};
-pub use lint::{Edit, Finding, Fix, LintReport, Severity, lint, lint_in};
+pub use lint::{Edit, Finding, Fix, LintReport, Severity, is_test, lint, lint_in, lint_rules};
 pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, TestVersion, log, log_with_test};
 pub use recording::{Cause, DiagnosedTest, RecordedFix, RecordedTest, Recording, TriageReport, triage};
-pub use search::{Hit, Listing, SearchReport, listing, search};
+pub use search::{Hit, Listing, SearchReport, listing, listing_in, search, search_in};
+pub use tree::Searcher;
 pub use span::Span;
 pub use strength::{StrengthReport, UnnoticedChange, WeakSpot, strength};
 pub use suite::Suite;

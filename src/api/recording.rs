@@ -35,6 +35,7 @@ pub struct RecordedTest<'a>(lit::RecordedTest<'a>);
 
 /// A test, and why it fails if it does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct DiagnosedTest {
     /// lit's name for it.
@@ -51,6 +52,7 @@ pub struct DiagnosedTest {
 
 /// The causes across the tests of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TriageReport {
     /// Every test that was diagnosed.

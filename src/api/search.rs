@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::error::{admit_test, within_limits};
+use super::error::admit_test;
 use super::{Error, Span};
-use crate::search::{self as engine, MAX_HITS, Query};
+use crate::search::{self as engine, Query};
 use crate::test_file::TestFile;
 use crate::text::Line;
 
@@ -51,41 +51,41 @@ pub struct Listing {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn search(query: &str, text: &str) -> Result<SearchReport, Error> {
-    let Found { parsed, test, lines } = find(query, text)?;
-    let mut marks = engine::marks(&parsed, &test, &lines).into_iter().peekable();
+    search_in(query, text, "", false)
+}
+
+/// As [`search`], for a file whose path `path:` sees. `ignores_case` is for `refs:`, `defs:` and `line:`.
+pub fn search_in(query: &str, text: &str, file: &str, ignores_case: bool) -> Result<SearchReport, Error> {
+    let (parsed, test) = (parse(query, ignores_case)?, admit_test(file, text)?);
+    let lines = engine::search_within_limits(&parsed, &test).map_err(Error::new)?;
+    Ok(SearchReport { query: query.into(), hits: hits(&parsed, &test, &lines) })
+}
+
+/// Finds the same lines as [`search`], and gives them as a listing that can itself be searched and drawn.
+pub fn listing(query: &str, text: &str) -> Result<Listing, Error> {
+    listing_in(query, text, "", false)
+}
+
+/// As [`listing`], with what [`search_in`] takes.
+pub fn listing_in(query: &str, text: &str, file: &str, ignores_case: bool) -> Result<Listing, Error> {
+    let (parsed, test) = (parse(query, ignores_case)?, admit_test(file, text)?);
+    let lines = engine::search_within_limits(&parsed, &test).map_err(Error::new)?;
+    Ok(Listing { count: lines.len(), text: engine::listing(query, &test.source, &lines) })
+}
+
+pub(super) fn parse(query: &str, ignores_case: bool) -> Result<Query, Error> {
+    if ignores_case { Query::parse_ignoring_case(query) } else { Query::parse(query) }.map_err(|problem| {
+        let column = query[..problem.span().range().start].chars().count() + 1;
+        Error::new(format!("column {column} of the query: {}", problem.message))
+    })
+}
+
+pub(super) fn hits(query: &Query, test: &TestFile, lines: &[Line]) -> Vec<Hit> {
+    let mut marks = engine::marks(query, test, lines).into_iter().peekable();
     let hit = |line: &Line| {
         let on_line = std::iter::from_fn(|| marks.next_if(|mark| mark.start < line.span.end));
         let matches = on_line.map(|mark| Span::on_line(line.number, mark)).collect();
         Hit { line: line.number, text: engine::shown(&test.source, *line).into_owned(), matches }
     };
-    Ok(SearchReport { query: query.into(), hits: lines.iter().map(hit).collect() })
-}
-
-/// Finds the same lines as [`search`], and gives them as a listing that can itself be searched and drawn.
-pub fn listing(query: &str, text: &str) -> Result<Listing, Error> {
-    let Found { test, lines, .. } = find(query, text)?;
-    Ok(Listing { count: lines.len(), text: engine::listing(query, &test.source, &lines) })
-}
-
-struct Found<'a> {
-    parsed: Query,
-    test: TestFile<'a>,
-    lines: Vec<Line>,
-}
-
-fn find<'a>(query: &str, text: &'a str) -> Result<Found<'a>, Error> {
-    let parsed = Query::parse(query).map_err(|problem| {
-        let column = query[..problem.span().range().start].chars().count() + 1;
-        Error::new(format!("column {column} of the query: {}", problem.message))
-    })?;
-    let test = admit_test("", text)?;
-    if parsed.needs_module() {
-        within_limits(test.module())?;
-    }
-    parsed.check_cost(&test.source).map_err(|limit| Error::new(limit.message))?;
-    let lines = engine::search(&parsed, &test);
-    if lines.len() > MAX_HITS {
-        return Err(Error::new(format!("the query matches more than the limit of {MAX_HITS} lines")));
-    }
-    Ok(Found { parsed, test, lines })
+    lines.iter().map(hit).collect()
 }

@@ -13,6 +13,9 @@ pub struct Suite {
     files: Vec<(String, String)>,
     /// The folder from `mlir/test` on, where that is all that shows the suite. Otherwise empty.
     folder_in_mlir: String,
+    selection: lit::Selection,
+    /// The folder from the suite's root on, with its last `/`.
+    folder: String,
 }
 
 impl Suite {
@@ -51,7 +54,16 @@ impl Suite {
         let from_top = |path: &Path| Some(path.strip_prefix(top).ok()?.to_string_lossy().replace('\\', "/"));
         let files: Vec<_> = found.into_iter().filter_map(|(path, text)| Some((from_top(&path)?, text))).collect();
         let folder_in_mlir = mlir.and_then(|_| from_top(folder)).map(|path| path + "/").unwrap_or_default();
-        Suite { read: read_all(&files, &folder_in_mlir), files, folder_in_mlir }
+        let mut from_root: Vec<_> = files.iter().collect();
+        from_root.sort_by_key(|(path, _)| (path.matches('/').count(), path.contains("lit.local")));
+        let selection = lit::Selection::read(from_root.into_iter().map(|(_, text)| text.as_str()));
+        let folder = from_top(folder).unwrap_or_default() + "/";
+        Suite { read: read_all(&files, &folder_in_mlir), selection, folder, files, folder_in_mlir }
+    }
+
+    /// Whether the suite's suffixes and exclusions let lit take a file of this name in the folder.
+    pub fn takes(&self, name: &str) -> bool {
+        self.selection.takes(&format!("{}{name}", self.folder))
     }
 
     /// The paths and texts that a link must hold. A link may be passed on, and a site's settings are full of

@@ -58,6 +58,10 @@ fn the_committed_types_are_those_of_the_reports() {
     declarations.visit::<CfgReport>();
     declarations.visit::<SearchReport>();
     declarations.visit::<LintReport>();
+    declarations.visit::<super::TriageReport>();
+    declarations.visit::<LogReport>();
+    declarations.visit::<super::CompareReport>();
+    declarations.visit::<super::PassesReport>();
     let body = tidied(&declarations.0.into_values().collect::<Vec<_>>().join("\n"));
     let generated = format!("// Generated from src/api by `{COMMAND}`.\n\n{body}");
     if env::var_os("UPDATE_TYPES").is_some() {

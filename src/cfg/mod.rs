@@ -11,7 +11,7 @@ mod view;
 mod walk;
 
 pub use analysis::Analysis;
-pub use compare::{Change, Changes, Comparison, DirectiveMatch, compare};
+pub use compare::{Change, Changes, Comparison, Counterpart, DirectiveMatch, Pairing, compare, key};
 pub use loops::{Loop, LoopId};
 pub use view::FunctionView;
 pub use walk::{Adjacency, Walk};

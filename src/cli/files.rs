@@ -15,12 +15,19 @@ const MIN_MAPPED_BYTES: u64 = 4 << 20;
 
 /// Reads a file, or standard input for `-`. One past the size limit is refused before it is read whole.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let bytes = if path == Path::new("-") {
-        read_within_limit(io::stdin().lock(), 0)
+    let mut bytes = Vec::new();
+    read_into(path, &mut bytes).map(|()| bytes)
+}
+
+/// As [`read`], into memory that has served before.
+pub fn read_into(path: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
+    bytes.clear();
+    let read = if path == Path::new("-") {
+        read_within_limit(io::stdin().lock(), 0, bytes)
     } else {
-        File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len()))
+        File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len(), bytes))
     };
-    bytes.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+    read.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
 }
 
 /// As [`read`], but maps a large file into memory: copying one takes longer than searching it.
@@ -34,13 +41,12 @@ pub fn read_or_map(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
     })
 }
 
-fn read_within_limit(reader: impl Read, stated_size: u64) -> io::Result<Vec<u8>> {
+fn read_within_limit(reader: impl Read, stated_size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
     let limit = MAX_BYTES as u64;
-    let mut bytes = Vec::new();
     if stated_size <= limit {
         bytes.reserve_exact(stated_size as usize);
-        if reader.take(limit + 1).read_to_end(&mut bytes)? <= MAX_BYTES {
-            return Ok(bytes);
+        if reader.take(limit + 1).read_to_end(bytes)? <= MAX_BYTES {
+            return Ok(());
         }
     }
     Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {} MiB", limit >> 20)))

@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
         rows: report.failures.iter().map(row).collect(),
         causes: &report.causes,
     };
-    arguments.outputs.write(&table)?;
+    arguments.outputs.write(&table, ("log", &log))?;
     if arguments.json {
         files::print_json(&report)?;
     } else if report.failures.is_empty() {

@@ -3,6 +3,7 @@
 mod calls;
 mod cfg;
 mod check;
+mod compare;
 mod completions;
 mod draft;
 mod excerpt;
@@ -10,8 +11,11 @@ mod explain;
 mod files;
 mod fix;
 mod fix_run;
+mod git;
 mod lint;
 mod log;
+mod page;
+mod passes;
 mod patch;
 mod recordings;
 mod response;
@@ -23,6 +27,7 @@ mod table;
 mod terminal;
 mod triage;
 mod view;
+mod walk;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -37,6 +42,7 @@ Examples:
   opt -S -passes=licm test.ll | phiscope view test.ll -     See a test beside its output
   opt -S -passes=licm test.ll | phiscope explain test.ll    Say why it fails
   opt -S -passes=licm test.ll | phiscope fix test.ll        Repair it
+  git show | phiscope compare -                             Review a change
   phiscope cfg test.ll --svg > graph.svg                    Draw a function
 
 `phiscope COMMAND --help` has more on each.";
@@ -58,6 +64,8 @@ enum Command {
     Strength(strength::Arguments),
     Tighten(draft::TightenArguments),
     Draft(draft::DraftArguments),
+    Compare(compare::Arguments),
+    Passes(passes::Arguments),
     Run(run::Arguments),
     Triage(triage::Arguments),
     Log(log::Arguments),
@@ -75,6 +83,10 @@ fn main() -> ExitCode {
         Some("check" | "explain" | "fix" | "strength" | "tighten" | "draft") if asks_for_help(&words) => {
             _ = words.splice(2.., ["--help".into()])
         }
+        Some("search") if words.len() > 3 => match search::sorted_words(&words[2..]) {
+            Ok(sorted) => _ = words.splice(2.., sorted),
+            Err(fault) => return exit_code(Err(fault.into())),
+        },
         Some("record-call") => return exit_code(run::call::run(&words[2..])),
         _ => {}
     }
@@ -86,6 +98,8 @@ fn main() -> ExitCode {
         Command::Strength(arguments) => strength::run(arguments),
         Command::Tighten(arguments) => draft::tighten(arguments),
         Command::Draft(arguments) => draft::draft(arguments),
+        Command::Compare(arguments) => compare::run(arguments),
+        Command::Passes(arguments) => passes::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         Command::Triage(arguments) => triage::run(arguments),
         Command::Log(arguments) => log::run(arguments),

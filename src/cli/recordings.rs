@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 512 << 20;
 
 pub struct Recordings {
     pub paths: Vec<PathBuf>,
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 impl Recordings {

@@ -8,7 +8,7 @@ use phiscope::api::Suite;
 use crate::files;
 
 // Reads the settings once for each folder. clap would print a doc comment as the subcommand's own.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Suites {
     /// Take no flags from the lit suite around a test
     #[arg(long)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use phiscope::api::{Cause, FailureKind};
 
+use crate::page::Page;
 use crate::terminal::visible;
 
 /// How many causes of each part are shown without `--all`, and how many tests of each are named in Markdown.
@@ -22,6 +23,9 @@ pub struct Outputs {
     /// Append the table to this file as Markdown, such as $GITHUB_STEP_SUMMARY
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
+    /// Write the page, with all of this open in it, as one file that needs no network
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write an annotation for each failed test to standard error, as GitHub Actions reads them
     #[arg(long)]
     github: bool,
@@ -41,8 +45,14 @@ pub struct Row<'a> {
 }
 
 impl Outputs {
-    /// Writes those that go elsewhere than to standard output.
-    pub fn write(&self, table: &Table) -> io::Result<()> {
+    /// Fails where a report is asked for and cannot be made, so that no one learns it after a long run.
+    pub fn check(&self) -> io::Result<()> {
+        self.html.iter().try_for_each(|_| Page::required().map(drop))
+    }
+
+    /// Writes those that go elsewhere than to standard output. `source` is the recording or the log, with its name.
+    pub fn write(&self, table: &Table, source: (&str, &[u8])) -> io::Result<()> {
+        self.html.iter().try_for_each(|path| Page::required()?.write_report(path, source.0, source.1))?;
         if let Some(path) = &self.markdown {
             let file = OpenOptions::new().create(true).append(true).open(path);
             let file = file.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))?;
@@ -105,16 +115,19 @@ impl Table<'_> {
         for cause in self.causes {
             cause.tests.iter().for_each(|&at| titles[at].push(cause.title.as_str()));
         }
-        let data = |text: &str| visible(text).replace('%', "%25");
-        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
         for (row, titles) in self.rows.iter().zip(titles).filter(|(_, titles)| !titles.is_empty()) {
-            let line = row.line.map(|line| format!(",line={line}")).unwrap_or_default();
             let more = if titles.len() > CAUSES_NAMED { "; and more" } else { "" };
-            let message = data(&titles[..titles.len().min(CAUSES_NAMED)].join("; "));
-            let annotation =
-                format!("::error file={}{line},title={}::{message}{more}\n", property(row.path), property(row.name));
-            out.write_all(annotation.as_bytes())?;
+            let message = titles[..titles.len().min(CAUSES_NAMED)].join("; ") + more;
+            out.write_all(annotation("error", row.path, row.line, row.name, &message).as_bytes())?;
         }
         Ok(())
     }
+}
+
+/// A line that GitHub Actions reads. `kind` is `error`, `warning` or `notice`.
+pub fn annotation(kind: &str, path: &str, line: Option<u32>, title: &str, message: &str) -> String {
+    let data = |text: &str| visible(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let line = line.map(|line| format!(",line={line}")).unwrap_or_default();
+    format!("::{kind} file={}{line},title={}::{}\n", property(path), property(title), data(message))
 }

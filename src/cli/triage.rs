@@ -69,7 +69,7 @@ pub fn print(recordings: &Recordings, tests: &[RecordedTest], outputs: &Outputs,
     let heading = format!("{failed} of {} tests failed.", tests.len());
     let rows = report.tests.iter().map(|test| Row { name: &test.name, path: &test.path, line: test.line }).collect();
     let table = Table { heading, rows, causes: &report.causes };
-    outputs.write(&table)?;
+    outputs.write(&table, ("recording", &recordings.bytes))?;
     let names: Vec<String> = recordings.paths.iter().map(|path| visible(&path.display().to_string())).collect();
     if json {
         return files::print_json(&report);

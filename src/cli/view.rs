@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use phiscope::api;
 
 use crate::files;
+use crate::page::Page;
 use crate::suite::Suites;
 
 /// Where `make serve` puts the page.
@@ -18,24 +19,27 @@ const MAX_ARGUMENT_BYTES: usize = if cfg!(windows) { 2_000 } else { 100_000 };
 const MAX_ADDRESS_BYTES: usize = 1 << 20;
 
 const MORE_HELP: &str = "\
-The link holds the files themselves, in the part that a browser never sends. It is printed, and on a
-terminal it is also opened, in the program that BROWSER names or else in your usual browser.
+A phiscope that `make install` built carries the page, and writes one HTML file with your files in it. Any other, or one
+that is given the page's address, makes a link that holds the files, in the part that a browser never sends. The address
+is printed, and on a terminal it is also opened, in the program that BROWSER names or else in your usual browser.
 
 Examples:
   phiscope view test.ll
   opt -S -passes=licm test.ll | phiscope view test.ll -
   phiscope view test.ll test.out -- --check-prefix=FAST
   phiscope view failure.log test.ll
+  phiscope view upgrade.run
+  git show | phiscope view -
 
 Exit status: 0, or 2 if a file or a flag cannot be used.";
 
-/// Open a test, and a tool's output beside it, in the page
+/// Open a test and its output, a log, a recording, a diff or a dump in the page
 #[derive(clap::Args)]
 #[command(after_help = MORE_HELP)]
 pub struct Arguments {
-    /// A test, some IR or a failure log; `-` is standard input
+    /// A test, some IR, a failure log, a recording, a diff or a dump of passes; `-` is standard input
     test: PathBuf,
-    /// What the tool printed, or the test that the log is about; `-` is standard input
+    /// What the tool printed, a later version of the test, or the test that the first file is about; `-` is standard input
     output: Option<PathBuf>,
     /// FileCheck's flags. Without them, the RUN line that suits the output best is chosen
     #[arg(last = true)]
@@ -43,8 +47,8 @@ pub struct Arguments {
     #[command(flatten)]
     suites: Suites,
     /// The address of the page
-    #[arg(long, value_name = "URL", env = "PHISCOPE_URL", default_value = LOCAL_PAGE, value_parser = page_address)]
-    base_url: String,
+    #[arg(long, value_name = "URL", env = "PHISCOPE_URL", value_parser = page_address)]
+    base_url: Option<String>,
     /// Only print the link, even on a terminal
     #[arg(long)]
     no_open: bool,
@@ -58,17 +62,27 @@ pub fn run(mut arguments: Arguments) -> crate::Outcome {
     let (test, output) = (read(&arguments.test)?, arguments.output.as_deref().map(read).transpose()?);
     let output = output.as_ref().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
     let suite = arguments.suites.of(&arguments.test);
-    let link = api::link_in(suite, &arguments.base_url, (&test.0, &test.1), output, &arguments.flags)?;
+    let page = if arguments.base_url.is_none() { Page::find()? } else { None };
+    let base = arguments.base_url.as_deref().unwrap_or(if page.is_some() { "" } else { LOCAL_PAGE });
+    let link = api::link_in(suite, base, (&test.0, &test.1), output, &arguments.flags)?;
 
     let opens = io::stdout().is_terminal() && !arguments.no_open;
-    if link.len() > MAX_ADDRESS_BYTES {
-        let size = link.len();
-        return Err(format!("a link of {size} characters is too long for a browser; open the files in the page").into());
-    }
-    let address = if opens && link.len() > MAX_ARGUMENT_BYTES { forwarding_file(&link)? } else { link };
+    let address = match page {
+        Some(page) => temporary_file(&page.html(&link))?,
+        None if link.len() > MAX_ADDRESS_BYTES => {
+            let advice = "open the files in the page, or use a phiscope that `make install` built";
+            return Err(format!("a link of {} characters is too long for a browser; {advice}", link.len()).into());
+        }
+        None if opens && link.len() > MAX_ARGUMENT_BYTES => {
+            let link = link.replace('&', "&amp;");
+            temporary_file(&format!(r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={link}">"#))?
+        }
+        None => link,
+    };
     files::print(|out| writeln!(out, "{address}"))?;
-    if arguments.base_url == LOCAL_PAGE {
-        eprintln!("This needs `make serve` running. For a page elsewhere, set PHISCOPE_URL or pass --base-url.");
+    if base == LOCAL_PAGE {
+        eprintln!("This needs `make serve` running. `make install` builds a phiscope that carries the page and needs nothing.");
+        eprintln!("For a page elsewhere, set PHISCOPE_URL or pass --base-url.");
     }
     if opens && open_in_browser(&address).is_err() {
         eprintln!("No browser could be started. Open the link by hand, or set BROWSER.");
@@ -98,11 +112,10 @@ fn shared_name(path: &Path) -> String {
     path.file_name().filter(|name| *name != "-").map_or("stdin".into(), |name| name.to_string_lossy().into_owned())
 }
 
-/// Writes a page that leads on to `link`, and gives its path. The browser reads it after this process
-/// has ended, so it is left for the system to clear away.
-fn forwarding_file(link: &str) -> io::Result<String> {
+/// Gives the path of a page that only this user can read. The browser reads it after this process has ended, so it is
+/// left for the system to clear away.
+fn temporary_file(html: &str) -> io::Result<String> {
     let (mut file, path) = tempfile::Builder::new().prefix("phiscope-").suffix(".html").tempfile()?.keep()?;
-    let link = link.replace('&', "&amp;");
-    write!(file, r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={link}">"#)?;
+    file.write_all(html.as_bytes())?;
     Ok(path.display().to_string())
 }

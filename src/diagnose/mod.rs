@@ -7,6 +7,8 @@ mod lint;
 pub use explain::engine;
 pub use explain::{
     Cause, Change, Explanation, Fate, Group, Mismatch, MismatchKind, Topic, explain, explain_logged,
-    explain_logged_errors, explain_recorded,
+    explain_logged_errors,
 };
-pub use lint::{Rule, generator, lint};
+pub use lint::{generator, lint, may_fail_test, rule_names};
+#[cfg(any(fuzzing, test))]
+pub use explain::explain_recorded;

@@ -22,7 +22,8 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(graph: &Graph) -> Result<Layers, String> {
+    /// `floors` has the highest layer that each node may have, or is empty.
+    pub fn new(graph: &Graph, floors: &[usize]) -> Result<Layers, String> {
         if graph.frames.iter().any(|frame| frame.depth > MAX_LOOP_DEPTH) {
             return Err(too_large(&format!("loops nested more than {MAX_LOOP_DEPTH} deep")));
         }
@@ -32,7 +33,8 @@ impl Layers {
         let below = Adjacency::new(all.len(), arcs.iter().copied());
         let bottom_up = Walk::new(&below, &all).postorder;
 
-        let mut of = vec![0; all.len()];
+        let mut of = floors.to_vec();
+        of.resize(all.len(), 0);
         for &upper in bottom_up.iter().rev() {
             for &lower in below.of(upper) {
                 of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));
@@ -65,7 +67,7 @@ impl Layers {
 }
 
 /// What must lie above what. The end of each frame is numbered after the nodes.
-fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
+pub fn arcs(graph: &Graph) -> Vec<(usize, usize)> {
     let end = |frame: FrameId| graph.nodes.len() + frame.index();
     let mut arcs = Vec::new();
     for wire in graph.wires.iter().filter(|wire| wire.from != wire.to) {

@@ -41,7 +41,8 @@ pub enum MarkKind {
 
 impl MarkKind {
     /// In painting order.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
+        Self::Change(Change::Moved),
         Self::Change(Change::Changed),
         Self::Change(Change::Added),
         Self::Change(Change::Removed),
@@ -155,6 +156,7 @@ impl Mark {
             Some(Change::Added) => ("g-sign g-plus", "+"),
             Some(Change::Removed) => ("g-sign g-minus", "−"),
             Some(Change::Changed) => ("g-sign g-tilde", "~"),
+            Some(Change::Moved) => ("g-sign g-tilde", "↕"),
             None => return None,
         })
     }

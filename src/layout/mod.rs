@@ -20,6 +20,7 @@ mod edges;
 mod geometry;
 mod graph;
 mod layers;
+mod level;
 mod marks;
 mod markup;
 mod order;

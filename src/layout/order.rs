@@ -31,15 +31,19 @@ pub struct Order {
     pub lane_of: IndexVec<WireId, WireId>,
     /// For each wire, whether it reaches its target without crossing anything.
     pub direct: IndexVec<WireId, bool>,
+    /// For each node, whether its wires are in the mirror image of their usual order.
+    pub mirrored: IndexVec<NodeId, bool>,
 }
 
 impl Order {
-    pub fn new(graph: &Graph, layers: &Layers) -> Result<Order, String> {
+    /// `given` says of some nodes whether they are mirrored, as their like in another picture is.
+    pub fn new(graph: &Graph, layers: &Layers, given: &[Option<bool>]) -> Result<Order, String> {
         let mut sweep = Sweep::new(graph, layers);
+        sweep.mirrored.iter_mut().zip(given).for_each(|(mirrored, given)| *mirrored = *given == Some(true));
         let mut right_of = vec![None; Slot::count(graph)];
         let (mut row, mut slots) = (Vec::new(), 0);
         for layer in 0..layers.count() {
-            sweep.choose_mirrors(&row, layer);
+            sweep.choose_mirrors(&row, layer, given);
             row = sweep.next_row(&row, layer).0;
             for pair in row.windows(2) {
                 if right_of[pair[0].index(graph)].replace(pair[1]) != Some(pair[1]) {
@@ -52,7 +56,7 @@ impl Order {
                 return Err(too_large("too many long edges side by side"));
             }
         }
-        Ok(sweep.order)
+        Ok(Order { mirrored: sweep.mirrored, ..sweep.order })
     }
 }
 
@@ -110,10 +114,11 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn choose_mirrors(&mut self, row: &[Slot], layer: usize) {
+    fn choose_mirrors(&mut self, row: &[Slot], layer: usize, given: &[Option<bool>]) {
         let graph = self.graph;
         let mut fewest = None;
-        for node in nodes_in(row).filter(|&node| row.len() <= LONGEST_ROW_TRIED && graph.downward(node).count() > 1) {
+        let is_open = |node: NodeId| graph.downward(node).count() > 1 && given.get(node.index()).is_none_or(Option::is_none);
+        for node in nodes_in(row).filter(|&node| row.len() <= LONGEST_ROW_TRIED && is_open(node)) {
             let unmirrored = *fewest.get_or_insert_with(|| self.crossings_ahead(row, layer, usize::MAX));
             self.mirrored[node] = true;
             let mirrored = self.crossings_ahead(row, layer, unmirrored);

@@ -12,8 +12,8 @@ use super::marks::text_of;
 use super::order::Order;
 use super::part::Part;
 use super::roles::Roles;
-use super::routes::{Placement, route};
-use super::too_large;
+use super::routes::{Placement, Plan, route};
+use super::{level, too_large};
 use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{BlockId, EdgeId, Function};
 use crate::text::Span;
@@ -41,18 +41,37 @@ pub struct Picture {
 impl Picture {
     /// Fails past the limits of a drawing.
     pub fn new(view: FunctionView, analysis: &Analysis, focus: &Focus) -> Result<Picture, String> {
-        let function = view.graph();
-        let graph = Graph::new(function, analysis, focus);
-        check_size(function, &graph)?;
-        let layers = Layers::new(&graph)?;
-        let order = Order::new(&graph, &layers)?;
-        let roles = Roles::all(view, analysis);
-        let cards = cards(view, &graph, &roles)?;
-        let sizes = cards.iter().map(|card| card.size).collect();
-        let placement = route(&graph, &layers, &order, &sizes)?;
-        let is_back_edge = function.edges.iter().map(|edge| analysis.is_back_edge(edge)).collect();
-        let texts = function.blocks.iter().map(text_of).collect();
-        Ok(Picture { graph, placement, cards, roles, texts, is_back_edge, tokens: OnceCell::new() })
+        Ok(Picture::side_by_side(&[(view, analysis, focus)], &[])?.remove(0))
+    }
+
+    /// One picture, or two in which each of `pairs` of blocks is level, and has its edges in the same order.
+    pub fn side_by_side(sides: &[(FunctionView, &Analysis, &Focus)], pairs: &[[BlockId; 2]]) -> Result<Vec<Picture>, String> {
+        let graphs: Vec<Graph> = sides.iter().map(|(view, analysis, focus)| Graph::new(view.graph(), analysis, focus)).collect();
+        sides.iter().zip(&graphs).try_for_each(|(side, graph)| check_size(side.0.graph(), graph))?;
+        let node = |own: usize, block: BlockId| graphs[own].node_of[block].filter(|&node| graphs[own].nodes[node].block == block);
+        let pairs: Vec<_> = pairs.iter().filter_map(|pair| Some([node(0, pair[0])?, node(1, pair[1])?])).collect();
+        let floors = if let [one, other] = &graphs[..] { level::floors([one, other], &pairs) } else { Default::default() };
+        let (mut plans, mut contents): (Vec<Plan>, _) = (Vec::new(), Vec::new());
+        for ((graph, &(view, analysis, _)), floors) in graphs.into_iter().zip(sides).zip(floors) {
+            let mut mirrored = vec![None; graph.nodes.len()];
+            for (first, pair) in plans.first().into_iter().flat_map(|first| pairs.iter().map(move |pair| (first, pair))) {
+                let is_alike = first.graph.downward(pair[0]).count() == graph.downward(pair[1]).count();
+                mirrored[pair[1].index()] = is_alike.then(|| first.order.mirrored[pair[0]]);
+            }
+            let layers = Layers::new(&graph, &floors.raw)?;
+            let order = Order::new(&graph, &layers, &mirrored)?;
+            let roles = Roles::all(view, analysis);
+            let cards = cards(view, &graph, &roles)?;
+            plans.push(Plan { graph, layers, order, sizes: cards.iter().map(|card| card.size).collect() });
+            contents.push((view.graph(), analysis, cards, roles));
+        }
+        let placed = route(&plans)?.into_iter().zip(plans).zip(contents);
+        let pictures = placed.map(|((placement, Plan { graph, .. }), (function, analysis, cards, roles))| {
+            let is_back_edge = function.edges.iter().map(|edge| analysis.is_back_edge(edge)).collect();
+            let texts = function.blocks.iter().map(text_of).collect();
+            Picture { graph, placement, cards, roles, texts, is_back_edge, tokens: OnceCell::new() }
+        });
+        Ok(pictures.collect())
     }
 
     pub fn size(&self) -> (i32, i32) {

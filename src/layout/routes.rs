@@ -75,50 +75,70 @@ struct Router<'a> {
     placement: Placement,
 }
 
-/// `sizes` are the least that the nodes need.
-pub fn route(
-    graph: &Graph,
-    layers: &Layers,
-    order: &Order,
-    sizes: &IndexVec<NodeId, (i32, i32)>,
-) -> Result<Placement, String> {
-    let (leaving, arriving) = (Ports::leaving(graph), Ports::arriving(graph, layers, order));
-    let least = |node: NodeId| sizes[node].0.max(leaving[node].width()).max(arriving[node].width());
-    let widths: IndexVec<NodeId, _> =
-        sizes.indices().map(|node| (least(node) + 2 * CELL - 1) / (2 * CELL) * 2 * CELL).collect();
-    let (x, width) = columns::place(graph, layers, order, &widths);
-    let node = |id: NodeId| Rect { x: x[id.index()] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
-    let frame = |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
-    let placement = Placement {
-        nodes: sizes.indices().map(node).collect(),
-        room: index_vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
-        frames: graph.frames.indices().map(frame).collect(),
-        routes: index_vec![Route::default(); graph.wires.len()],
-        size: (width, 0),
-    };
-    let ending = Adjacency::new(layers.count(), layers.frame_end.iter().copied().zip(graph.frames.indices()));
-    let (tracks, tails) = (Tracks::new(width), index_vec![Vec::new(); graph.wires.len()]);
-    let mut router = Router { graph, layers, order, leaving, arriving, x, tracks, tails, ending, placement };
-
-    let mut y = MARGIN;
-    for layer in 0..layers.count() {
-        y = router.set_layer(layer, y);
-        y = router.cross_channel(layer, y)?;
-    }
-    router.placement.size.1 = y - ARROW_ROOM;
-    Ok(router.finish())
+/// A picture with all decided but its coordinates.
+pub struct Plan {
+    pub graph: Graph,
+    pub layers: Layers,
+    pub order: Order,
+    /// The least that each node needs.
+    pub sizes: IndexVec<NodeId, (i32, i32)>,
 }
 
-impl Router<'_> {
+/// Pictures that are routed together have one size, and each layer at one height.
+pub fn route(plans: &[Plan]) -> Result<Vec<Placement>, String> {
+    let mut routers: Vec<Router> = plans.iter().map(Router::new).collect();
+    let width = routers.iter().map(|router| router.placement.size.0).max().unwrap_or_default();
+    routers.iter_mut().for_each(|router| router.centre(width));
+    let mut y = MARGIN;
+    for layer in 0..plans.iter().map(|plan| plan.layers.count()).max().unwrap_or_default() {
+        let mut deep: Vec<_> = routers.iter_mut().filter(|router| layer < router.layers.count()).collect();
+        let opens_loop = deep.iter().any(|it| it.order.rows[layer].iter().any(|&node| it.graph.headed_by(node).is_some()));
+        let top = y + if opens_loop { LOOP_CAPTION } else { 0 };
+        for router in &mut deep {
+            let foot = router.set_layer(layer, top);
+            y = y.max(router.cross_channel(layer, foot)?);
+        }
+    }
+    routers.iter_mut().for_each(|router| router.placement.size.1 = y - ARROW_ROOM);
+    Ok(routers.into_iter().map(Router::finish).collect())
+}
+
+impl<'a> Router<'a> {
+    fn new(Plan { graph, layers, order, sizes }: &'a Plan) -> Router<'a> {
+        let (leaving, arriving) = (Ports::leaving(graph), Ports::arriving(graph, layers, order));
+        let least = |node: NodeId| sizes[node].0.max(leaving[node].width()).max(arriving[node].width());
+        let widths: IndexVec<NodeId, _> =
+            sizes.indices().map(|node| (least(node) + 2 * CELL - 1) / (2 * CELL) * 2 * CELL).collect();
+        let (x, width) = columns::place(graph, layers, order, &widths);
+        let node = |id: NodeId| Rect { x: x[id.index()] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
+        let frame = |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
+        let placement = Placement {
+            nodes: sizes.indices().map(node).collect(),
+            room: index_vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
+            frames: graph.frames.indices().map(frame).collect(),
+            routes: index_vec![Route::default(); graph.wires.len()],
+            size: (width, 0),
+        };
+        let ending = Adjacency::new(layers.count(), layers.frame_end.iter().copied().zip(graph.frames.indices()));
+        let (tracks, tails) = (Tracks::new(width), index_vec![Vec::new(); graph.wires.len()]);
+        Router { graph, layers, order, leaving, arriving, x, tracks, tails, ending, placement }
+    }
+
+    fn centre(&mut self, width: i32) {
+        let shift = (width - self.placement.size.0) / (2 * CELL) * CELL;
+        self.x.iter_mut().for_each(|x| *x += shift);
+        self.placement.nodes.iter_mut().chain(&mut self.placement.frames).for_each(|rect| rect.x += shift);
+        (self.placement.size.0, self.tracks) = (width, Tracks::new(width));
+    }
+
     fn x_of(&self, slot: Slot) -> i32 {
         self.x[slot.index(self.graph)]
     }
 
     /// Returns the y of the layer's foot.
-    fn set_layer(&mut self, layer: usize, mut y: i32) -> i32 {
+    fn set_layer(&mut self, layer: usize, y: i32) -> i32 {
         let row = &self.order.rows[layer];
-        let mut opening = row.iter().filter_map(|&node| self.graph.headed_by(node)).peekable();
-        y += opening.peek().map_or(0, |_| LOOP_CAPTION);
+        let opening = row.iter().filter_map(|&node| self.graph.headed_by(node));
         opening.for_each(|frame| self.placement.frames[frame].y = y - LOOP_CAPTION);
         row.iter().for_each(|&node| self.placement.nodes[node].y = y);
         for pair in row.windows(2) {

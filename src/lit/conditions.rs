@@ -31,6 +31,10 @@ pub enum ExpectedFailure {
 }
 
 impl Conditions {
+    pub fn all(&self) -> impl Iterator<Item = &Condition> {
+        self.xfail.iter().chain(&self.requires).chain(&self.unsupported)
+    }
+
     pub(super) fn add(&mut self, directive: &Directive) {
         let list = match directive.keyword {
             Keyword::Xfail => &mut self.xfail,

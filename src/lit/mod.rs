@@ -26,12 +26,12 @@ mod words;
 
 pub use calls::{Call, CallId, CheckFile};
 pub use command_line::is_filecheck;
-pub use conditions::{Condition, Conditions, ExpectedFailure};
-pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine, split_arguments};
+pub use conditions::{Condition, ExpectedFailure};
+pub use flags::{FlagGroup, FlagOrigin, MLIR_FLAGS, split_arguments};
 pub use log::{Failure, FailureKind, GivenTest, Tie, is_pattern_error, join_tests, read_log, undefined_variable};
 pub use recording::{RecordedCall, RecordedTest, Recording, is_recording};
-pub use script::{Script, prefixes, without_repeats};
-pub use suite::{LOCAL_NAMES, ROOT_NAMES, Suite, is_settings};
+pub use script::{Script, without_repeats};
+pub use suite::{LOCAL_NAMES, ROOT_NAMES, Selection, Suite, is_settings};
 pub use words::{join_words, split_words};
 
 #[cfg(test)]

@@ -28,11 +28,6 @@ pub struct Script {
     may_be_of_mlir: bool,
 }
 
-/// The check prefixes of [`Script::check_directives`].
-pub fn prefixes(source: &Source) -> Vec<String> {
-    Script::read(source, "").check_directives(source, None).prefixes
-}
-
 pub fn without_repeats<T: Clone + Eq + std::hash::Hash>(mut names: Vec<T>) -> Vec<T> {
     let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));

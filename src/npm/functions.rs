@@ -120,3 +120,26 @@ fn suite(file: &str, settings: &[String]) -> api::Suite {
     let read = |wanted: &Path| settings.chunks_exact(2).find(|it| path(&it[0]) == wanted).map(|it| it[1].clone());
     path(file).parent().map(|folder| api::Suite::find(folder, read)).unwrap_or_default()
 }
+
+#[wasm_bindgen]
+pub fn compare(old: &str, new: &str) -> Answer {
+    answer(&api::compare(old, new)?)
+}
+
+/// `versions` has each file's path, and then its text.
+#[wasm_bindgen(js_name = compareDiff)]
+pub fn compare_diff(diff: &str, versions: Vec<String>) -> Answer {
+    answer(&api::compare_diff(diff, &versions.chunks_exact(2).map(|it| (&*it[0], &*it[1])).collect::<Vec<_>>())?)
+}
+
+#[wasm_bindgen]
+pub fn passes(dump: &str, name: Option<String>, follow: Option<String>, test: Option<String>) -> Answer {
+    let mut request = api::PassesRequest::default();
+    (request.function, request.follow, request.test) = (name.as_deref(), follow.as_deref(), test.as_deref());
+    answer(&api::passes(dump, &request)?)
+}
+
+#[wasm_bindgen]
+pub fn triage(recording: &[u8]) -> Answer {
+    answer(&api::triage(api::Recording::read(recording)?.tests.iter().map(api::RecordedTest::diagnose).collect()))
+}

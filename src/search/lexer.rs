@@ -7,10 +7,21 @@ use super::shape::Glyph;
 use crate::text::{Code, Diagnostic, Span};
 
 const MAX_EDITS: u8 = 2;
-const FIELDS: [(&str, Field); 4] =
-    [("full", Field::Full), ("refs", Field::Refs), ("defs", Field::Defs), ("line", Field::Line)];
+pub const FIELDS: [(&str, Field, &str); 11] = [
+    ("full", Field::Full, "Words, in any case"),
+    ("refs", Field::Refs, "An identifier, in exactly this case"),
+    ("defs", Field::Defs, "Where a name is defined"),
+    ("line", Field::Line, "Any part of a line, or a /regex/"),
+    ("path", Field::Path, "Files whose path has this"),
+    ("has", Field::Has, "Files that have this on any line"),
+    ("pass", Field::Pass, "Tests that run this pass"),
+    ("is", Field::Is, ""),
+    ("depth", Field::Depth, "Blocks so deep in loops, as in >=3"),
+    ("blocks", Field::Blocks, "Functions with so many blocks, as in >50"),
+    ("phi-of", Field::PhiOf, "Phis that such a terminator feeds"),
+];
 /// OpenGrok's other fields, and slips of the hand. Any other `word:text` is a paste.
-const MISTAKEN_FIELDS: [&str; 7] = ["path", "hist", "type", "symbol", "ref", "def", "lines"];
+const MISTAKEN_FIELDS: [&str; 6] = ["hist", "type", "symbol", "ref", "def", "lines"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -18,6 +29,13 @@ pub enum Field {
     Refs,
     Defs,
     Line,
+    Path,
+    Has,
+    Pass,
+    Is,
+    Depth,
+    Blocks,
+    PhiOf,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,12 +135,16 @@ impl Lexer<'_> {
     fn field(&self) -> Option<Result<(Lexeme, usize), Diagnostic>> {
         let (name, after) = self.rest.split_once(':')?;
         if MISTAKEN_FIELDS.contains(&name) && !ends_term(after) && !after.starts_with(':') {
-            let message = format!("`{name}:` is not a field; there are `full:`, `refs:`, `defs:` and `line:`");
+            let message = format!("`{name}:` is not a field; there are `{}:`", FIELDS.map(|it| it.0).join(":`, `"));
             return Some(Err(self.fault(name.len() + 1, message)));
         }
-        let &(_, field) = FIELDS.iter().find(|(known, _)| *known == name)?;
-        // Debug metadata is full of `line: 12`.
-        let is_paste = field == Field::Line && after.starts_with(is_blank);
+        let &(_, field, _) = FIELDS.iter().find(|it| it.0 == name)?;
+        // Debug metadata is full of `line: 12`, and a block may be named `pass`.
+        let is_paste = match field {
+            Field::Full | Field::Refs | Field::Defs => false,
+            Field::Line => after.starts_with(is_blank),
+            _ => ends_term(after),
+        };
         (!is_paste).then_some(Ok((Lexeme::Field(field), name.len() + 1)))
     }
 

@@ -11,13 +11,16 @@ mod lines;
 mod parser;
 mod pattern;
 mod query;
+mod scope;
 mod shape;
+mod suggestions;
 mod term;
 mod tokens;
 
-pub use lines::{MAX_HITS, listing, marks, search, shown};
+pub use lines::{listing, marks, search, search_within_limits, shown};
 pub use query::Query;
 pub use shape::is_one_edit_from;
+pub use suggestions::suggestions;
 
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,9 @@
 
 use super::lexer::{Field, Lexeme, lexemes};
 use super::pattern;
-use super::query::Expression;
+use super::query::{Expression, Query};
+use super::scope::Scope;
+use super::shape::Case;
 use super::term::Term;
 use crate::text::{Code, Diagnostic, Span};
 
@@ -21,9 +23,24 @@ struct Parser<'a> {
     latest: Span,
     /// The size of the regexes so far.
     regex_size: usize,
+    scopes: Vec<Scope>,
+    /// Of the fields that keep it by default.
+    case: Case,
 }
 
-pub fn parse(query: &str) -> Result<Expression, Diagnostic> {
+/// A pasted RUN line or directive is full of marks that are operators here, so it is also taken as one phrase.
+pub fn parse(query: &str, case: Case) -> Result<Query, Diagnostic> {
+    let head = query.trim_start_matches([';', '/', '#', '!', '*', ' ', '\t']).split_once(": ").map(|it| it.0.trim_end_matches("{LITERAL}"));
+    let is_prefix = |head: &str| head.starts_with(char::is_uppercase) && head.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let pasted = (head.is_some_and(is_prefix) && query.len() <= MAX_QUERY_BYTES).then(|| Expression::Term(Term::pasted(query)));
+    match (parse_operators(query, case), pasted) {
+        (Ok(Query { root, scopes }), Some(pasted)) => Ok(Query { root: Expression::Any(vec![pasted, root]), scopes }),
+        (Err(_), Some(root)) => Ok(Query { root, scopes: Vec::new() }),
+        (parsed, None) => parsed,
+    }
+}
+
+fn parse_operators(query: &str, case: Case) -> Result<Query, Diagnostic> {
     if query.len() > MAX_QUERY_BYTES {
         let excess = Span::new(query.floor_char_boundary(MAX_QUERY_BYTES), query.len());
         return Err(Diagnostic::new(
@@ -44,9 +61,9 @@ pub fn parse(query: &str) -> Result<Expression, Diagnostic> {
         return Err(Diagnostic::new(Code::Query, Span::default(), "the query is empty"));
     }
     pending.reverse();
-    let mut parser = Parser { query, pending, latest: Span::default(), regex_size: 0 };
+    let mut parser = Parser { query, pending, latest: Span::default(), regex_size: 0, scopes: Vec::new(), case };
     let root = parser.group(Field::Full, 0)?;
-    parser.take().map_or(Ok(root), |_| Err(parser.stray_parenthesis()))
+    if parser.take().is_some() { Err(parser.stray_parenthesis()) } else { Ok(Query { root, scopes: parser.scopes }) }
 }
 
 impl Parser<'_> {
@@ -99,8 +116,12 @@ impl Parser<'_> {
             ));
         }
         match self.take() {
+            Some(Lexeme::Term(spelling)) if let Some(scope) = Scope::read(field, &spelling) => {
+                scope.map(|scope| self.within(scope)).map_err(|message| Diagnostic::new(Code::Query, self.latest, message))
+            }
+            Some(Lexeme::Field(Field::Has)) => self.clause(Field::Full, depth + 1).map(|inner| self.within(Scope::Has(inner))),
             Some(Lexeme::Term(spelling)) => {
-                let terms = Term::readings(field, &spelling)
+                let terms = Term::readings(field, &spelling, self.case)
                     .map_err(|message| Diagnostic::new(Code::Query, self.latest, message))?;
                 self.regex_size += terms.iter().filter_map(Term::pattern).map(|it| it.size).sum::<usize>();
                 if self.regex_size > pattern::MAX_SIZE {
@@ -122,6 +143,11 @@ impl Parser<'_> {
             Some(Lexeme::And | Lexeme::Or) if before.is_empty() => Err(self.lacks_term(self.latest, "before")),
             _ => Err(self.lacks_term(before, "after")),
         }
+    }
+
+    fn within(&mut self, scope: Scope) -> Expression {
+        self.scopes.push(scope);
+        Expression::Within(self.scopes.len() - 1)
     }
 
     fn lacks_term(&self, operator: Span, side: &str) -> Diagnostic {

@@ -19,6 +19,7 @@ pub enum Term {
     Definition {
         sigil: Option<char>,
         name: Shape,
+        case: Case,
     },
     Line(Pattern),
 }
@@ -30,24 +31,27 @@ pub struct Subject<'a> {
     /// The line as it is shown. It differs from `text` only where that has no-break spaces or their kin.
     pub shown: &'a str,
     pub definitions: &'a [Definition<'a>],
+    pub span: Span,
+    /// Of the query's scopes.
+    pub extents: &'a [super::scope::Extent],
 }
 
 impl Term {
     /// The terms of which any may match. `i8*` and `<?xf32>` are IR as well as wildcards, so both are tried.
-    pub fn readings(field: Field, spelling: &Spelling) -> Result<Vec<Term>, String> {
-        let case = if field == Field::Full { Case::Ignored } else { Case::Kept };
+    pub fn readings(field: Field, spelling: &Spelling, case: Case) -> Result<Vec<Term>, String> {
+        let case = if field == Field::Full { Case::Ignored } else { case };
         let term = match (field, spelling) {
             (Field::Line, Spelling::Regex(regex)) => Term::Line(Pattern::anywhere(regex, case)?),
             (Field::Line, Spelling::Text(glyphs)) => Term::Line(Pattern::anywhere(&as_regex(glyphs), case)?),
             (Field::Line, Spelling::Near(..)) => return Err("`line:` takes a regex or text, with no `~`".into()),
             (Field::Defs, Spelling::Regex(regex)) => {
-                Term::Definition { sigil: None, name: Shape::Regex(Pattern::whole(regex, case)?) }
+                Term::Definition { sigil: None, name: Shape::Regex(Pattern::whole(regex, case)?), case }
             }
             (Field::Defs, Spelling::Near(word, edits)) => {
                 let Name { sigil, bare } = Name::of(word);
-                Term::Definition { sigil, name: Shape::Near(bare.chars().collect(), *edits) }
+                Term::Definition { sigil, name: Shape::Near(bare.chars().collect(), *edits), case }
             }
-            (Field::Defs, Spelling::Text(glyphs)) => definition(glyphs),
+            (Field::Defs, Spelling::Text(glyphs)) => definition(glyphs, case),
             (_, Spelling::Regex(regex)) => Term::Phrase(vec![Shape::Regex(Pattern::whole(regex, case)?)], case),
             (_, Spelling::Near(word, edits)) => Term::Phrase(near(word, *edits)?, case),
             (_, Spelling::Text(glyphs)) => {
@@ -60,6 +64,11 @@ impl Term {
             }
         };
         Ok(vec![term])
+    }
+
+    /// A whole line as it was pasted, as far as a phrase may go.
+    pub fn pasted(line: &str) -> Term {
+        Term::Phrase(Tokens::new(line).take(MAX_PHRASE_TOKENS).map(|token| Shape::Exact(token.into())).collect(), Case::Ignored)
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {
@@ -84,8 +93,8 @@ impl Term {
     pub fn find(&self, line: Subject, found: &mut dyn FnMut(&str) -> ControlFlow<()>) -> ControlFlow<()> {
         match self {
             Term::Phrase(shapes, case) => find_phrase(shapes, *case, line.text, found),
-            Term::Definition { sigil, name } => (line.definitions.iter())
-                .filter(|definition| definition.name.has_sigil(*sigil) && name.fits(definition.name.bare, Case::Kept))
+            Term::Definition { sigil, name, case } => (line.definitions.iter())
+                .filter(|definition| definition.name.has_sigil(*sigil) && name.fits(definition.name.bare, *case))
                 .try_for_each(|definition| found(definition.written)),
             Term::Line(pattern) => pattern.regex.find_iter(line.shown).try_for_each(|matched| {
                 let range = line.text.floor_char_boundary(matched.start())..line.text.ceil_char_boundary(matched.end());
@@ -138,14 +147,14 @@ fn near(text: &str, edits: u8) -> Result<Vec<Shape>, String> {
     Ok(exact.chain([Shape::Near(word.chars().collect(), edits)]).collect())
 }
 
-fn definition(glyphs: &[Glyph]) -> Term {
+fn definition(glyphs: &[Glyph], case: Case) -> Term {
     let typed: String = glyphs.iter().map(|glyph| glyph.typed()).collect();
     let Name { sigil, bare } = Name::of(&typed);
     let first = typed[..Span::of(bare, &typed).range().start].chars().count();
-    Term::Definition { sigil, name: Shape::spelled(&glyphs[first..][..bare.chars().count()]) }
+    Term::Definition { sigil, name: Shape::spelled(&glyphs[first..][..bare.chars().count()]), case }
 }
 
-fn as_regex(glyphs: &[Glyph]) -> String {
+pub fn as_regex(glyphs: &[Glyph]) -> String {
     let part = |glyph: &Glyph| match glyph {
         Glyph::Plain(character) => regex::escape(character.encode_utf8(&mut [0; 4])),
         Glyph::AnyOne => ".".into(),

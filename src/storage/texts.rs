@@ -10,11 +10,15 @@ use crate::text::counted;
 /// How much of a line is quoted to tell one piece of work from another.
 const QUOTED_CHARS: usize = 48;
 
+/// A larger text is not hashed to be found. It is most often a collection's, which two pieces of work share.
+const LARGE_BYTES: usize = 1 << 20;
+
 impl Work {
     /// All that the user brought or typed. A log's excerpts are not among it, since the log gives them again.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let logged = self.log.iter().flat_map(|log| &log.tests).flat_map(|it| it.edited.iter().chain([&it.brought]));
-        let files = self.files.iter().chain(&self.suite).chain(logged).filter(|file| !file.is_excerpt);
+        let collected = self.collection.iter().flat_map(|it| it.files.iter().map(AsRef::as_ref).chain(&it.edited));
+        let files = self.files.iter().chain(&self.suite).chain(logged).chain(collected).filter(|file| !file.is_excerpt);
         let flags = self.settings.calls.slots.iter().filter_map(|slot| slot.flags.as_ref());
         let texts = files.map(|file| &file.text).chain(self.log.iter().map(|log| &log.text)).chain(flags);
         texts.map(String::as_str).filter(|text| !text.is_empty())
@@ -22,8 +26,10 @@ impl Work {
 
     /// Whether nothing is lost if this takes the place of `other`.
     pub fn holds_all_of(&self, other: &Work) -> bool {
-        let own: FxHashSet<&str> = self.texts().collect();
-        other.texts().all(|text| own.contains(text))
+        let (large, own): (Vec<&str>, Vec<&str>) = self.texts().partition(|text| text.len() > LARGE_BYTES);
+        let own: FxHashSet<&str> = own.into_iter().collect();
+        let has_large = |text: &str| large.iter().any(|&it| std::ptr::eq(it, text) || it == text);
+        other.texts().all(|text| if text.len() > LARGE_BYTES { has_large(text) } else { own.contains(text) })
     }
 
     /// The same for two pieces of work that differ only in what is chosen. Another release may give another.
@@ -36,7 +42,8 @@ impl Work {
     }
 
     pub fn title(&self) -> String {
-        match (&self.file(TEST).name, self.function()) {
+        let first = self.collection.as_ref().and_then(|it| it.files.first());
+        match (&first.map_or(self.file(TEST), AsRef::as_ref).name, self.function()) {
             (name, _) if !name.is_empty() => name.clone(),
             (_, Some(function)) => format!("Pasted text with {function}"),
             (_, None) => "Pasted text".to_owned(),
@@ -55,6 +62,7 @@ impl Work {
         let first_line = || test.text.lines().map(start_of).find(|line| !line.is_empty());
         let details = [
             self.log.as_ref().map(|_| "from a log".to_owned()),
+            self.collection.as_ref().map(|it| if it.files.is_empty() { "two versions".into() } else { format!("at {}", start_of(&test.name)) }),
             self.function().filter(|_| !test.name.is_empty()),
             Some(counted(test.text.lines().count(), "line")),
             (!outputs.is_empty()).then(|| format!("with {}", start_of(&outputs.join(", ")))),

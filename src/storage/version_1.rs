@@ -98,6 +98,7 @@ impl From<Work> for version_2::Work<'static> {
             pinned: old.selection.map(version_2::Pinned::Spelled),
             layout: None,
             last_edit: None,
+            collection: None,
         }
     }
 }

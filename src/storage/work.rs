@@ -1,5 +1,7 @@
 //! What a user has open and has chosen: all that a link, a reload or a new worker has to bring back.
 
+use std::sync::Arc;
+
 use index_vec::{IndexVec, define_index_type};
 use serde::{Deserialize, Serialize};
 
@@ -27,11 +29,44 @@ pub struct Work {
     /// The settings of the test's lit suite, each named by its path.
     pub suite: Vec<File>,
     pub log: Option<Log>,
+    pub collection: Option<Collection>,
     pub settings: Settings,
     /// `None` leaves it to the page.
     pub layout: Option<Layout>,
     /// The file and the line, from 1, that were last typed in.
     pub last_edit: Option<(FileId, u32)>,
+}
+
+/// A collection's files may be this large and still be saved at every change.
+const MAX_SAVED_BYTES: usize = 4 << 20;
+
+/// What holds more than the panes show at once. With no files, the two texts are two versions of one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Collection {
+    /// Recordings; or a diff or a dump of passes, and then the files that were brought for it.
+    pub files: Vec<Arc<File>>,
+    /// The tests of a recording that the user has edited, each under lit's name for it.
+    pub edited: Vec<File>,
+}
+
+/// What is chosen in a collection.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ListChoice {
+    /// A diff's file, a dump's step or a recording's test.
+    pub item: usize,
+    /// Of a dump.
+    pub function: usize,
+    /// The step that others are compared with, in place of the one before each.
+    pub base: Option<usize>,
+    /// A recording's causes.
+    pub accepted: Vec<usize>,
+}
+
+impl Collection {
+    /// A large one is still on the user's disk. Edits are nowhere else.
+    pub fn is_saved(&self) -> bool {
+        !self.edited.is_empty() || self.files.iter().map(|file| file.text.len()).sum::<usize>() <= MAX_SAVED_BYTES
+    }
 }
 
 /// A failure log, whose own verdicts are shown in place of the matcher's.
@@ -61,6 +96,7 @@ pub struct Settings {
     pub searched: Pane,
     pub graphs: GraphChoice,
     pub pinned: Option<Pinned>,
+    pub listed: ListChoice,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

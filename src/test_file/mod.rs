@@ -26,6 +26,7 @@ pub struct TestFile<'a> {
     /// Those for the prefixes that the user gave last, where they differ from the test's own.
     given_directives: RefCell<Rc<Directives>>,
     module: OnceCell<Module>,
+    code: OnceCell<Module>,
 }
 
 impl<'a> TestFile<'a> {
@@ -35,8 +36,8 @@ impl<'a> TestFile<'a> {
     }
 
     pub fn of_source(name: impl Into<String>, source: Source<'a>) -> TestFile<'a> {
-        let (script, directives, given_directives, module) = Default::default();
-        TestFile { name: name.into(), source, suite: Suite::default(), script, directives, given_directives, module }
+        let (script, directives, given_directives, module, code) = Default::default();
+        TestFile { name: name.into(), source, suite: Suite::default(), script, directives, given_directives, module, code }
     }
 
     /// The same test with the flags that its suite adds to each call.
@@ -88,6 +89,12 @@ impl<'a> TestFile<'a> {
     /// The functions of the code, and those that each of [`Self::prefixes`] spells out.
     pub fn module(&self) -> &Module {
         self.module.get_or_init(|| ir::read(&self.source, self.directives()))
+    }
+
+    /// A module with the functions of the code, which is sooner read where nothing else will ask for the rest.
+    pub fn code(&self) -> &Module {
+        let read = || ir::gather(|sink| ir::read_graphs(&self.source, &Directives::default(), sink));
+        self.module.get().unwrap_or_else(|| self.code.get_or_init(read))
     }
 
     fn given_directives(&self, fits: impl Fn(&Directives) -> bool, read: impl Fn() -> Directives) -> Rc<Directives> {

@@ -1,6 +1,7 @@
 //! Files that people bring in place of a test, and what to tell them.
 
 use super::MAX_BYTES;
+use super::diff::is_diff;
 
 /// How much of a file's start is looked at.
 const SAMPLE_BYTES: usize = 4096;
@@ -19,7 +20,7 @@ const ARCHIVE: &str = "This is a compressed archive, not text. Unpack it and ope
 const UTF16: &str = "This looks like UTF-16 with no byte-order mark. Save it as UTF-8 and open it again.";
 const BINARY: &str = "This is a binary file, not text. Open a test, or a tool's text output.";
 const DIFF: &str =
-    "This is a diff of a test, not the test. Apply it, or run `git show COMMIT:PATH`, and open the whole file.";
+    "This is a diff of a test, not the test. `phiscope compare` reviews it; `git show COMMIT:PATH` gives the whole file.";
 
 /// Why a decoded file is not read, if it is not.
 pub fn refusal(text: &str) -> Option<String> {
@@ -45,6 +46,10 @@ fn foreign(text: &str) -> Option<&'static str> {
     signed(start).or_else(|| binary(start)).or_else(|| is_diff(start).then_some(DIFF))
 }
 
+pub fn is_binary(start: &str) -> bool {
+    signed(start).or_else(|| binary(start)).is_some()
+}
+
 /// A few tests hold a NUL on purpose, so it takes many control characters to make a binary file.
 fn binary(start: &str) -> Option<&'static str> {
     let nuls = start.matches('\0').count();
@@ -53,14 +58,6 @@ fn binary(start: &str) -> Option<&'static str> {
         return None;
     }
     Some(if nuls == unreadable && (start.len() * 2 / 5..=start.len() / 2).contains(&nuls) { UTF16 } else { BINARY })
-}
-
-/// Whether a hunk starts before any line that only a test or a log would have.
-fn is_diff(start: &str) -> bool {
-    let lines = start.lines().map(str::trim_start);
-    let mut before_test =
-        lines.take_while(|line| line.starts_with("@@") || !(line.contains("RUN:") || line.starts_with("define ")));
-    before_test.any(|line| line.strip_prefix("@@ -").is_some_and(|rest| rest.contains(" +") && rest.contains(" @@")))
 }
 
 #[cfg(test)]

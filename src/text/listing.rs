@@ -21,6 +21,9 @@ pub fn recognise(text: &str, body: Span) -> Option<Listing> {
     if let Some(query) = HEADING.split(' ').try_fold(first, |rest, word| rest.trim_ascii_start().strip_prefix(word)) {
         return Some(Listing { query: Span::of(query.trim_ascii(), text) });
     }
+    if first.starts_with(super::diff::HEADING) {
+        return Some(Listing { query: Span::default() });
+    }
     let numbers: Vec<u32> = lines
         .by_ref()
         .take(LINES_SAMPLED)

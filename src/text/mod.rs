@@ -6,6 +6,7 @@
 mod clean;
 mod counted;
 mod diagnostic;
+pub mod diff;
 mod edit;
 mod foreign;
 mod listing;
@@ -16,9 +17,9 @@ mod span;
 mod units;
 
 pub use counted::counted;
-pub use diagnostic::{Code, Diagnostic, Fix, Place, Severity};
+pub use diagnostic::{Code, Diagnostic, Place, Severity};
 pub use edit::{Edit, apply_edits};
-pub use foreign::{foreign_pair, refusal};
+pub use foreign::{foreign_pair, is_binary, refusal};
 #[cfg(test)]
 pub use readings::Readings;
 pub use source::{Line, Source};

@@ -5,12 +5,14 @@
 
 mod causes;
 mod repair;
+mod run;
 mod symptom;
 #[cfg(test)]
 mod tests;
 
 pub use causes::{Cause, causes};
 pub use repair::{TestRepair, Wanted, repair};
+pub use run::{Patch, Run};
 pub use symptom::Key;
 use symptom::Symptom;
 
@@ -58,8 +60,13 @@ impl Diagnosis {
             return Diagnosis { line: diagnosis.line.or(failure.run_line), ..diagnosis };
         }
         // A call inside `sh -c`, or another program's, is known only from the log.
+        Diagnosis::of_quoted(&failure)
+    }
+
+    /// From the lines of the test that the log quotes.
+    pub fn of_quoted(failure: &Failure) -> Diagnosis {
         let (quoted, source) = (failure.test.text.as_bytes(), Source::new(&*failure.test.text));
-        Diagnosis::of_logged(&failure, quoted, &diagnose::explain_logged(quoted, &failure, &failure.outcome(&source)))
+        Diagnosis::of_logged(failure, quoted, &diagnose::explain_logged(quoted, failure, &failure.outcome(&source)))
     }
 
     /// `None` if a text cannot be had.

@@ -19,6 +19,7 @@ pub fn app(page: Page) -> AnyView {
     let press = move |event| root.get_untracked().into_iter().for_each(|root| keys::press(page, &root, &event));
     let dragged_over = if page.is_page { bringing::listen(page) } else { RwSignal::new(None) };
     if page.is_page {
+        super::tree::follow_query(page);
         let listener = window_event_listener(ev::keydown, press);
         on_cleanup(move || listener.remove());
     }
@@ -57,6 +58,8 @@ pub fn app(page: Page) -> AnyView {
             {page.is_page.then(|| header::header(page))}
             {tabs(page)}
             <div class="panes" role=page.is_page.then_some("main")>
+                {pane(page, Region::List, Signal::derive(move || layout.list_share.with(|it| it / (1.0 - it))), nothing())}
+                {when(move || has(&[Region::List]), move || divider("Width of the list", layout.list_share, false))}
                 {texts}
                 {when(move || has(&[Region::Graph]) && has_texts(), move || divider("Width of the texts", layout.texts_share, false))}
                 {pane(page, Region::Graph, rest(layout.texts_share), nothing())}
@@ -76,7 +79,9 @@ fn rest(share: RwSignal<f64>) -> Signal<f64> {
 }
 
 fn is_of_use(page: Page, region: Region) -> bool {
-    page.layout.offers(region) && (region.described().is_of_use)(page)
+    // An embedded view of two versions has both, unless its author has chosen the panes.
+    let is_second = region == Region::Output && page.calls.read().is_pair && page.layout.is_default();
+    (is_second || page.layout.offers(region)) && (region.described().is_of_use)(page)
 }
 
 fn front_results(page: Page) -> Region {
@@ -105,7 +110,7 @@ fn pane(page: Page, region: Region, share: Signal<f64>, overlay: AnyView) -> Any
             class:current=move || current(page) == region
             role=if page.is_page { "region" } else { "group" }
             tabindex="-1"
-            aria-label=described.title
+            aria-label=move || region.title(page)
             data-pane=described.name
             hidden=move || !shows(page, region)
             style:flex-grow=move || growth(share.get())
@@ -126,7 +131,7 @@ fn tab(page: Page, region: Region, is_pressed: fn(Page) -> Region) -> AnyView {
             aria-pressed=move || (is_pressed(page) == region).to_string()
             on:click=move |_| page.layout.show(region)
         >
-            {described.title}
+            {move || region.title(page)}
             {live(move || (described.count)(page).map_or_else(nothing, |count| span("count", count.to_string())))}
         </button>
     }

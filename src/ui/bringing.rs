@@ -45,6 +45,9 @@ pub fn listen(page: Page) -> RwSignal<Option<Aim>> {
     let bring = move |event: &Event, data: Option<DataTransfer>| {
         let Some(data) = data else { return };
         let text = data.get_data("text/plain").unwrap_or_default();
+        if event.type_() == "drop" && page.host().open_dropped_folder(&data) {
+            return event.prevent_default();
+        }
         if data.files().is_some_and(|files| files.length() > 0) && (text.is_empty() || event.type_() == "drop") {
             page.host().open_files(data.files(), aim_of(event).name());
         } else if event.default_prevented() || nearest(event, TEXT_FIELDS).is_some() || text.trim().is_empty() {
@@ -84,7 +87,7 @@ pub fn drop_hint(dragged_over: RwSignal<Option<Aim>>, aim: Aim) -> AnyView {
     let words = match aim {
         Aim::Test => "Drop a test or a failure log",
         Aim::Output => "Drop this call's output",
-        _ => "Drop a test, its output or a failure log",
+        _ => "Drop a test, its output, a log, a diff, a dump of passes, a recording or a folder",
     };
     live(move || if dragged_over.get() == Some(aim) { group("drop", vec![span("", words)]) } else { nothing() })
 }

@@ -35,6 +35,7 @@ impl Page {
             Effect::Report(Report::SetAside(work)) => self.host().keep(snapshot(&work, false)),
             Effect::Report(Report::Exported { export, name, text }) => self.deliver(export, &name, &text),
             Effect::Report(Report::Preview(preview)) => self.preview.set(Some(preview)),
+            Effect::Report(Report::Done(message)) => self.notify(Notice::result(message)),
             Effect::Report(Report::Refused(message)) => self.notify(Notice::refusal(message)),
         }
     }
@@ -68,7 +69,15 @@ impl Page {
             Content::Marks(pane, marks) => self.editor(pane).set_marks(to_js(&marks)),
             Content::Highlights(highlights) => self.highlight(*highlights),
             Content::Selected(spelled) => self.host().announce("select", spelled),
-            content => self.store(content),
+            content => {
+                // A list that has just come, and the changes of a comparison, are what the user is after.
+                match &content {
+                    Content::List(Some(_)) if self.list.read_untracked().is_none() && self.is_fresh.get_value() => self.layout.show(Region::List),
+                    Content::Changes(Some(_)) if self.changes.read_untracked().is_none() && !self.is_fresh.get_value() && self.layout.results.get_untracked() == Region::Problems && self.problems.read_untracked().count == 0 => self.layout.results.set(Region::Changes),
+                    _ => {}
+                }
+                self.store(content)
+            }
         }
     }
 
@@ -89,7 +98,11 @@ impl Page {
     pub(super) fn choose_results(self) {
         let is_wrong = self.problems.read_untracked().shown.iter().any(|problem| problem.severity != Severity::Note);
         let is_searched = !self.query.read_untracked().is_empty();
-        self.layout.results.set(if is_searched && !is_wrong { Region::Listing } else { Region::Problems });
+        self.layout.results.set(match (is_wrong, is_searched) {
+            (false, _) if self.changes.read_untracked().is_some() => Region::Changes,
+            (false, true) => Region::Listing,
+            _ => Region::Problems,
+        });
     }
 
     fn highlight(self, highlights: Highlights) {

@@ -10,6 +10,7 @@ use super::panes::Region;
 use super::widgets::{Icon, all, button, group, icon, live, menu, nothing, picker, span, when};
 use super::{keys, recent, status};
 use crate::analysis::File;
+use crate::search;
 use crate::viewer::action::{Action, Aim, Step};
 
 pub fn header(page: Page) -> AnyView {
@@ -23,6 +24,9 @@ pub fn header(page: Page) -> AnyView {
     let manual = page.host().page_url();
     let more = vec![
         button("New test").does(blank),
+        file_button(page, "Compare with a later version", Aim::Version),
+        button("Search a folder").does(move || page.host().open_folder(false)),
+        live(move || page.last_folder.get().map_or_else(nothing, |name| button(format!("Search {name} again")).does(move || page.host().open_folder(true)))),
         button("Save the test").does(move || page.save_test()),
         button("Save as HTML").does(move || page.save_as_html()),
         button("Switch between light and dark").does(move || page.host().switch_theme()),
@@ -48,7 +52,11 @@ fn search_box(page: Page) -> AnyView {
         page.send(Action::Query(query));
     };
     let key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" {
+        let first = || search::suggestions(&page.query.get_untracked()).into_iter().next();
+        if let Some((query, _)) = (event.key() == "Tab" && !event.shift_key() && !page.query.read_untracked().is_empty()).then(first).flatten() {
+            event.prevent_default();
+            page.send(Action::Query(query));
+        } else if event.key() == "Enter" {
             page.send(Action::StepHit(if event.shift_key() { Step::Previous } else { Step::Next }));
         }
     };
@@ -78,14 +86,31 @@ fn search_box(page: Page) -> AnyView {
                 placeholder="Search: word, refs:NAME, defs:NAME, \"a phrase\""
                 spellcheck="false"
                 autocapitalize="off"
+                autocomplete="off"
                 prop:value=page.query
                 on:input=typed
                 on:keydown=key
             />
             {when(move || !page.query.read().is_empty(), stepper)}
+            {live(move || suggestions(page))}
         </div>
     }
     .into_any()
+}
+
+/// The style sheet shows them only while the search box has the focus. Tab takes the first.
+fn suggestions(page: Page) -> AnyView {
+    let row = move |(query, meaning): (String, &'static str)| {
+        let word = query.rsplit([' ', '(']).next().unwrap_or_default().to_owned();
+        let take = move |event: web_sys::MouseEvent| {
+            event.prevent_default();
+            page.layout.results.set(Region::Listing);
+            page.send(Action::Query(query.clone()));
+        };
+        view! { <div class="suggestion" on:mousedown=take>{span("code", word)}{span("hint", meaning)}</div> }.into_any()
+    };
+    let rows: Vec<_> = search::suggestions(&page.query.read()).into_iter().map(row).collect();
+    if rows.is_empty() { nothing() } else { group("suggestions", rows) }
 }
 
 fn calls(page: Page) -> AnyView {

@@ -34,6 +34,18 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = openFiles)]
     pub fn open_files(this: &Host, files: Option<web_sys::FileList>, aim: &str);
+    /// With `again`, the one that was open last.
+    #[wasm_bindgen(method, js_name = openFolder)]
+    pub fn open_folder(this: &Host, again: bool);
+    /// Tells whether the drop has a folder.
+    #[wasm_bindgen(method, js_name = openDroppedFolder)]
+    pub fn open_dropped_folder(this: &Host, data: &web_sys::DataTransfer) -> bool;
+    #[wasm_bindgen(method, js_name = askTree)]
+    pub fn ask_tree(this: &Host, serial: u32, question: &[u8], lints: bool);
+    #[wasm_bindgen(method, js_name = stopTree)]
+    pub fn stop_tree(this: &Host, closes: bool);
+    #[wasm_bindgen(method, js_name = openFromTree)]
+    pub fn open_from_tree(this: &Host, file: u32, line: u32);
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, format: &str, text: &str);
     #[wasm_bindgen(method, js_name = downloadFile)]
@@ -114,6 +126,8 @@ struct Snapshot {
 }
 
 pub fn snapshot(work: &Work, is_example: bool) -> JsValue {
+    let without_collection = work.collection.as_ref().filter(|it| !it.is_saved()).map(|_| Work { collection: None, ..work.clone() });
+    let work = without_collection.as_ref().unwrap_or(work);
     let (bytes, is_listed) = (storage::to_bytes(work), !is_example && work.texts().next().is_some());
     to_js(&Snapshot { bytes, title: work.title(), details: work.details(), digest: work.digest(), is_listed })
 }

@@ -15,8 +15,8 @@ const KEYS: &[(&str, &str)] = &[
     ("`/`", "Search"),
     ("`Enter` `Shift+Enter`", "In the search box: next and previous hit"),
     ("`↓` `↑` `Enter`", "In the listing: next and previous hit"),
-    ("`F8` `Shift+F8`", "Next and previous failure"),
-    ("`Alt+1` to `Alt+6`", "Go to the test, output, graph, listing, problems or strength"),
+    ("`F8` `Shift+F8`", "Next and previous failure, or change"),
+    ("`Alt+1` to `Alt+8`", "Go to the test, output, graph, listing, problems, strength, changes or list"),
     ("`Ctrl+Z`", "Undo the last edit, fix or opening"),
     ("`Esc`", "Unpin the selection"),
     ("`↓` `↑`", "In the graph: along an edge, and against it"),
@@ -57,7 +57,7 @@ pub fn press(page: Page, root: &Element, event: &KeyboardEvent) {
             page.layout.show(region);
             let (root, pane) = (root.clone(), format!("[data-pane={}]", region.described().name));
             request_animation_frame(move || {
-                focus(&root, &format!("{pane} :is(.cm-content, .viewport, .hits, .place)"))
+                focus(&root, &format!("{pane} :is(.cm-content, .viewport, .hits, .place, .entry)"))
             });
         }
         _ => return,

@@ -11,7 +11,7 @@ use crate::storage;
 const LEAST_SHARE: f64 = 0.12;
 const KEY_STEP: f64 = 0.04;
 
-const EMBEDDED_PANES: [Region; 2] = [Region::Test, Region::Graph];
+const EMBEDDED_PANES: [Region; 3] = [Region::Test, Region::Graph, Region::List];
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -26,6 +26,8 @@ pub struct Layout {
     pub texts_share: RwSignal<f64>,
     pub test_share: RwSignal<f64>,
     pub editors_share: RwSignal<f64>,
+    /// Of the list beside all the rest.
+    pub list_share: RwSignal<f64>,
 }
 
 impl Layout {
@@ -37,6 +39,7 @@ impl Layout {
             results: RwSignal::new(Region::Problems),
             texts_share: RwSignal::new(if is_page { 0.62 } else { 0.54 }),
             test_share: RwSignal::new(0.54),
+            list_share: RwSignal::new(if is_page { 0.23 } else { 0.3 }),
             editors_share: RwSignal::new(if is_page { 0.68 } else { 0.6 }),
         }
     }
@@ -46,6 +49,10 @@ impl Layout {
         let regions = if regions.is_empty() { EMBEDDED_PANES.to_vec() } else { regions };
         self.current.set(regions[0]);
         self.offered.set(regions);
+    }
+
+    pub fn is_default(self) -> bool {
+        *self.offered.read() == EMBEDDED_PANES
     }
 
     pub fn offers(self, region: Region) -> bool {
@@ -64,7 +71,7 @@ impl Layout {
     }
 
     pub fn show(self, region: Region) {
-        if self.offered.read_untracked().contains(&region) {
+        if untrack(|| self.offers(region) || self.is_default() && region == Region::Output) {
             self.current.set(region);
         }
         if Region::RESULTS.contains(&region) {

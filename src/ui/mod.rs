@@ -16,6 +16,7 @@ mod preview;
 mod recent;
 mod sharing;
 mod status;
+mod tree;
 mod widgets;
 
 pub use app::app;

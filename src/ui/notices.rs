@@ -20,6 +20,8 @@ pub struct Notice {
     pub message: String,
     pub is_error: bool,
     pub is_refusal: bool,
+    /// Whether it has figures to read at leisure, and so stays until it is closed.
+    pub is_result: bool,
     pub offer: Option<Offer>,
     /// Text to copy by hand.
     pub text: Option<String>,
@@ -46,6 +48,10 @@ impl Notice {
         Notice { is_refusal: true, ..Notice::error(message) }
     }
 
+    pub fn result(message: String) -> Notice {
+        Notice { is_result: true, ..Notice::remark(message) }
+    }
+
     pub fn remark(message: impl Into<String>) -> Notice {
         Notice { message: message.into(), ..Notice::default() }
     }
@@ -63,7 +69,7 @@ impl Page {
             notices.push(notice.clone());
         });
         // A guess stays for as long as it can be changed.
-        if !notice.is_error && !matches!(notice.offer, Some(Offer::Reopen(_))) {
+        if !notice.is_error && !notice.is_result && !matches!(notice.offer, Some(Offer::Reopen(_))) {
             let time = if notice.offer.is_some() { OFFER_TIME } else { REMARK_TIME };
             set_timeout(move || self.dismiss_all(|other| *other == notice), time);
         }

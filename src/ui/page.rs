@@ -15,6 +15,8 @@ use crate::storage::Work;
 use crate::viewer::action::{Action, Edit};
 use crate::viewer::client::{Client, Currency};
 use crate::viewer::panes::Preview;
+use crate::viewer::panes::list::List;
+use crate::viewer::tree::Tree;
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -39,6 +41,10 @@ pub struct Page {
     pub notices: RwSignal<Vec<Notice>>,
     /// `None` while the list is being read.
     pub recent: RwSignal<Option<Recent>>,
+    pub tree: StoredValue<Option<Tree>>,
+    pub tree_list: RwSignal<Option<List>>,
+    /// The name of the folder that the browser can open again.
+    pub last_folder: RwSignal<Option<String>>,
 }
 
 impl Deref for Page {
@@ -74,6 +80,9 @@ impl Page {
             halted: Default::default(),
             notices: Default::default(),
             recent: Default::default(),
+            tree: Default::default(),
+            tree_list: Default::default(),
+            last_folder: Default::default(),
         }
     }
 

@@ -12,7 +12,8 @@ pub fn preview(page: Page) -> AnyView {
     Effect::new(move |_| {
         let (dialog, is_wanted) =
             (dialog.get()?, page.preview.read().is_some() && page.currency.get() == Currency::Current);
-        if is_wanted { dialog.show_modal().ok() } else { Some(dialog.close()) }
+        if is_wanted { dialog.show_modal().ok()? } else { dialog.close() }
+        Some(())
     });
     let content = live(move || page.preview.get().map_or_else(nothing, |preview| content(page, preview)));
     view! {
@@ -31,7 +32,7 @@ fn content(page: Page, Preview { title, notes, lines, more, edits }: Preview) ->
         page.change_test(&edits);
     });
     let cancel = button("Cancel").class("chip").does(move || page.preview.set(None));
-    let mut rows: Vec<AnyView> = lines.iter().map(line).collect();
+    let mut rows: Vec<AnyView> = lines.iter().map(diff_line).collect();
     rows.extend((more > 0).then(|| span("hint", format!("And {more} more lines"))));
     view! {
         <div class="choices"><h2>{title}</h2>{accept}{cancel}</div>
@@ -41,7 +42,7 @@ fn content(page: Page, Preview { title, notes, lines, more, edits }: Preview) ->
     .into_any()
 }
 
-fn line(DiffLine { side, number, runs }: &DiffLine) -> AnyView {
+pub fn diff_line(DiffLine { side, number, runs }: &DiffLine) -> AnyView {
     let (class, sign) = match side {
         Side::Kept => ("quote", ""),
         Side::Removed => ("quote expected", "−"),

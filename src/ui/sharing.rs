@@ -85,6 +85,8 @@ impl Page {
     pub fn deliver(self, export: Export, name: &str, text: &str) {
         match export {
             Export::Listing => self.host().copy(text, "The listing is copied."),
+            Export::Summary => self.host().copy(text, "The summary is copied, as Markdown."),
+            Export::Patch => self.host().download_file(&format!("{name}.patch"), text.as_bytes()),
             Export::Svg { .. } => self.host().download(name, "svg", text),
             Export::Png { .. } => self.host().download(name, "png", text),
             Export::Dot { .. } => self.host().download(name, "dot", text),

@@ -17,6 +17,8 @@ pub enum Action {
     Reopen,
     /// Shows another failure of the log.
     ChooseFailure(usize),
+    /// Shows another item of the collection.
+    ChooseItem(Item),
     /// Puts the log away, so that the test is matched again.
     CloseLog,
 
@@ -37,7 +39,12 @@ pub enum Action {
     Search(Pane),
     StepHit(Step),
     StepFailure(Step),
+    StepChange(Step),
     Graph(GraphAction),
+    /// Shows so many rows of a list's group.
+    Unfold(String, usize),
+    /// Whether these causes of a recording are repaired in the patch.
+    Accept(Vec<usize>, bool),
 
     Point(Option<Target>),
     /// A click. It pins a thing, unpins what was pinned, or presses a button in a graph.
@@ -55,6 +62,21 @@ pub enum Action {
     ResendMarks,
     Pane(PaneAction),
     Export(Export),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Item {
+    /// Two versions the other way round.
+    Swapped,
+    /// Of a diff.
+    File(usize),
+    /// Of a dump.
+    Function(usize),
+    Step(usize),
+    /// The step that others are compared with.
+    Base(Option<usize>),
+    /// Of a recording.
+    Test(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,7 +103,7 @@ pub enum Window {
 impl Action {
     /// Whether it may put other texts in the editors.
     pub fn opens(&self) -> bool {
-        matches!(self, Action::Open(..) | Action::Reopen | Action::ChooseFailure(_) | Action::CloseLog)
+        matches!(self, Action::Open(..) | Action::Reopen | Action::ChooseFailure(_) | Action::ChooseItem(_) | Action::CloseLog)
     }
 
     /// Whether it may change the texts, the call or the flags, so that no earlier answer is current.
@@ -148,18 +170,20 @@ pub enum Aim {
     Output,
     /// The first is a test or a log, and the others go with it. Nothing that is open is kept.
     Whole,
-    /// The same, from the Examples menu.
+    /// The same, from the Examples menu or from a folder, so that there is nothing to lose.
     Example,
+    /// A later version of the test.
+    Version,
 }
 
 impl Aim {
     /// As the glue passes it on.
     pub fn name(self) -> &'static str {
-        ["nothing", "test", "output", "whole", "example"][self as usize]
+        ["nothing", "test", "output", "whole", "example", "version"][self as usize]
     }
 
     pub fn named(name: &str) -> Aim {
-        [Aim::Test, Aim::Output, Aim::Whole].into_iter().find(|aim| aim.name() == name).unwrap_or(Aim::Nothing)
+        [Aim::Test, Aim::Output, Aim::Whole, Aim::Version].into_iter().find(|aim| aim.name() == name).unwrap_or(Aim::Nothing)
     }
 }
 
@@ -179,6 +203,8 @@ pub enum Target {
     Part(usize, String),
     /// A row of the listing.
     Hit(usize),
+    /// A line of either text or of both, by its number.
+    Lines([Option<u32>; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -220,6 +246,10 @@ pub struct GraphWindow {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Export {
     Listing,
+    /// A review, as Markdown.
+    Summary,
+    /// A recording's repairs.
+    Patch,
     Svg { side: usize, dark: bool },
     Png { side: usize, dark: bool },
     Dot { side: usize },

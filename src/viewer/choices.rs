@@ -5,8 +5,11 @@ use super::action::{Action, Export, GraphAction, Step, Target, Window};
 use super::panes;
 use super::selection::{Location, Origin};
 use super::update::Report;
+use super::work::collection::Content;
 use crate::analysis::Pane;
 use crate::layout::Part;
+use crate::text::counted;
+use crate::triage::Patch;
 
 impl Viewer {
     /// While the user `is_typing`, the caret scrolls nothing.
@@ -21,6 +24,10 @@ impl Viewer {
                 let next = step.ring(self.search.current, self.search.hits(&analysis).lines.len());
                 next.into_iter().for_each(|hit| self.go_to(&Target::Hit(hit)));
             }
+            Action::StepChange(step) => self.step_change(step),
+            Action::Unfold(key, count) => _ = self.folding.0.insert(key, count),
+            Action::Accept(causes, is_accepted) => self.work.accept_causes(&causes, is_accepted),
+            Action::StepFailure(step) if analysis.is_pair() => self.step_change(step),
             Action::StepFailure(step) => self.step_failure(step),
             Action::Graph(action) => self.choose_graph(action),
             Action::Point(target) => self.selection.pointed = target.and_then(|target| self.locate(&target)),
@@ -72,6 +79,10 @@ impl Viewer {
             Target::Hit(index) => {
                 (Location::Text(self.search.searched(), self.search.offset_of(&analysis, *index)?), Origin::Elsewhere)
             }
+            Target::Lines(numbers) => {
+                let (pane, offset) = [Pane::Output, Pane::Test].into_iter().find_map(|pane| Some((pane, analysis.start_of_line(pane, numbers[pane as usize]?)?)))?;
+                (Location::Text(pane, offset), Origin::Elsewhere)
+            }
             Target::Part(side, part) => {
                 (Location::of_part(&self.graphs.shown(&analysis), *side, part.parse().ok()?)?, Origin::Picture(*side))
             }
@@ -101,6 +112,33 @@ impl Viewer {
         if let Target::Hit(index) = *target {
             self.search.current = Some(index);
         }
+        if let Target::Lines(numbers) = *target {
+            let analysis = self.work.analysis();
+            let start = |pane: Pane| Some(analysis.document(pane).unit(analysis.start_of_line(pane, numbers[pane as usize]?)?));
+            self.report(Report::Reveal(panes::Anchors { editors: Pane::BOTH.map(start), ..Default::default() }));
+        }
+    }
+
+    pub(super) fn step_change(&mut self, step: Step) {
+        let analysis = self.work.analysis();
+        let changes = &analysis.review().files[0].differences.changes;
+        let numbers = |at: usize| changes[at].lines.map(|line| line.map(|line| line.number));
+        let here = self.selection.line(&analysis).and_then(|(pane, number)| {
+            let own = (0..changes.len()).filter(|&at| numbers(at)[pane as usize] == Some(number));
+            if step == Step::Next { own.max() } else { own.min() }
+        });
+        step.ring(here, changes.len()).into_iter().for_each(|at| self.go_to(&Target::Lines(numbers(at))));
+    }
+
+    pub(super) fn export_patch(&mut self, progress: &mut dyn FnMut()) {
+        let Some(Patch { diff, tests, substantive, left }) = self.work.patch(progress) else { return };
+        let left = if left > 0 { format!(" {} may still fail.", counted(left, "test")) } else { String::new() };
+        if tests == 0 {
+            return self.report(Report::Refused(format!("No repair was found for what is accepted.{left}")));
+        }
+        self.report(Report::Exported { export: Export::Patch, name: "repairs".into(), text: String::from_utf8_lossy(&diff).into_owned() });
+        let grave = if substantive > 0 { format!(" In {substantive}, the repairs change what is tested: see that none hides a bug.") } else { String::new() };
+        self.report(Report::Done(format!("The patch changes {}. `git apply` takes it where lit was run.{grave}{left}", counted(tests, "test"))));
     }
 
     /// Goes to the next directive at fault or, where there is none, to the next problem.
@@ -133,6 +171,11 @@ impl Viewer {
         };
         let exported = match export {
             Export::Listing => Ok(("listing".to_owned(), self.search.listing_text(&analysis))),
+            Export::Summary => match self.work.collection().map(|open| &*open.content) {
+                Some(Content::Diff(review)) => Ok(("review".to_owned(), review.markdown())),
+                _ => Ok(("review".to_owned(), analysis.review().markdown())),
+            },
+            Export::Patch => return,
             Export::Svg { side, dark } | Export::Png { side, dark } => drawing(side, Some(dark)),
             Export::Dot { side } => drawing(side, None),
         };

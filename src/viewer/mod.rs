@@ -16,6 +16,7 @@ mod search;
 mod selection;
 #[cfg(test)]
 mod tests;
+pub mod tree;
 pub mod update;
 mod work;
 
@@ -23,9 +24,10 @@ use std::mem::take;
 
 use crate::analysis::Pane;
 use crate::storage::{Pinned, Settings, Work};
-use action::{Action, Step};
+use action::{Action, Export, Item, Step};
 use graphs::Graphs;
 pub use linking::work_of;
+use panes::list::Folding;
 use panes::{Panes, Stage, State};
 use search::Search;
 use selection::Selection;
@@ -42,6 +44,7 @@ pub struct Viewer {
     graphs: Graphs,
     selection: Selection,
     panes: Panes,
+    folding: Folding,
     /// The other way to open what was opened last, until the work changes.
     reopening: Option<Reopening>,
     sent_settings: Option<Settings>,
@@ -54,6 +57,7 @@ enum Sequel {
     /// With whether to scroll to it.
     Pin(Pinned, bool),
     FirstFailure,
+    FirstChange,
     FollowCall,
     FollowPrefixes,
 }
@@ -66,6 +70,11 @@ impl Viewer {
         let last_change = batch.iter().rposition(Action::changes_work);
         let last_opening = batch.iter().rposition(Action::opens);
         for (at, action) in batch.into_iter().enumerate() {
+            if action == Action::Export(Export::Patch) {
+                // Each reply tells the page that the worker has not hung.
+                self.export_patch(&mut || reply(Vec::new(), false));
+                continue;
+            }
             if !action.changes_work() {
                 self.choose(action, is_typing);
                 continue;
@@ -96,6 +105,7 @@ impl Viewer {
 
     fn change(&mut self, action: Action) -> Sequel {
         let (output, reopening) = (self.work.calls().output(), self.reopening.take());
+        let pinned = self.selection.pinned().map(|location| location.position(&self.work.analysis()));
         self.selection = Selection::default();
         self.panes.forget_marks();
         let sequel = match action {
@@ -103,6 +113,13 @@ impl Viewer {
             Action::Open(files, aim) => return self.open(|work| work.open(files, aim)),
             Action::Reopen => return self.open(|work| reopening.map(|it| work.reopen(it)).unwrap_or_default()),
             Action::ChooseFailure(failure) => return self.open(|work| work.choose_failure(failure)),
+            Action::ChooseItem(item @ (Item::Step(_) | Item::Base(_))) => {
+                let pinned = pinned.and_then(|(pane, offset)| Some((self.work.step_in(pane)?.1, offset)));
+                self.open(|work| work.choose_item(item));
+                let found = pinned.and_then(|(step, offset)| self.work.find_statement(step, offset));
+                return found.map_or(Sequel::Nothing, |(pane, offset)| Sequel::Pin(Pinned::Text(pane, offset), true));
+            }
+            Action::ChooseItem(item) => return self.open(|work| work.choose_item(item)),
             Action::CloseLog => return self.open(OpenWork::close_log),
             Action::Edit(file, edit) => {
                 self.work.edit(file, &edit);
@@ -142,6 +159,7 @@ impl Viewer {
             Sequel::Nothing => {}
             Sequel::Pin(pinned, reveals) => self.selection.restore(&pinned, reveals, &self.graphs.shown(&analysis)),
             Sequel::FirstFailure => self.step_failure(Step::Next),
+            Sequel::FirstChange => self.step_change(Step::Next),
             Sequel::FollowCall => self.graphs.follow_call(&analysis),
             Sequel::FollowPrefixes => self.graphs.follow_prefixes(&analysis),
         }
@@ -153,6 +171,7 @@ impl Viewer {
         self.search.restore(take(&mut settings.query), settings.searched);
         self.graphs = self.graphs.for_other_test(take(&mut settings.graphs));
         (self.work, self.panes, self.sent_settings) = (OpenWork::new(work, is_example), Panes::default(), None);
+        self.folding = Folding::default();
         let renewal = self.open(OpenWork::renew_excerpts);
         pinned.map_or(renewal, |pinned| Sequel::Pin(pinned, reveals))
     }
@@ -169,15 +188,25 @@ impl Viewer {
             if let Some(query) = self.work.test().source.listing_query().filter(|_| is_other_test) {
                 self.search.suggest(query.to_owned());
             }
-            let work = Work { settings: self.settings(), ..self.work.to_work() };
+            let mut work = Work { settings: self.settings(), ..self.work.to_work() };
+            let contents = self.work.collection().zip(before.collection());
+            let keeps_collection = contents.is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.content, &old.content));
+            match &mut work.collection {
+                Some(collection) if keeps_collection => collection.files.clear(),
+                None if self.work.log().zip(before.log()).is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.log, &old.log)) => {}
+                _ => self.folding = Folding::default(),
+            }
             let (guess, is_example) = (reopening.as_ref().map(|it| it.guess.clone()), self.work.is_example());
-            self.answers.push(Update::Opened(Opened { work, unchanged, is_other_test, is_example, guess }.into()));
+            self.answers.push(Update::Opened(Opened { work, unchanged, is_other_test, is_example, keeps_collection, guess }.into()));
             (self.reopening, self.sent_settings) = (reopening, None);
         }
         set_aside.into_iter().for_each(|work| self.report(Report::SetAside(work.into())));
         refusals.into_iter().for_each(|message| self.report(Report::Refused(message)));
         match self.work.log() {
             _ if !is_done => Sequel::Nothing,
+            _ if self.work.step_in(Pane::Output).is_some() => Sequel::Nothing,
+            _ if self.work.is_pair() => Sequel::FirstChange,
+            _ if self.work.collection().is_some() => Sequel::FirstFailure,
             Some(_) => Sequel::FirstFailure,
             None => Sequel::FollowCall,
         }
@@ -190,6 +219,7 @@ impl Viewer {
             searched: self.search.searched(),
             graphs: self.graphs.choice.clone(),
             pinned: self.selection.to_pinned(&self.work.analysis()),
+            listed: self.work.collection().map(|open| open.choice.clone()).unwrap_or_default(),
         }
     }
 
@@ -200,8 +230,8 @@ impl Viewer {
                 self.answers.push(Update::Settings(settings.into()));
             }
         }
-        let Viewer { work, search, graphs, selection, panes, answers, .. } = self;
-        let contents = panes.present(stage, &State { analysis: &work.analysis(), work, search, graphs, selection });
+        let Viewer { work, search, graphs, selection, panes, folding, answers, .. } = self;
+        let contents = panes.present(stage, &State { analysis: &work.analysis(), work, search, graphs, selection, folding });
         answers.extend(contents.into_iter().map(|content| Update::Report(Report::Show(content))));
     }
 

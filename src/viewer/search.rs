@@ -65,6 +65,10 @@ impl Search {
     pub fn hits(&self, analysis: &Analysis) -> Rc<Hits> {
         let document = analysis.document(self.searched);
         self.hits.get((document.revision, self.query.clone()), || {
+            // The panes will read all of the IR, so a query on structure need not read a part of it.
+            if self.query.contains(':') {
+                document.module();
+            }
             let parsed = || Query::parse(&self.query).and_then(|it| it.check_cost(&document.source).map(|()| it));
             let query = (!self.query.trim().is_empty()).then(parsed);
             let lines = if let Some(Ok(query)) = &query { search::search(query, document) } else { Vec::new() };

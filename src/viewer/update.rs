@@ -24,6 +24,8 @@ pub struct Opened {
     /// Whether it takes the place of what was open, rather than adding to it or revising it.
     pub is_other_test: bool,
     pub is_example: bool,
+    /// Whether the collection's files are as they were. They are large, and are then left out of `work`.
+    pub keeps_collection: bool,
     pub guess: Option<Guess>,
 }
 
@@ -41,6 +43,8 @@ pub enum Report {
         name: String,
         text: String,
     },
+    /// What came of something that was asked for.
+    Done(String),
     /// Why something that was asked for was not done, or not all of it.
     Refused(String),
 }

@@ -56,6 +56,51 @@ impl View {
         self.page.send(Action::Open(files, Aim::named(aim)));
     }
 
+    /// A file of the folder, with its suite's settings.
+    #[wasm_bindgen(js_name = openFound)]
+    pub fn open_found(&self, files: Vec<GivenFile>, line: u32) {
+        let (page, files): (_, Vec<File>) = (self.page, files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect());
+        let is_open = page.client.with_value(|client| files.first().is_some_and(|it| it.name == client.work().file(storage::TEST).name));
+        let opening = (!is_open).then_some(Action::Open(files, Aim::Example));
+        page.send_all(opening.into_iter().chain([Action::GoTo(Target::Lines([Some(line), None]))]));
+        page.layout.show(Region::Test);
+    }
+
+    #[wasm_bindgen(js_name = treeOpened)]
+    pub fn tree_opened(&self, name: String) {
+        self.page.open_tree(name);
+    }
+
+    /// Draws nothing: [`View::tree_progress`] does.
+    #[wasm_bindgen(js_name = treeReceive)]
+    pub fn tree_receive(&self, serial: u32, done: usize, results: &[u8]) {
+        let results = postcard::from_bytes(results).expect("the worker runs this same module");
+        if let Some(tree) = self.page.tree.write_value().as_mut() {
+            tree.receive(serial, done, results);
+        }
+    }
+
+    #[wasm_bindgen(js_name = treeProgress)]
+    pub fn tree_progress(&self, files: usize, is_listed: bool) {
+        self.page.with_tree(|tree| (tree.files, tree.is_listed) = (files, is_listed));
+    }
+
+    #[wasm_bindgen(js_name = treeStopped)]
+    pub fn tree_stopped(&self, reason: &str) {
+        self.page.with_tree(|tree| tree.is_stopped = true);
+        self.complain(format!("Reading the folder failed or ran out of memory ({reason})."), None);
+    }
+
+    #[wasm_bindgen(js_name = showList)]
+    pub fn show_list(&self) {
+        self.page.layout.show(Region::List);
+    }
+
+    #[wasm_bindgen(js_name = offerFolder)]
+    pub fn offer_folder(&self, name: Option<String>) {
+        self.page.last_folder.set(name);
+    }
+
     #[wasm_bindgen(js_name = openExample)]
     pub fn open_example(&self) {
         self.page.open_example(0);

@@ -31,6 +31,8 @@ pub enum Version {
     Expected(String),
     /// The tool's output.
     Actual,
+    /// What the directives of one prefix spell out in the later of two versions of a test. Its code is `Actual`.
+    Revised(String),
 }
 
 #[derive(Debug)]
@@ -64,13 +66,14 @@ fn same_function(one: &GraphKey, other: &GraphKey) -> bool {
 }
 
 impl Catalog {
-    pub fn new(test: &Module, output: &Module, check: &Check) -> Catalog {
+    pub fn new(test: &Module, output: &Module, check: &Check, is_pair: bool) -> Catalog {
         let first = |pane, module| ir::first_shown(module).map(|function| (pane, function));
         let first = first(Pane::Test, test).or(first(Pane::Output, output));
         let mut catalog = Catalog { first, ..Catalog::default() };
-        let mut keys = numbering::keys(test, output, check).into_iter();
+        let mut keys = numbering::keys(test, output, check, is_pair).into_iter();
         catalog.add(Pane::Test, test, &mut keys, check);
         catalog.add(Pane::Output, output, &mut keys, check);
+        catalog.entries.iter_mut().for_each(|entry| entry.is_ignored &= !is_pair);
         catalog.list();
         catalog
     }

@@ -25,7 +25,7 @@ struct Body<'a> {
 }
 
 /// The key of each function of the test, then of the output, that is not a nested region.
-pub fn keys(test: &Module, output: &Module, check: &Check) -> Vec<GraphKey> {
+pub fn keys(test: &Module, output: &Module, check: &Check, is_pair: bool) -> Vec<GraphKey> {
     let inputs = test.functions.iter().filter(|function| function.origin == Origin::Code);
     let inputs: FxHashSet<&str> = inputs.map(|function| function.name.as_str()).collect();
     let mut bodies = Vec::new();
@@ -34,6 +34,7 @@ pub fn keys(test: &Module, output: &Module, check: &Check) -> Vec<GraphKey> {
     for (pane, module) in [(Pane::Test, test), (Pane::Output, output)] {
         for (_, function) in module.functions.iter_enumerated().filter(|&(id, _)| outer(module, id).is_none()) {
             let version = match (pane, &function.origin) {
+                (Pane::Output, Origin::Checks { prefix }) if is_pair => Version::Revised(prefix.clone()),
                 (Pane::Output, _) => Version::Actual,
                 (Pane::Test, Origin::Code) => Version::Input,
                 (Pane::Test, Origin::Checks { prefix }) => Version::Expected(prefix.clone()),

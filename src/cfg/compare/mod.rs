@@ -1,4 +1,5 @@
-//! What differs between two versions of a function: the test's IR, its directives, a tool's output.
+//! Where two versions of a function do not fit: directives against code, or one language against another.
+//! Two of a kind can be compared exactly, and `compare` does that.
 //!
 //! Blocks are paired first, then edges and instructions within the pairs, and only then is anything
 //! judged, so that a value is known by what defines it and not by its name. Across languages only
@@ -22,6 +23,7 @@ use crate::ir::{BlockId, EdgeId, Function};
 use atoms::Version;
 pub use matches::DirectiveMatch;
 use matches::Matches;
+pub use pairing::{Pairing, key};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
@@ -53,6 +55,7 @@ pub enum Change {
     Added,
     Removed,
     Changed,
+    Moved,
 }
 
 impl Change {
@@ -64,6 +67,7 @@ impl Change {
             Change::Added => "added",
             Change::Removed => "removed",
             Change::Changed => "changed",
+            Change::Moved => "moved",
         }
     }
 }
@@ -96,8 +100,27 @@ pub fn compare(before: FunctionView, after: FunctionView, matches: &[DirectiveMa
     for own in 0..2 {
         mark_holders(versions[own].view.graph(), own, &edges[own], &mut sides);
     }
-    let summary = summary(&sides);
-    Comparison { sides, summary }
+    let mut comparison = Comparison::new(sides);
+    if comparison.is_empty() {
+        // Neither holes nor another language can show that nothing differs.
+        comparison.summary = match versions.iter().any(Version::is_pattern) {
+            _ if before.graph().language != after.graph().language => "The same blocks and edges",
+            true => "The directives fit",
+            false => "The lines that are shown fit",
+        }
+        .into();
+    }
+    comparison
+}
+
+impl Comparison {
+    pub fn new(sides: [Changes; 2]) -> Comparison {
+        Comparison { summary: summary(&sides), sides }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sides.iter().flat_map(|side| &side.blocks).all(|block| block.change.is_none())
+    }
 }
 
 /// A branch has changed if one of its edges has, and a block if anything in it has.

@@ -13,6 +13,7 @@ pub fn key(value: &impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
+#[derive(Clone)]
 pub struct Pairing<I = usize> {
     other: [Vec<Option<I>>; 2],
 }

@@ -56,6 +56,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
+    arguments.outputs.check()?;
     let paths = arguments.all_paths()?;
     if paths.is_empty() {
         files::warn("phiscope: note: no test failed in that recording");

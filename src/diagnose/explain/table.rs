@@ -145,7 +145,9 @@ pub fn cheapest(
         let rest = (had.len() - column) as u32;
         // A closing mark that the line has further on is the pattern's own, however far that is.
         let each = if is_edit && ends_with_mark { ADD } else { SKIP };
-        let cuts_list = !ends_with_name && had.get(column).is_some_and(|&next| next == b",");
+        // An alignment or an attachment is no operand, and tests often leave those out.
+        let is_trailer = had.get(column + 1).is_some_and(|word| *word == b"align" || word.starts_with(b"!"));
+        let cuts_list = !ends_with_name && !is_trailer && had.get(column).is_some_and(|&next| next == b",");
         let cuts = if is_edit { CUT_SHORT } else { 0 } + if cuts_list { CUT_LIST } else { 0 };
         let cost = cells[wanted.len() * width + column][usize::from(is_edit)].cost;
         (cost + if open_end { cuts + each * rest } else { 0 }, column, is_edit)

@@ -30,7 +30,7 @@ pub use test::generator;
 use crate::filecheck::Prefixes;
 use crate::lit::Call;
 use crate::test_file::TestFile;
-use crate::text::{Code, Diagnostic, Severity};
+use crate::text::{Code, Diagnostic, Severity, Source};
 use test::Test;
 
 /// How many findings of one text are given.
@@ -78,6 +78,22 @@ impl From<Rule> for Code {
     }
 }
 
+pub fn rule_names() -> Vec<&'static str> {
+    RULES.iter().map(|rule| rule.0).collect()
+}
+
+/// Whether a finding's fix changes what FileCheck looks for. Those of two rules cannot.
+pub fn may_fail_test(code: Code) -> bool {
+    ![Rule::StalePreds, Rule::PrefixWithoutDirectives].map(Code::from).contains(&code)
+}
+
+/// Whether the line before a finding has `phiscope: allow(RULE)`, or its rule among several.
+fn is_silenced(source: &Source, finding: &Diagnostic) -> bool {
+    let before = source.line_index(finding.span().start).checked_sub(1).map_or("", |at| source.slice(source.lines()[at].span));
+    let rules = before.split_once("phiscope: allow(").and_then(|(_, rest)| rest.split(')').next());
+    rules.is_some_and(|rules| rules.split(',').any(|rule| Some(rule.trim()) == finding.code.rule()))
+}
+
 /// One rule's findings, up to the first that is past the limit.
 #[derive(Default)]
 struct Findings(Vec<Diagnostic>);
@@ -110,6 +126,7 @@ pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Diagnostic> {
         check(&test, &mut findings);
         all.append(&mut findings.0);
     }
+    all.retain(|finding| !is_silenced(&file.source, finding));
     all.sort_by_key(|finding| finding.span().start);
     if let Some(span) = all.get(MAX_FINDINGS).map(Diagnostic::span) {
         let message = format!("there are more findings than the limit of {MAX_FINDINGS}, and the list stops here");

@@ -4,11 +4,13 @@
 //! from that folder down to its own.
 
 mod python;
+mod selection;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 use self::python::Token;
+pub use self::selection::Selection;
 use self::settings::{Setting, Substitution};
 use super::flags::{Environment, FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine};
 use crate::text::Source;

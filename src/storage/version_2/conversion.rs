@@ -1,12 +1,12 @@
 //! Between the latest format and the live types. When a later format comes, these move to it.
 
-use super::{Command, File, GraphKey, Layout, Log, Pane, Pinned, Slot, Version, Work};
+use super::{Collection, Command, File, GraphKey, Layout, Log, Pane, Pinned, Slot, Version, Work};
 use crate::analysis;
 use crate::storage::{self as live, FileId, PinnedElement, SlotId};
 
 impl<'a> From<&'a live::Work> for Work<'a> {
     fn from(work: &'a live::Work) -> Self {
-        let live::Settings { calls, query, searched, graphs, pinned } = work.settings.clone();
+        let live::Settings { calls, query, searched, graphs, pinned, listed } = work.settings.clone();
         let test = |test: &'a live::LoggedTest| ((&test.brought).into(), test.edited.as_ref().map(Into::into));
         Work {
             files: work.files.iter().map(Into::into).collect(),
@@ -34,6 +34,14 @@ impl<'a> From<&'a live::Work> for Work<'a> {
                 scrolled: it.scrolled,
             }),
             last_edit: work.last_edit.map(|(file, line)| (file.raw(), line)),
+            collection: work.collection.as_ref().map(|it| Collection {
+                files: it.files.iter().map(|file| file.as_ref().into()).collect(),
+                edited: it.edited.iter().map(Into::into).collect(),
+                item: listed.item as u32,
+                function: listed.function as u32,
+                base: listed.base.map(|step| step as u32),
+                accepted: listed.accepted.iter().map(|&cause| cause as u32).collect(),
+            }),
         }
     }
 }
@@ -50,7 +58,17 @@ impl From<Work<'_>> for live::Work {
             chosen: SlotId::from_raw(work.chosen_slot),
         };
         let (graph, beside) = (work.graph.map(Into::into), work.beside.map(Into::into));
+        let listed = work.collection.as_ref().map(|it| live::ListChoice {
+            item: it.item as usize,
+            function: it.function as usize,
+            base: it.base.map(|step| step as usize),
+            accepted: it.accepted.iter().map(|&cause| cause as usize).collect(),
+        });
         live::Work {
+            collection: work.collection.map(|it| live::Collection {
+                files: it.files.into_iter().map(|file| analysis::File::from(file).into()).collect(),
+                edited: it.edited.into_iter().map(Into::into).collect(),
+            }),
             files: work.files.into_iter().map(Into::into).collect(),
             suite: work.suite.into_iter().map(Into::into).collect(),
             log: work.log.map(|log| live::Log {
@@ -65,6 +83,7 @@ impl From<Work<'_>> for live::Work {
                 searched: work.searched.into(),
                 graphs: live::GraphChoice { graph, beside, folded: work.folded, around: work.around },
                 pinned: work.pinned.map(Into::into),
+                listed: listed.unwrap_or_default(),
             },
             layout: (work.layout).map(|Layout { current, results, alone, scrolled }| live::Layout {
                 current,
@@ -159,7 +178,7 @@ impl From<analysis::Version> for Version {
     fn from(version: analysis::Version) -> Self {
         match version {
             analysis::Version::Input => Self::Input,
-            analysis::Version::Expected(prefix) => Self::Expected(prefix),
+            analysis::Version::Expected(prefix) | analysis::Version::Revised(prefix) => Self::Expected(prefix),
             analysis::Version::Actual => Self::Actual,
         }
     }

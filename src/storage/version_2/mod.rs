@@ -32,6 +32,20 @@ pub struct Work<'a> {
     pub layout: Option<Layout>,
     /// A file and a line.
     pub last_edit: Option<(u32, u32)>,
+    pub collection: Option<Collection<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Collection<'a> {
+    #[serde(borrow, deserialize_with = "bounded_list")]
+    pub files: Vec<File<'a>>,
+    #[serde(deserialize_with = "bounded_list")]
+    pub edited: Vec<File<'a>>,
+    pub item: u32,
+    pub function: u32,
+    pub base: Option<u32>,
+    #[serde(deserialize_with = "bounded_list")]
+    pub accepted: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

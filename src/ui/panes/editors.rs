@@ -27,7 +27,7 @@ pub const OUTPUT: Description = Description {
     // On the page, a text with no directives has no use for an output.
     is_of_use: |page| {
         let has_directives = page.kind.read().as_ref().is_some_and(|kind| kind.has_directives);
-        !page.is_page || has_directives || page.calls.with(|calls| calls.has_output || !calls.listed.is_empty())
+        !page.is_page || has_directives || page.calls.with(|calls| calls.has_output || calls.is_pair || !calls.listed.is_empty())
     },
 };
 
@@ -38,10 +38,10 @@ fn test(page: Page) -> AnyView {
 
 fn output(page: Page) -> AnyView {
     all(vec![
-        title(page, Pane::Output, if page.is_page { file_button(page, "Open output", Aim::Output) } else { nothing() }),
+        title(page, Pane::Output, when(move || page.is_page && !page.calls.read().is_pair, move || file_button(page, "Open output", Aim::Output))),
         when(move || page.is_page && page.calls.read().flags.is_some(), move || flags(page)),
         remarks(page, Pane::Output),
-        when(move || page.is_page && !page.calls.read().has_output, move || invitation(page)),
+        when(move || page.is_page && page.calls.with(|it| !it.has_output && !it.is_pair), move || invitation(page)),
         editor(page, Pane::Output),
     ])
 }
@@ -49,7 +49,7 @@ fn output(page: Page) -> AnyView {
 fn title(page: Page, pane: Pane, tool: AnyView) -> AnyView {
     let region = Region::from(pane);
     let name = live(move || span("file-name", page.names.read()[pane as usize].clone()));
-    group("title", vec![span("heading", region.described().title), name, tool, enlarger(page, region)])
+    group("title", vec![live(move || span("heading", region.title(page))), name, tool, enlarger(page, region)])
 }
 
 impl From<Pane> for Region {
@@ -62,7 +62,7 @@ fn editor(page: Page, pane: Pane) -> AnyView {
     let holder = NodeRef::<leptos::html::Div>::new();
     holder.on_load(move |holder| drop(holder.append_child(&page.editor(pane).dom())));
     // A listing brings its own line numbers.
-    let is_numbered = move || pane == Pane::Test && page.kind.read().as_ref().is_some_and(|kind| kind.is_listing);
+    let is_numbered = move || page.kind.read().as_ref().is_some_and(|kind| [kind.is_listing, kind.is_output_listing][pane as usize]);
     view! { <div class="editor" class:numbered=is_numbered node_ref=holder /> }.into_any()
 }
 

@@ -29,7 +29,7 @@ const SPARE_ROWS: usize = 12;
 const MAX_ROWS_HIGH: usize = 500_000;
 
 const HELP: &str = "Type in the search box. `exit` finds a word, `refs:HIGH` an identifier, `defs:main` a definition, \
-    `line:/regex/` any line. Join them with `AND`, `OR` and `NOT`.";
+    `line:/regex/` any line, `is:irreducible` and `depth:>=2` blocks. Join them with `AND`, `OR` and `NOT`.";
 
 /// The row at the top of the view, given that which is scrolled to; or the other way round.
 fn scaled(row: usize, from: usize, to: usize, in_view: usize) -> usize {

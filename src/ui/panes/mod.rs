@@ -2,6 +2,7 @@
 
 mod editors;
 mod graph;
+pub mod list;
 mod listing;
 mod problems;
 mod strength;
@@ -9,6 +10,7 @@ mod strength;
 use leptos::prelude::*;
 
 use super::page::Page;
+use crate::viewer::panes::list::List;
 use crate::viewer::panes::{
     Calls, Content, GraphMenu, Highlights, Listing, Problems, Remark, Scene, Strength, TestKind, Verdict,
 };
@@ -21,6 +23,8 @@ pub enum Region {
     Listing,
     Problems,
     Strength,
+    Changes,
+    List,
 }
 
 pub struct Description {
@@ -36,9 +40,9 @@ pub struct Description {
 
 impl Region {
     pub const ALL: &[Region] =
-        &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength];
+        &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength, Region::Changes, Region::List];
     /// Those that share the room below the editors, as tabs.
-    pub const RESULTS: &[Region] = &[Region::Problems, Region::Listing, Region::Strength];
+    pub const RESULTS: &[Region] = &[Region::Problems, Region::Changes, Region::Listing, Region::Strength];
 
     pub fn described(self) -> &'static Description {
         match self {
@@ -48,6 +52,18 @@ impl Region {
             Region::Listing => &listing::LISTING,
             Region::Problems => &problems::PROBLEMS,
             Region::Strength => &strength::STRENGTH,
+            Region::Changes => &list::CHANGES,
+            Region::List => &list::LIST,
+        }
+    }
+
+    /// On its tab and above it, which for some depends on what is open.
+    pub fn title(self, page: Page) -> String {
+        match self {
+            Region::Test if page.calls.read().is_pair => "Before".into(),
+            Region::Output if page.calls.read().is_pair => "After".into(),
+            Region::List => list::source(page).read().as_ref().map_or(self.described().title.into(), |it| it.title.clone()),
+            _ => self.described().title.into(),
         }
     }
 
@@ -66,6 +82,8 @@ pub struct Contents {
     pub listing: RwSignal<Listing>,
     pub problems: RwSignal<Problems>,
     pub strength: RwSignal<Option<Strength>>,
+    pub list: RwSignal<Option<List>>,
+    pub changes: RwSignal<Option<List>>,
     pub menu: RwSignal<GraphMenu>,
     pub scenes: [RwSignal<Option<Scene>>; 2],
     pub items: [RwSignal<Vec<String>>; 2],
@@ -82,6 +100,8 @@ impl Contents {
             Content::Listing(listing) => self.listing.set(listing),
             Content::Problems(problems) => self.problems.set(problems),
             Content::Strength(strength) => self.strength.set(strength),
+            Content::List(list) => self.list.set(list),
+            Content::Changes(changes) => self.changes.set(changes),
             Content::Menu(menu) => self.menu.set(menu),
             Content::Scene(side, scene) => self.scenes[side].set(scene),
             Content::Items(side, items) => self.items[side].set(items),
@@ -95,6 +115,8 @@ impl Contents {
         self.listing.set(Default::default());
         self.problems.set(Default::default());
         self.strength.set(None);
+        self.list.set(None);
+        self.changes.set(None);
         self.menu.set(Default::default());
         self.scenes.iter().for_each(|scene| scene.set(None));
         self.items.iter().for_each(|items| items.set(Vec::new()));

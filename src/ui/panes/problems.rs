@@ -15,7 +15,7 @@ pub const PROBLEMS: Description = Description {
     title: "Problems",
     view: problems,
     count: |page| Some(page.problems.read().count).filter(|&count| count > 0),
-    is_of_use: |_| true,
+    is_of_use: |page| !page.calls.read().is_pair,
 };
 
 fn problems(page: Page) -> AnyView {

@@ -197,7 +197,7 @@ impl Client {
         }
     }
 
-    fn adopt(&mut self, Opened { mut work, unchanged, is_other_test, is_example, guess }: Opened) {
+    fn adopt(&mut self, Opened { mut work, unchanged, is_other_test, is_example, keeps_collection, guess }: Opened) {
         // What was typed meanwhile stays where its file does. The rest goes with the old work.
         let is_outdated = |action: &Action| action.file().is_some_and(|id| !unchanged.contains(&id));
         if self.queue.waiting().any(is_outdated) {
@@ -205,6 +205,9 @@ impl Client {
             self.queue.push(Action::ResendMarks);
         }
         unchanged.iter().for_each(|&id| work.set_file(id, self.work.file(id).clone()));
+        if let Some((new, old)) = work.collection.as_mut().zip(self.work.collection.as_ref()).filter(|_| keeps_collection) {
+            new.files.clone_from(&old.files);
+        }
         work.last_edit = self.work.last_edit.filter(|(id, _)| unchanged.contains(id));
         self.queue.waiting().for_each(|action| _ = note_typing(&mut work.settings, action));
         let old = replace(&mut self.work, work);

@@ -1,6 +1,6 @@
 //! Which function, which of its versions and how much of it is shown.
 
-use super::{Graphs, block_name};
+use super::Graphs;
 use crate::analysis::{Address, Analysis, GraphKey, Pane, Version};
 use crate::ir::BlockId;
 use crate::viewer::action::Step;
@@ -89,7 +89,7 @@ impl Graphs {
     /// Once another call is chosen, leaves the graphs that it has nothing to do with.
     pub fn follow_call(&mut self, analysis: &Analysis) {
         self.settle(analysis);
-        let Some(old) = self.choice.graph.clone() else { return };
+        let Some(old) = self.choice.graph.clone().filter(|_| !analysis.is_pair()) else { return };
         let functions = &analysis.module(Pane::Test).functions;
         let in_part = |(pane, id): Address| pane == Pane::Test && analysis.check.part_holds(&functions[id]);
         if !analysis.catalog().versions(&old).iter().any(|entry| in_part(entry.address)) {
@@ -127,12 +127,13 @@ impl Graphs {
     /// `selected` is a picture and a block in it.
     pub fn toggle_neighbourhood(&mut self, analysis: &Analysis, selected: Option<(usize, BlockId)>) {
         let (side, block) = selected.unwrap_or_default();
-        let name = self.shown(analysis).graphs.get(side).map(|graph| block_name(graph.function(), block));
+        let shown = self.shown(analysis);
+        let name = (side < shown.graphs.len()).then(|| shown.shared_name(side, block));
         self.choice.around = name.filter(|_| self.choice.around.is_none());
     }
 
     pub fn toggle_loop(&mut self, analysis: &Analysis, side: usize, header: BlockId) {
-        let name = block_name(self.shown(analysis).graphs[side].function(), header);
+        let name = self.shown(analysis).shared_name(side, header);
         match self.choice.folded.iter().position(|folded| *folded == name) {
             Some(at) => drop(self.choice.folded.remove(at)),
             None => self.choice.folded.push(name),
@@ -140,7 +141,8 @@ impl Graphs {
     }
 
     pub fn toggle_loops(&mut self, analysis: &Analysis, selected: Option<(usize, BlockId)>) {
-        let graphs = self.shown(analysis).graphs;
+        let shown = self.shown(analysis);
+        let graphs = &shown.graphs;
         let header = selected.and_then(|(side, block)| {
             let analysis = &graphs[side].analysis;
             Some((side, analysis.loops()[analysis.loop_of(block)?].header))
@@ -150,10 +152,11 @@ impl Graphs {
         } else if let Some((side, header)) = header {
             self.toggle_loop(analysis, side, header);
         } else {
-            for graph in &graphs {
+            for (side, graph) in graphs.iter().enumerate() {
                 let outermost = graph.analysis.loops().iter().filter(|it| it.parent.is_none());
-                self.choice.folded.extend(outermost.map(|it| block_name(graph.function(), it.header)));
+                self.choice.folded.extend(outermost.map(|it| shown.shared_name(side, it.header)));
             }
+            self.choice.folded = crate::lit::without_repeats(std::mem::take(&mut self.choice.folded));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::action::GraphWindow;
 use super::cached::Cached;
-use crate::analysis::{Address, Analysis, Catalog, Document, Entry, GraphKey, Revision};
+use crate::analysis::{Address, Analysis, Catalog, Document, Entry, GraphKey, Revision, Version};
 use crate::cfg::{self, Comparison, FunctionView};
 use crate::ir::{BlockId, Function, Module};
 use crate::layout::{Focus, Picture};
@@ -18,12 +18,11 @@ pub struct Graphs {
     pub windows: [Option<GraphWindow>; 2],
     /// Counts the tests that have been opened, so that a graph of one is never taken for another's.
     pub test_number: u32,
-    laid_out: [Cached<LayoutKey, Graph>; 2],
-    comparison: Cached<(Revision, [Address; 2]), Comparison>,
+    laid_out: Cached<LayoutKey, (Vec<Rc<Graph>>, Option<Rc<Comparison>>)>,
 }
 
-/// The function, the collapsed loops and the block whose neighbourhood is shown.
-type LayoutKey = (Revision, Address, GraphKey, Vec<String>, Option<String>);
+/// The functions, the collapsed loops and the block whose neighbourhood is shown.
+type LayoutKey = (Vec<(Revision, Address, GraphKey)>, Vec<String>, Option<String>);
 
 pub struct Graph {
     pub key: GraphKey,
@@ -59,6 +58,19 @@ impl Graph {
 }
 
 impl Shown<'_> {
+    /// Two like blocks go by the first one's name, so that they collapse together.
+    pub fn shared_name(&self, side: usize, block: BlockId) -> String {
+        let functions: Vec<_> = self.graphs.iter().map(|graph| graph.function()).collect();
+        shared_name(&functions, self.comparison.as_deref(), side, block)
+    }
+
+    /// Whether the test's code stands beside the output's, or one version of a text beside another.
+    pub fn compares_texts(&self) -> bool {
+        let versions = self.graphs.iter().map(|graph| &graph.key.version);
+        let is_alike = || self.graphs[0].function().language == self.graphs[1].function().language;
+        self.analysis.is_pair() || versions.eq(&[Version::Input, Version::Actual]) && is_alike() && self.analysis.logged().is_none()
+    }
+
     pub fn side_of(&self, address: Address) -> Option<usize> {
         self.graphs.iter().position(|graph| graph.address == address)
     }
@@ -87,34 +99,47 @@ impl Graphs {
     }
 
     pub fn shown<'a>(&self, analysis: &'a Analysis) -> Shown<'a> {
-        let (catalog, beside) = (analysis.catalog(), self.choice.beside.as_ref());
-        let chosen = self.chosen(catalog);
-        let other = chosen.and_then(|it| catalog.version(&it.key, beside.filter(|&other| *other != it.key.version)?));
+        let chosen = self.chosen(analysis.catalog());
+        let other = chosen.and_then(|entry| {
+            let beside = if analysis.is_pair() { analysis.other_version(&entry.key) } else { self.choice.beside.clone() };
+            analysis.beside(entry, &beside.filter(|beside| *beside != entry.key.version)?)
+        });
         let mut entries: Vec<&Entry> = chosen.into_iter().chain(other).collect();
         entries.sort_unstable_by_key(|entry| &entry.key.version);
-        let graphs: Vec<_> = (0..entries.len()).map(|side| self.lay_out(analysis, entries[side], side)).collect();
-        let comparison = <[&Entry; 2]>::try_from(entries).ok().map(|entries| {
-            let [before, after] = entries.map(|entry| entry.address);
-            self.comparison.get((analysis.revision, [before, after]), || analysis.compare(before, after))
-        });
+        let key = |entry: &&Entry| {
+            let is_alone = other.is_none() && analysis.followed(entry.address.0).is_none();
+            (if is_alone { analysis.document(entry.address.0).revision } else { analysis.revision }, entry.address, entry.key.clone())
+        };
+        let question = (entries.iter().map(key).collect(), self.choice.folded.clone(), self.choice.around.clone());
+        let (graphs, comparison) = (*self.laid_out.get(question, || self.lay_out(analysis, &entries))).clone();
         Shown { analysis, graphs, comparison }
     }
 
-    fn lay_out(&self, texts: &Analysis, &Entry { ref key, address, .. }: &Entry, side: usize) -> Rc<Graph> {
-        let (document, GraphChoice { folded, around, .. }) = (texts.document(address.0), &self.choice);
-        let followed = texts.followed(address.0).cloned();
-        let revision = if followed.is_some() { texts.revision } else { document.revision };
-        let question = (revision, address, key.clone(), folded.clone(), around.clone());
-        self.laid_out[side].get(question, || {
-            let function = texts.function(address);
-            let analysis = cfg::Analysis::new(function);
+    fn lay_out(&self, texts: &Analysis, entries: &[&Entry]) -> (Vec<Rc<Graph>>, Option<Rc<Comparison>>) {
+        let comparison = if let [before, after] = entries { Some(texts.compare(before.address, after.address)) } else { None };
+        let functions: Vec<_> = entries.iter().map(|entry| texts.function(entry.address)).collect();
+        let analyses: Vec<_> = functions.iter().map(|function| cfg::Analysis::new(function)).collect();
+        let focus = |(side, analysis): (usize, &cfg::Analysis)| {
+            let name = |block| shared_name(&functions, comparison.as_ref(), side, block);
             let headers = analysis.loops().iter().map(|it| it.header);
-            let focus = Focus {
-                folded: headers.filter(|&header| folded.contains(&block_name(function, header))).collect(),
-                around: around.as_ref().and_then(|name| block_named(function, name)),
-            };
-            let picture = Picture::new(texts.view(address), &analysis, &focus);
-            Graph { key: key.clone(), address, document: Rc::clone(document), followed, analysis, focus, picture }
-        })
+            let around = |wanted: &String| functions[side].blocks.indices().find(|&block| name(block) == *wanted).or(block_named(functions[side], wanted));
+            Focus { folded: headers.filter(|&header| self.choice.folded.contains(&name(header))).collect(), around: self.choice.around.as_ref().and_then(around) }
+        };
+        let focuses: Vec<Focus> = analyses.iter().enumerate().map(focus).collect();
+        let blocks = comparison.iter().flat_map(|it| it.sides[0].blocks.iter_enumerated());
+        let pairs: Vec<_> = blocks.filter_map(|(id, block)| Some([id, block.other?])).collect();
+        let sides: Vec<_> = (0..entries.len()).map(|side| (texts.view(entries[side].address), &analyses[side], &focuses[side])).collect();
+        let mut pictures = Picture::side_by_side(&sides, &pairs).map(Vec::into_iter);
+        let graphs = entries.iter().zip(analyses).zip(focuses).map(|((&&Entry { ref key, address, .. }, analysis), focus)| {
+            let picture = pictures.as_mut().map(|all| all.next().expect("each side has one")).map_err(|why| why.clone());
+            let (document, followed) = (Rc::clone(texts.document(address.0)), texts.followed(address.0).cloned());
+            Rc::new(Graph { key: key.clone(), address, document, followed, analysis, focus, picture })
+        });
+        (graphs.collect(), comparison.map(Rc::new))
     }
+}
+
+fn shared_name(functions: &[&Function], comparison: Option<&Comparison>, side: usize, block: BlockId) -> String {
+    let first = comparison.filter(|_| side == 1).and_then(|it| it.sides[1].blocks[block].other);
+    first.map_or_else(|| block_name(functions[side], block), |first| block_name(functions[0], first))
 }

@@ -16,6 +16,8 @@ pub struct Calls {
     pub failures: Vec<String>,
     pub chosen_failure: usize,
     pub has_output: bool,
+    /// Whether the editors hold two versions of one text, so that there is no call.
+    pub is_pair: bool,
     /// `None` where there is no call to have any.
     pub flags: Option<Flags>,
     /// The command that makes the output.
@@ -46,7 +48,8 @@ impl Calls {
             failures: work.log().iter().flat_map(|open| &open.log.failures).map(|it| it.name.clone()).collect(),
             chosen_failure: work.log().map_or(0, |open| open.chosen),
             has_output: work.has_output(chosen),
-            flags: (work.log().is_none() && work.has_call(chosen)).then_some(Flags {
+            is_pair: work.is_pair(),
+            flags: (work.log().is_none() && !work.is_pair() && work.has_call(chosen)).then_some(Flags {
                 output: slot.output,
                 text,
                 is_edited,

@@ -23,13 +23,19 @@ pub struct TextRun {
 
 /// `span` must lie within one line.
 pub fn runs(document: &Document, span: Span, marks: &[Span]) -> Vec<TextRun> {
-    let text = document.text();
+    let mut runs = plain_runs(document.text(), span, marks);
+    runs.iter_mut().for_each(|run| run.at = run.at.map(|offset| document.unit(offset)));
+    runs
+}
+
+/// The same for a text that no editor holds. Where a run starts is then a byte offset.
+pub fn plain_runs(text: &str, span: Span, marks: &[Span]) -> Vec<TextRun> {
     let boundary = |offset: u32| text.floor_char_boundary(offset as usize) as u32;
     let marks: Vec<Span> = marks.iter().copied().filter(|mark| mark.overlaps(span)).collect();
     let start = boundary(marks.first().map_or(0, |mark| mark.start.saturating_sub(LEAD_BYTES)).max(span.start));
     let shown = Span { start, end: boundary(span.end.min(start + MAX_BYTES)) };
 
-    let coloured = colours(document.source.slice(shown));
+    let coloured = colours(&text[shown.range()]);
     let mut cuts = vec![shown.start, shown.end];
     cuts.extend(coloured.iter().flat_map(|(range, _)| [start + range.start as u32, start + range.end as u32]));
     cuts.extend(marks.iter().flat_map(|mark| [mark.start, mark.end]).map(|at| boundary(at).clamp(start, shown.end)));
@@ -45,7 +51,7 @@ pub fn runs(document: &Document, span: Span, marks: &[Span]) -> Vec<TextRun> {
             text: text[pair[0] as usize..pair[1] as usize].to_owned(),
             colour: colour.map_or("", |(_, colour)| colour.class()).to_owned(),
             marked: marks.iter().any(|mark| mark.contains(pair[0])),
-            at: colour.map(|_| document.unit(pair[0])),
+            at: colour.map(|_| pair[0]),
         }
     });
     ellipsis(start > span.start).into_iter().chain(pieces).chain(ellipsis(shown.end < boundary(span.end))).collect()

@@ -8,6 +8,7 @@ use crate::diagnose::MismatchKind;
 use crate::filecheck::{Status, Verdict};
 use crate::ir::{Language, Origin};
 use crate::text::{Severity, Span};
+use crate::viewer::graphs::Shown;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestKind {
@@ -15,6 +16,8 @@ pub struct TestKind {
     pub name: String,
     pub is_listing: bool,
     pub has_directives: bool,
+    /// Whether the second text is a listing too.
+    pub is_output_listing: bool,
 }
 
 impl TestKind {
@@ -23,6 +26,7 @@ impl TestKind {
         let code = analysis.module(Pane::Test).functions.iter().rfind(|function| function.origin == Origin::Code);
         let name = match code.map(|function| function.language) {
             _ if analysis.is_excerpt(Pane::Test) => "Lines from the log",
+            _ if is_listing && analysis.is_pair() => "Lines from the diff",
             _ if is_listing => "Listing",
             Some(Language::Llvm) => "LLVM IR",
             Some(Language::Mlir) => "MLIR",
@@ -33,14 +37,18 @@ impl TestKind {
         TestKind {
             name: name.into(),
             is_listing,
+            is_output_listing: analysis.is_pair() && analysis.output.source.is_listing(),
             has_directives: !is_listing && !analysis.directives().outlines.is_empty(),
         }
     }
 }
 
-pub fn marks(mut marker: Marker, analysis: &Analysis, overlay: Overlay) -> Marks {
-    let pane = marker.pane;
-    if pane == Pane::Test {
+pub fn marks(mut marker: Marker, shown: &Shown, overlay: Overlay) -> Marks {
+    let (pane, analysis) = (marker.pane, shown.analysis);
+    if shown.compares_texts() {
+        mark_changes(&mut marker, analysis);
+    }
+    if pane == Pane::Test && !analysis.is_pair() {
         dim_other_calls(&mut marker, analysis);
     }
     if let Some(matching) = analysis.matching().filter(|matching| matching.outcome.verdict != Verdict::Error) {
@@ -54,6 +62,15 @@ pub fn marks(mut marker: Marker, analysis: &Analysis, overlay: Overlay) -> Marks
     mark_problems(&mut marker, analysis);
     let unknown = analysis.logged().map(|logged| logged.unknown_lines(pane, analysis.document(pane)).to_vec());
     Marks { unknown: unknown.unwrap_or_default(), ..marker.marks }
+}
+
+fn mark_changes(marker: &mut Marker, analysis: &Analysis) {
+    let side = marker.pane as usize;
+    for change in &analysis.review().files[0].differences.changes {
+        let Some(line) = change.lines[side] else { continue };
+        marker.line(line.span.start, [LineKind::Changed, LineKind::Added, LineKind::Removed, LineKind::Moved][change.kind as usize], "");
+        change.marks[side].iter().for_each(|&span| marker.range(span, [RangeKind::Expected, RangeKind::Found][side]));
+    }
 }
 
 fn dim_other_calls(marker: &mut Marker, analysis: &Analysis) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::marks::Overlay;
-use crate::analysis::Version;
+use crate::analysis::{Pane, Version};
 use crate::ir::Parent;
 use crate::layout::{self, Marks, Part, Picture, Rect};
 use crate::text::counted;
@@ -24,6 +24,10 @@ pub struct GraphMenu {
     pub versions: Vec<Version>,
     pub version: Option<Version>,
     pub beside: Option<Version>,
+    /// Whether the texts are two versions of one, so that each graph has its own beside it.
+    pub is_pair: bool,
+    /// Why there is no function, if a reader says.
+    pub problem: Option<String>,
     /// Where a way out of the shown region leads.
     pub outer: Option<String>,
     pub has_loops: bool,
@@ -49,7 +53,10 @@ pub struct Scene {
 impl GraphMenu {
     pub fn new(Shown { analysis, graphs: shown, .. }: &Shown, graphs: &Graphs) -> GraphMenu {
         let catalog = analysis.catalog();
-        let Some(key) = graphs.chosen(catalog).map(|entry| &entry.key) else { return GraphMenu::default() };
+        let Some(key) = graphs.chosen(catalog).map(|entry| &entry.key) else {
+            let problem = Pane::BOTH.into_iter().flat_map(|pane| &analysis.module(pane).problems).find(|it| it.span.is_empty() || analysis.module(Pane::Test).functions.is_empty());
+            return GraphMenu { problem: problem.map(|it| it.message.clone()), ..GraphMenu::default() };
+        };
         let mut versions: Vec<Version> = catalog.versions(key).iter().map(|it| it.key.version.clone()).collect();
         versions.sort_unstable();
         let outer = graphs.outer(analysis).filter(|_| key.region > 0);
@@ -62,6 +69,8 @@ impl GraphMenu {
             outer: outer.and_then(|outer| catalog.at(outer)).map(|it| it.title()),
             has_loops: shown.iter().any(|graph| !graph.analysis.loops().is_empty()),
             folded: shown.iter().any(|graph| !graph.focus.folded.is_empty()),
+            is_pair: analysis.is_pair(),
+            problem: None,
             around: graphs.choice.around.clone(),
         }
     }
@@ -71,6 +80,10 @@ impl Scene {
     pub fn new(shown: &Shown, graphs: &Graphs, overlay: Overlay, side: usize) -> Option<Scene> {
         let graph = shown.graphs.get(side)?;
         let title = match &graph.key.version {
+            Version::Input if shown.analysis.is_pair() => "Before".to_owned(),
+            Version::Expected(prefix) if shown.analysis.is_pair() => format!("Before, by {prefix}"),
+            Version::Actual if shown.analysis.is_pair() => "After".to_owned(),
+            Version::Revised(prefix) => format!("After, by {prefix}"),
             Version::Input => "Input".to_owned(),
             Version::Expected(prefix) => format!("Expected by {prefix}"),
             Version::Actual => "Actual".to_owned(),
@@ -80,6 +93,9 @@ impl Scene {
         let entry = shown.analysis.catalog().at(graph.address)?;
         if let Some(parent) = graph.function().parent.filter(|_| entry.key.region > 0) {
             subtitle = format!("{}: {subtitle}", whereabouts(graph, parent));
+        }
+        if shown.graphs.len() == 1 && (shown.analysis.is_pair() || graphs.choice.beside.is_some()) && shown.analysis.test.exists() {
+            subtitle += "; the other side has none like it";
         }
         if entry.is_ignored && shown.analysis.check.call.is_some() {
             subtitle += "; not checked by this RUN line";

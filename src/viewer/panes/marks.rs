@@ -70,6 +70,11 @@ pub enum LineKind {
     Skipped,
     /// A directive that the chosen call does not read.
     Dimmed,
+    // Of a comparison.
+    Changed,
+    Added,
+    Removed,
+    Moved,
     // Of the selection.
     Lit,
     Searched,

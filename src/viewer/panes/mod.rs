@@ -2,10 +2,11 @@
 //! ready to draw, of only what is in view. Offsets count UTF-16 units. In messages, `backticks` mark code.
 
 mod calls;
-mod colouring;
+pub mod colouring;
 mod editor;
 mod graph;
 mod highlights;
+pub mod list;
 mod listing;
 mod marks;
 mod preview;
@@ -25,6 +26,7 @@ use super::search::Search;
 use super::selection::Selection;
 use super::work::OpenWork;
 use crate::analysis::{Analysis, Pane};
+use list::{Folding, List};
 pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
 pub use {
     preview::*,
@@ -45,6 +47,8 @@ pub enum Content {
     Listing(Listing),
     Problems(Problems),
     Strength(Option<Strength>),
+    List(Option<List>),
+    Changes(Option<List>),
     Menu(GraphMenu),
     Scene(usize, Option<Scene>),
     Items(usize, Vec<String>),
@@ -83,6 +87,7 @@ pub struct State<'a> {
     pub search: &'a Search,
     pub graphs: &'a Graphs,
     pub selection: &'a Selection,
+    pub folding: &'a Folding,
 }
 
 #[derive(Default)]
@@ -112,14 +117,15 @@ impl Panes {
         contents
     }
 
-    fn contents(&self, stage: Stage, &State { analysis, work, search, graphs, selection }: &State) -> Vec<Content> {
+    fn contents(&self, stage: Stage, state: &State) -> Vec<Content> {
+        let &State { analysis, work, search, graphs, selection, folding } = state;
         match stage {
             Stage::Calls => vec![Content::Calls(Calls::new(work, &analysis.check))],
             Stage::Verdict => vec![Content::Verdict(Verdict::new(analysis, work))],
             Stage::Rest => {
                 let (shown, overlay) = (graphs.shown(analysis), self.overlay(analysis, search));
                 let marks =
-                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), analysis, overlay));
+                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), &shown, overlay));
                 let mut contents = vec![
                     Content::Remarks(remarks(analysis, work)),
                     Content::Kind(TestKind::new(analysis)),
@@ -128,6 +134,8 @@ impl Panes {
                     Content::Listing(Listing::new(analysis, search)),
                     Content::Problems(self.problems.present(analysis, work)),
                     Content::Strength(self.strength.present(analysis)),
+                    Content::List(list::list(state)),
+                    Content::Changes(shown.compares_texts().then(|| list::changes_in_view(analysis, selection.line(analysis), folding))),
                     Content::Menu(GraphMenu::new(&shown, graphs)),
                     Content::Selected(selection.pinned().map(|location| shown.spell(location))),
                 ];

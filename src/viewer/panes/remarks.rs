@@ -46,6 +46,9 @@ impl Remark {
 }
 
 pub fn remarks(analysis: &Analysis, work: &OpenWork) -> Vec<Remark> {
+    if analysis.is_pair() {
+        return Vec::new();
+    }
     let mut remarks = conditions(analysis);
     match analysis.logged() {
         Some(logged) => remarks.extend(of_log(logged)),

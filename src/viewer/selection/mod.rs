@@ -49,6 +49,11 @@ impl Selection {
         self.pinned.or(self.caret)
     }
 
+    /// The number of the line that is pinned, or has the caret.
+    pub fn line(&self, analysis: &Analysis) -> Option<(Pane, u32)> {
+        self.settled().map(|it| it.position(analysis)).map(|(pane, offset)| (pane, analysis.document(pane).line_number(offset)))
+    }
+
     pub fn clear(&mut self) {
         (self.pinned, self.pointed, self.caret) = (None, None, None);
     }

@@ -106,7 +106,7 @@ impl OpenWork {
 
     /// Gives every call a slot, after any change to the texts.
     pub(super) fn align_slots(&mut self) {
-        let count = if self.log.is_some() { 1 } else { self.test().script().calls.len().max(1) };
+        let count = if self.log.is_some() || self.is_pair() { 1 } else { self.test().script().calls.len().max(1) };
         let command = |id| self.call(id).map(|it| Command { producer: it.producer.clone(), flags: it.flags.clone() });
         let commands: Vec<Option<Command>> = (0..count).map(SlotId::new).map(command).collect();
         let old = self.calls.slots.iter().take(self.calls.count).map(|slot| &slot.command);

@@ -123,7 +123,9 @@ impl OpenWork {
     /// Goes on with the test alone, at the call that failed. The first of `outputs` is that call's.
     fn leave_log(&mut self, outputs: Vec<Rc<Document>>) {
         let Some(OpenLog { run, .. }) = self.log.take() else { return };
+        let collection = self.collection.take();
         self.start_test(&Rc::clone(self.test()));
+        self.collection = collection;
         let mut call = run.call(self.test()).map(|call| SlotId::new(call.index()));
         if self.test().script().calls.is_empty() {
             let flags = Some(lit::join_words(&run.failure.flags)).filter(|flags| !flags.is_empty());

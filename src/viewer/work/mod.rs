@@ -1,6 +1,7 @@
 //! The texts that are open, which call each output belongs to, and which call is chosen.
 
 mod calls;
+pub mod collection;
 mod log;
 mod opening;
 mod outputs;
@@ -14,6 +15,7 @@ use super::cached::Cached;
 use crate::analysis::{Analysis, Check, Document, File, Mending, Revision, Verdicts};
 use crate::lit::{self, Call};
 use crate::storage::{Calls, FIRST_OUTPUT, FileId, Settings, Slot, SlotId, TEST, Work};
+use collection::OpenCollection;
 pub use log::OpenLog;
 pub use opening::{Guess, Opening, Reopening};
 
@@ -24,6 +26,7 @@ pub struct OpenWork {
     nothing: Rc<Document>,
     suite: Vec<File>,
     log: Option<OpenLog>,
+    collection: Option<OpenCollection>,
     calls: Calls,
     /// The test as it was before the user emptied its editor, perhaps to paste a revision of it.
     emptied: Option<Rc<Document>>,
@@ -33,8 +36,9 @@ pub struct OpenWork {
     mending: Rc<Cached<Evidence, Result<Mending, &'static str>>>,
 }
 
-/// All that an analysis depends on: the test, the output, the call and its flags, and the logged failure.
-type Question = (Revision, Revision, SlotId, Option<String>, bool, Option<Revision>);
+/// All that an analysis depends on: the test, the output, the call and its flags, the logged failure, and
+/// whether the texts are two versions.
+type Question = (Revision, Revision, SlotId, Option<String>, bool, Option<Revision>, bool);
 
 /// All that repairs depend on: the analysis, and the other calls with their outputs.
 type Evidence = (Revision, Calls, Vec<Option<Revision>>);
@@ -54,6 +58,7 @@ impl OpenWork {
             nothing: Rc::default(),
             suite: work.suite,
             log: work.log.and_then(OpenLog::new),
+            collection: work.collection.and_then(|stored| OpenCollection::new(stored, work.settings.listed).ok()),
             calls: work.settings.calls,
             emptied: None,
             is_example,
@@ -68,13 +73,14 @@ impl OpenWork {
         open
     }
 
-    /// Of the settings, it has only the calls.
+    /// Of the settings, it has only the calls and what is chosen in the collection.
     pub fn to_work(&self) -> Work {
         Work {
             files: self.documents.iter().map(|document| document.file()).collect(),
             suite: self.suite.clone(),
             log: self.log.as_ref().map(OpenLog::to_log),
-            settings: Settings { calls: self.calls.clone(), ..Settings::default() },
+            collection: self.collection.as_ref().map(|open| open.stored.clone()),
+            settings: Settings { calls: self.calls.clone(), listed: self.collection.as_ref().map(|open| open.choice.clone()).unwrap_or_default(), ..Settings::default() },
             ..Work::default()
         }
     }
@@ -93,6 +99,10 @@ impl OpenWork {
 
     pub fn log(&self) -> Option<&OpenLog> {
         self.log.as_ref()
+    }
+
+    pub fn collection(&self) -> Option<&OpenCollection> {
+        self.collection.as_ref()
     }
 
     pub fn is_example(&self) -> bool {
@@ -115,7 +125,7 @@ impl OpenWork {
 
     /// `None` for the one slot of a log or of a test with no call, and for a slot that has lost its call.
     pub fn call(&self, slot: SlotId) -> Option<&Call> {
-        self.test().script().calls.raw.get(slot.index()).filter(|_| self.log.is_none())
+        self.test().script().calls.raw.get(slot.index()).filter(|_| self.log.is_none() && !self.is_pair())
     }
 
     pub fn check(&self, slot: SlotId) -> Check {
@@ -134,9 +144,10 @@ impl OpenWork {
         let (id, slot) = (self.calls.chosen, self.chosen());
         let (test, output) = (self.test(), self.document(slot.output));
         let failure = self.log.as_ref().map(|log| log.run.revision);
-        self.analysis.get((test.revision, output.revision, id, slot.flags.clone(), slot.ignores_suite, failure), || {
+        self.analysis.get((test.revision, output.revision, id, slot.flags.clone(), slot.ignores_suite, failure, self.is_pair()), || {
             let verdicts = match &self.log {
                 Some(log) => Verdicts::Log(log.run.clone()),
+                None if self.is_pair() => Verdicts::Versions,
                 None if self.has_call(id) => Verdicts::Matcher,
                 None => Verdicts::None,
             };

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::OpenWork;
+use super::collection::is_collection;
 use super::outputs::Doubt;
 use crate::analysis::placement::{Likeness, is_mostly_in, likeness, share_a_function};
 use crate::analysis::{Document, File, Log, is_log};
 use crate::lit::{self, Tie};
 use crate::storage::{TEST, Work};
-use crate::text::refusal;
+use crate::text::{MAX_BYTES, refusal};
 use crate::viewer::action::Aim;
 
 #[derive(Default)]
@@ -44,7 +45,7 @@ impl OpenWork {
         let mut refusals = Vec::new();
         // A tool may print anything, so what the user calls an output is taken whatever it holds.
         files.retain(|file| {
-            let error = refusal(&file.text).filter(|_| aim != Aim::Output);
+            let error = refusal(&file.text).filter(|_| aim != Aim::Output && !(file.text.len() <= MAX_BYTES && is_collection(&file.text)));
             let subject = if file.name.is_empty() { String::new() } else { format!("`{}`: ", file.name) };
             error.map(|error| refusals.push(format!("{subject}{error}"))).is_none()
         });
@@ -67,7 +68,12 @@ impl OpenWork {
         if !opening.is_done {
             return opening;
         }
-        if is_whole {
+        if let Some(mut opening) = self.take_collection(&files, aim) {
+            self.is_example = if opening.is_done { aim == Aim::Example } else { before.is_example };
+            self.set_rest_aside(&files, &mut opening, |_| Some("it is no part of what was opened with it"));
+            return opening;
+        }
+        if is_whole || self.is_pair() {
             (*self, opening.is_other_test) = (OpenWork::default(), true);
         }
         let mut rest = files.clone();
@@ -91,17 +97,23 @@ impl OpenWork {
         self.take_outputs(outputs, aim);
         self.is_example = aim == Aim::Example;
 
+        let reason = if is_logged { "the log does not speak of it" } else { "one test is open at a time" };
+        self.set_rest_aside(&files, &mut opening, |file| others.iter().any(|other| Rc::ptr_eq(other, file)).then_some(reason));
+        opening
+    }
+
+    /// Puts the files that found no place under Recent. The user is told of those that have a `reason`.
+    fn set_rest_aside(&self, files: &[Rc<Document>], opening: &mut Opening, reason: impl Fn(&Rc<Document>) -> Option<&'static str>) {
         let held = self.to_work();
         for file in files.iter().filter(|file| !file.text().is_empty() && held.texts().all(|it| it != file.text())) {
-            if others.iter().any(|other| Rc::ptr_eq(other, file)) {
-                let reason = if is_logged { "the log does not speak of it" } else { "one test is open at a time" };
-                opening.refusals.push(format!("`{}` is kept under Recent: {reason}.", file.name));
-            }
             let mut alone = OpenWork::default();
-            alone.take_in(vec![Rc::clone(file)], Aim::Whole);
-            opening.set_aside.push(alone.to_work());
+            if opening.is_done && files.len() > 1 || !is_collection(file.text()) {
+                alone.take_in(vec![Rc::clone(file)], Aim::Whole);
+            }
+            let kept = Some(alone.to_work()).filter(|work| work.texts().next().is_some());
+            opening.set_aside.push(kept.unwrap_or_else(|| Work::unsorted(vec![file.file()])));
+            opening.refusals.extend(reason(file).filter(|_| opening.is_done).map(|it| format!("`{}` is kept under Recent: {it}.", file.name)));
         }
-        opening
     }
 
     /// FileCheck's own tests check its errors, so a log that is aimed at the output may be one.
@@ -133,7 +145,7 @@ impl OpenWork {
         let is_test = match (aim, best) {
             (Aim::Whole | Aim::Example, _) => return Some(0),
             (Aim::Output, _) => false,
-            (Aim::Test, _) | (_, Likeness::HasDirectives | Likeness::HasRunLines) => true,
+            (Aim::Test | Aim::Version, _) | (_, Likeness::HasDirectives | Likeness::HasRunLines) => true,
             (_, Likeness::NamedAsOutput) => !self.test().exists() && self.log.is_none(),
             (_, Likeness::Bare) => !files.iter().any(|file| self.could_have_made(file)),
         };
@@ -221,5 +233,5 @@ fn is_test_or_log(file: &Document) -> bool {
 
 /// Whether it is plainly what a piece of work starts from.
 fn leads(file: &Document) -> bool {
-    likeness(file) == Likeness::HasRunLines || is_log(file.text())
+    is_collection(file.text()) || likeness(file) == Likeness::HasRunLines || is_log(file.text())
 }

@@ -27,12 +27,14 @@ fn graph(page: Page) -> AnyView {
         share.set(if is_comparing.get() { now.min(TEXTS_SHARE_BESIDE_TWO) } else { before.flatten().unwrap_or(now) });
         is_comparing.get().then_some(now)
     });
-    let nothing_to_draw = || {
+    let nothing_to_draw = move || {
         let words = "No function was found. A graph is drawn from LLVM IR, MLIR, MIR or assembly: as code, as \
             directives spell it, or as a listing quotes it.";
-        group("empty", vec![prose(words)])
+        live(move || group("empty", vec![prose(page.menu.read().problem.as_deref().unwrap_or(words))]))
     };
-    let pictures = [0, 1].map(|side| when(move || has(side), move || viewport::picture(page, side)));
+    // Two pictures have one size and their like blocks level, so one camera serves both.
+    let view = viewport::View::new(page);
+    let pictures = [0, 1].map(|side| when(move || has(side), move || viewport::picture(view, side)));
     let empty = when(move || !has(0) && page.kind.read().is_some() && !page.halted.get(), nothing_to_draw);
     all(vec![toolbar::toolbar(page), group("pictures", pictures.into_iter().chain([empty]).collect())])
 }

@@ -13,7 +13,7 @@ use crate::viewer::panes::GraphMenu;
 fn name(version: &Version) -> &'static str {
     match version {
         Version::Input => "Input",
-        Version::Expected(_) => "Expected",
+        Version::Expected(_) | Version::Revised(_) => "Expected",
         Version::Actual => "Actual",
     }
 }
@@ -66,6 +66,9 @@ pub fn narrowing(page: Page) -> AnyView {
 
 fn versions(page: Page, menu: &GraphMenu) -> AnyView {
     let Some(chosen) = menu.version.as_ref().filter(|_| menu.versions.len() > 1) else { return nothing() };
+    if menu.is_pair {
+        return subjects(page, menu, chosen);
+    }
     let segment = |version: Version| {
         let (title, is_offered) = (name(&version), menu.versions.iter().any(|it| name(it) == name(&version)));
         let is_chosen = title == name(chosen);
@@ -101,6 +104,21 @@ fn versions(page: Page, menu: &GraphMenu) -> AnyView {
         }));
     }
     all(views)
+}
+
+/// Of two versions of a text: the code, or what one prefix spells.
+fn subjects(page: Page, menu: &GraphMenu, chosen: &Version) -> AnyView {
+    let label = |version: &Version| match version {
+        Version::Expected(prefix) | Version::Revised(prefix) => format!("Expected by {prefix}"),
+        Version::Input | Version::Actual => "Code".to_owned(),
+    };
+    let is_first = |(at, version): &(usize, &Version)| menu.versions[..*at].iter().all(|it| label(it) != label(version));
+    let versions: Vec<Version> = menu.versions.iter().enumerate().filter(is_first).map(|it| it.1.clone()).collect();
+    let at = versions.iter().position(|it| label(it) == label(chosen)).unwrap_or_default();
+    if versions.len() < 2 {
+        return nothing();
+    }
+    picker("What is compared", versions.iter().map(label).collect(), at, move |at| page.send(Action::Graph(GraphAction::Version(versions[at].clone()))))
 }
 
 fn exports(page: Page) -> AnyView {

@@ -28,6 +28,10 @@ pub struct View {
 }
 
 impl View {
+    pub fn new(page: Page) -> View {
+        View { page, side: 0, camera: RwSignal::new(Camera { scale: 1.0, ..Camera::default() }), is_moved: StoredValue::new(false) }
+    }
+
     fn scene<T: Default>(self, read: impl FnOnce(&Scene) -> T) -> T {
         self.page.scenes[self.side].read().as_ref().map(read).unwrap_or_default()
     }
@@ -48,9 +52,8 @@ impl View {
     }
 }
 
-pub fn picture(page: Page, side: usize) -> AnyView {
-    let camera = RwSignal::new(Camera { scale: 1.0, ..Camera::default() });
-    let view = View { page, side, camera, is_moved: StoredValue::new(false) };
+pub fn picture(view: View, side: usize) -> AnyView {
+    let view @ View { page, camera, .. } = View { side, ..view };
     let tool = |name, icon, change: fn(&mut Camera)| button(name).icon(icon).does(move || view.steer(change));
     let tools = vec![
         tool("Zoom in (+)", Icon::PLUS, |camera| camera.zoom_in_place(ZOOM_STEP)),

@@ -1,0 +1,53 @@
+//! One file of a tree at a time: whether it is text, whether it could match, and whether lit would run it.
+//! Walking, reading and threads are the caller's.
+
+mod filter;
+
+use std::borrow::Cow;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::search::Query;
+use crate::text::{self, MAX_BYTES};
+pub use filter::Filter;
+
+/// A file's text, or why it is skipped.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
+    if bytes.len() > MAX_BYTES {
+        return Err("too large");
+    }
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    if encoding == encoding_rs::UTF_8 && is_binary(bytes) {
+        return Err("binary");
+    }
+    Some(encoding.decode_without_bom_handling(bytes).0).filter(|text| text.len() <= MAX_BYTES).ok_or("too large")
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(4096)];
+    memchr::memchr(0, start).is_some() && text::is_binary(&String::from_utf8_lossy(start))
+}
+
+/// Rules out most files by their bytes, before any is decoded.
+pub struct Prefilter(Vec<(String, Regex)>);
+
+impl Prefilter {
+    pub fn new(query: &Query) -> Prefilter {
+        let finder = |literal: String| {
+            let regex = RegexBuilder::new(&regex::escape(&literal)).unicode(false).case_insensitive(true).build().ok()?;
+            Some((literal, regex))
+        };
+        Prefilter(query.all_literals().into_iter().filter_map(finder).collect())
+    }
+
+    /// A file that is not UTF-8 text passes, so that [`decode`] has its say.
+    pub fn passes(&self, query: &Query, path: &str, bytes: &[u8]) -> bool {
+        let has = |literal: &str| self.0.iter().find(|it| it.0 == literal).is_none_or(|it| it.1.is_match(bytes));
+        memchr::memchr(0, &bytes[..bytes.len().min(4096)]).is_some() || query.may_match(path, &has)
+    }
+}
+
+/// Whether a text has anything for lit, or for rustc's harness, to run.
+pub fn has_commands(bytes: &[u8]) -> bool {
+    [&b"RUN:"[..], b"//@ "].iter().any(|keyword| memchr::memmem::find(bytes, keyword).is_some())
+}

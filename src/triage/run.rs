@@ -1,0 +1,80 @@
+//! A recording that stays open: its causes, and the patch for those that are accepted.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cause, Diagnosis, TestRepair, Wanted, causes, repair};
+use crate::lit::{RecordedTest, Recording};
+use crate::repair::fix::Grade;
+use crate::text::{apply_edits, diff};
+
+pub struct Run {
+    pub tests: Vec<RecordedTest<'static>>,
+    pub problems: Vec<String>,
+    pub causes: Vec<Cause>,
+    /// By the test and the accepted causes that it has.
+    repairs: RefCell<FxHashMap<(usize, Vec<usize>), Rc<TestRepair>>>,
+}
+
+/// One diff of many tests.
+#[derive(Default)]
+pub struct Patch {
+    pub diff: Vec<u8>,
+    pub tests: usize,
+    /// How many of those have a repair that changes what is tested.
+    pub substantive: usize,
+    /// How many tests of the accepted causes may still fail.
+    pub left: usize,
+}
+
+impl Run {
+    /// The error is in words for the user.
+    pub fn read(bytes: &[u8]) -> Result<Run, String> {
+        let Recording { tests, problems } = Recording::read(bytes)?;
+        let causes = causes(&tests.iter().map(Diagnosis::of_recorded).collect::<Vec<_>>());
+        Ok(Run { tests: tests.into_iter().map(RecordedTest::into_owned).collect(), problems, causes, repairs: RefCell::default() })
+    }
+
+    pub fn text(&self, test: usize) -> Option<String> {
+        String::from_utf8(self.tests[test].text.as_ref()?.unpack()?).ok()
+    }
+
+    /// `None` for a test that has none of the `accepted` causes.
+    pub fn repair(&self, test: usize, accepted: &[usize]) -> Option<Rc<TestRepair>> {
+        let has = |cause: &usize| self.causes.get(*cause).is_some_and(|it| it.tests.binary_search(&test).is_ok());
+        let own: Vec<usize> = accepted.iter().copied().filter(has).collect();
+        let make = |(_, own): &(usize, Vec<usize>)| {
+            let keys: Vec<_> = own.iter().map(|&cause| &self.causes[cause].key).collect();
+            let has_all = self.causes.iter().filter(|it| it.tests.binary_search(&test).is_ok()).count() == own.len();
+            let wanted = if has_all { Wanted::All } else { Wanted::Causes(&keys) };
+            Rc::new(repair(&self.tests[test], &self.text(test).unwrap_or_default(), wanted))
+        };
+        (!own.is_empty()).then(|| Rc::clone(self.repairs.borrow_mut().entry((test, own)).or_insert_with_key(make)))
+    }
+
+    /// A test that the user has edited goes in as they left it. `edited` gives its text, with plain line feeds.
+    pub fn patch<'a>(&self, accepted: &[usize], edited: impl Fn(&str) -> Option<&'a str>, progress: &mut dyn FnMut()) -> Patch {
+        let (mut patch, mut paths) = (Patch::default(), rustc_hash::FxHashSet::default());
+        for (at, test) in self.tests.iter().enumerate() {
+            let by_hand = edited(&test.name);
+            let repair = by_hand.is_none().then(|| self.repair(at, accepted)).flatten();
+            let Some(old) = (by_hand.is_some() || repair.is_some()).then(|| self.text(at)).flatten() else { continue };
+            let new = match by_hand {
+                Some(text) if old.contains("\r\n") => Some(text.replace('\n', "\r\n").into_bytes()),
+                Some(text) => Some(text.into()),
+                None => repair.as_ref().and_then(|repair| apply_edits(old.as_bytes(), &repair.edits)),
+            };
+            // Shards of one suite in several builds have a file more than once.
+            if let Some(new) = new.filter(|new| new != old.as_bytes() && paths.insert(&test.path)) {
+                patch.diff.extend(diff::unified(&test.path, old.as_bytes(), &new));
+                patch.tests += 1;
+                patch.substantive += usize::from(repair.as_ref().is_some_and(|it| it.grade == Some(Grade::Substantive)));
+            }
+            patch.left += usize::from(repair.is_some_and(|it| !it.left.is_empty()));
+            progress();
+        }
+        patch
+    }
+}

@@ -1,0 +1,80 @@
+//! The causes across the failed tests of a recording or of a log.
+
+use super::{Command, List, Row, RowKind, Rows};
+use crate::analysis::Log;
+use crate::filecheck::quoted;
+use crate::lit::FailureKind;
+use crate::repair::fix::Grade;
+use crate::text::counted;
+use crate::triage::{Cause, Run};
+use crate::viewer::action::{Action, Export, Item};
+use crate::viewer::panes::Tone;
+use crate::viewer::work::collection::OpenCollection;
+
+/// How many tests the largest cause shows at first.
+const FIRST_TESTS: usize = 3;
+
+/// `button` is asked for each cause, and `test` for each test in view.
+fn table(causes: &[Cause], rows: &mut Rows, button: &dyn Fn(usize) -> Option<(String, Command)>, test: &dyn Fn(usize) -> Row) {
+    let part = |cause: &Cause| match (cause.kind, cause.key.is_broad()) {
+        (FailureKind::Mismatch, false) => "Causes",
+        (FailureKind::Mismatch, true) => "Broad changes",
+        _ => "Other failures",
+    };
+    let mut first = 0;
+    for own in causes.chunk_by(|one, next| part(one) == part(next)) {
+        rows.section(part(&own[0]), own.len(), &mut |rows, at| {
+            let (number, Cause { title, tests, only_cause_in, .. }) = (first + at, &own[at]);
+            let alone = if *only_cause_in > 0 && tests.len() > 1 { format!(", the only cause in {only_cause_in}") } else { String::new() };
+            let row = Row { button: button(number), ..Row::new(title.as_str(), counted(tests.len(), "test") + &alone) };
+            let shown = if number == 0 { FIRST_TESTS } else { 0 };
+            rows.group(&format!("cause {number}"), row, (tests.len(), shown), &mut |rows, at| rows.push(test(tests[at])));
+        });
+        first += own.len();
+    }
+}
+
+/// Without its suite's name.
+fn test_name(name: &str) -> String {
+    let path = name.rsplit(" :: ").next().unwrap_or(name);
+    quoted(path.rmatch_indices('/').nth(2).map_or(path, |(at, _)| &path[at + 1..]).as_bytes())
+}
+
+pub fn of_log(log: &Log, chosen: usize, mut rows: Rows) -> List {
+    let test = |at: usize| Row { is_chosen: at == chosen, command: Action::ChooseFailure(at).into(), ..Row::new(test_name(&log.failures[at].name), "") };
+    table(log.causes(), &mut rows, &|_| None, &test);
+    let note = format!("{} in the log. It shows only the first error of each; `phiscope run` records all.", counted(log.failures.len(), "failure"));
+    List { title: "Causes".into(), count: Some(log.causes().len()), notes: vec![(Tone::Plain, note)], rows: rows.all, ..List::default() }
+}
+
+pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection, mut rows: Rows) -> List {
+    let can_accept = |&at: &usize| run.causes[at].kind == FailureKind::Mismatch;
+    let accepting = |causes: Vec<usize>, accept: &str, take_back: &str| {
+        let is_accepted = causes.iter().all(|cause| choice.accepted.contains(cause));
+        (if is_accepted { take_back } else { accept }.to_owned(), Action::Accept(causes, !is_accepted).into())
+    };
+    let test = |at: usize| {
+        let is_edited = stored.edited.iter().any(|file| file.name == run.tests[at].name);
+        let (kind, detail) = match (!is_edited).then(|| run.repair(at, &choice.accepted)).flatten() {
+            None => (RowKind::Plain, if is_edited { "edited" } else { "" }.to_owned()),
+            Some(repair) => {
+                let grade = repair.grade.map(|it| if it == Grade::Cosmetic { "cosmetic repair" } else { "repair changes what is tested" });
+                let words: Vec<&str> = grade.into_iter().chain(repair.left.first().map(String::as_str)).collect();
+                (if repair.grade == Some(Grade::Cosmetic) && repair.left.is_empty() { RowKind::Plain } else { RowKind::Grave }, words.join("; "))
+            }
+        };
+        Row { kind, is_chosen: at == choice.item, command: Action::ChooseItem(Item::Test(at)).into(), ..Row::new(test_name(&run.tests[at].name), detail) }
+    };
+    table(&run.causes, &mut rows, &|at| can_accept(&at).then(|| accepting(vec![at], "Accept", "Take back")), &test);
+    let failed = run.tests.iter().filter(|test| test.has_failed()).count();
+    let mut notes = vec![(Tone::Plain, format!("{failed} of {} failed.", counted(run.tests.len(), "test")))];
+    notes.extend(run.problems.iter().map(|problem| (Tone::Warning, format!("Not all is here: {problem}."))));
+    let all: Vec<usize> = (0..run.causes.len()).filter(can_accept).collect();
+    let mut buttons: Vec<_> = (!all.is_empty()).then(|| accepting(all, "Accept all", "Take all back")).into_iter().collect();
+    if !choice.accepted.is_empty() || !stored.edited.is_empty() {
+        let (causes, edited) = (counted(choice.accepted.len(), "cause"), counted(stored.edited.len(), "test"));
+        notes.push((Tone::Plain, format!("For the patch: {causes} accepted, {edited} edited.")));
+        buttons.push(("Download the patch".into(), Action::Export(Export::Patch).into()));
+    }
+    List { title: "Causes".into(), count: Some(run.causes.len()), notes, buttons, rows: rows.all, ..List::default() }
+}
