@@ -100,7 +100,7 @@ const READERS: [&[&str]; 5] = [&["cfg"], &["cfg", "--svg"], &["search", "ret"], 
 fn a_diff_and_bitcode_are_named() {
     let diff =
         "diff --git a/t.ll b/t.ll\n--- a/t.ll\n+++ b/t.ll\n@@ -1,2 +1,2 @@\n ; RUN: opt %s\n-; CHECK: a\n+; CHECK: b\n";
-    assert_refused(&READERS, "brought", diff.as_bytes(), "diff of a test");
+    assert_refused(&READERS[..4], "brought", diff.as_bytes(), "diff of a test");
     assert_refused(&READERS, "brought", b"BC\xc0\xde5\x14\0\0", "llvm-dis");
 }
 

@@ -15,7 +15,7 @@ fn json_has_blocks_dominators_loops_and_phis() {
         {"name": "entry", "line": 2, "successors": [1], "idom": null, "loop_depth": 0, "phis": []},
         {"name": "top", "line": 4, "successors": [1], "idom": 0, "loop_depth": 1, "phis": [phi]},
     ]);
-    let graph = json!({"name": "spin", "origin": "code", "prefix": null, "line": 1, "blocks": blocks});
+    let graph = json!({"name": "spin", "origin": "code", "prefix": null, "line": 1, "blocks": blocks, "irreducible_cycles": []});
     assert_eq!(report, json!({"graphs": [graph], "problems": []}));
 }
 

@@ -4,8 +4,13 @@ mod support;
 
 use support::phiscope;
 
-const SUBCOMMANDS: [&str; 12] = [
+const SUBCOMMANDS: [&str; 17] = [
     "view",
+    "fix",
+    "compare",
+    "passes",
+    "run",
+    "triage",
     "check",
     "explain",
     "strength",

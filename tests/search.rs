@@ -54,8 +54,8 @@ fn control_characters_do_not_reach_the_terminal() {
 fn a_mistyped_flag_is_called_a_flag() {
     for (words, flag) in [
         (&["--jsno", "ret", "a"][..], "--jsno"),
-        (&["-i", "ret", "a"], "-i"),
-        (&["-void", "-i", "a"], "-i"),
+        (&["-w", "ret", "a"], "-w"),
+        (&["-void", "-w", "a"], "-w"),
         (&["--jsno", "-void", "a", "--json"], "--jsno"),
         (&["ret", "a", "-json"], "-json"),
     ] {

@@ -56,11 +56,12 @@ export function download(name: string, blob: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function pngOf(svg: string): Promise<Blob> {
+export async function pngOf(svg: string, shrunk: (scale: number) => void): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const { naturalWidth: width, naturalHeight: height } = image;
   const scale = Math.min(PNG_SCALE, CANVAS_SIDE / Math.max(width, height), Math.sqrt(CANVAS_AREA / (width * height)));
+  if (scale < 1) shrunk(scale);
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();

@@ -52,7 +52,8 @@ async function* ofHandle(folder: FileSystemDirectoryHandle, path: string, depth 
 
 async function* ofEntry(folder: FileSystemDirectoryEntry, depth = 0): Folder["batches"] {
   const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
-  const next = () => new Promise<FileSystemEntry[] | undefined>((done) => reader.readEntries(done, () => done(undefined)));
+  const next = () =>
+    new Promise<FileSystemEntry[] | undefined>((done) => reader.readEntries(done, () => done(undefined)));
   for (let more = await next(); more?.length !== 0; more = await next()) {
     if (!more) return yield [undefined];
     entries.push(...more.filter(isShown));
@@ -79,6 +80,13 @@ async function* ofList(files: File[]): Folder["batches"] {
   }
 }
 
+export function folderOfTexts(name: string, names: string[], texts: string[]): Folder {
+  async function* batches() {
+    yield names.map((own, at) => ({ path: `${name}/${own}`, source: new File([texts[at]], own) }));
+  }
+  return { name, batches: batches() };
+}
+
 function remembered(handle: FileSystemDirectoryHandle): Folder {
   set(LAST_FOLDER, handle, handles).catch(() => {});
   return { name: handle.name, batches: ofHandle(handle, handle.name) };
@@ -102,7 +110,8 @@ export function droppedFolder(data: DataTransfer): Promise<Folder> | undefined {
 /** `undefined` if the user thinks better of it. */
 export async function chosenFolder(): Promise<Folder | undefined> {
   if (window.showDirectoryPicker) {
-    const cancelled = (error: unknown) => (error instanceof DOMException && error.name === "AbortError" ? undefined : Promise.reject(error));
+    const cancelled = (error: unknown) =>
+      error instanceof DOMException && error.name === "AbortError" ? undefined : Promise.reject(error);
     return window.showDirectoryPicker().then(remembered, cancelled);
   }
   const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });

@@ -3,7 +3,7 @@
 import { Editor, type Histories, type Owner } from "./editor";
 import type { Client, SharedEngine } from "./engine";
 import { type Assets, type GivenFile, download, fetchAsset, pngOf, readFile, reasonOf, standalonePage } from "./files";
-import { type Folder, chosenFolder, droppedFolder, lastFolder, lastFolderName } from "./folders";
+import { type Folder, chosenFolder, droppedFolder, folderOfTexts, lastFolder, lastFolderName } from "./folders";
 import { type Snapshot, View } from "./generated/phiscope";
 import type { Work } from "./row";
 import type { Storage } from "./storage";
@@ -120,6 +120,10 @@ export class Host implements Client, Owner {
     void this.openTree(again ? lastFolder() : chosenFolder());
   }
 
+  openExampleFolder(name: string, names: string[], texts: string[]): void {
+    void this.readTree(folderOfTexts(name, names, texts));
+  }
+
   openDroppedFolder(data: DataTransfer): boolean {
     const folder = droppedFolder(data);
     if (folder) void this.openTree(folder);
@@ -146,7 +150,10 @@ export class Host implements Client, Owner {
 
   private async openTree(coming: Promise<Folder | undefined>): Promise<void> {
     const folder = await this.attempt("The folder cannot be opened", coming);
-    if (!folder) return;
+    if (folder) await this.readTree(folder);
+  }
+
+  private async readTree(folder: Folder): Promise<void> {
     this.stopTree(true);
     const tree = (this.tree = new Tree(this.engine, this.view));
     this.view.treeOpened(folder.name);
@@ -161,7 +168,9 @@ export class Host implements Client, Owner {
 
   download(name: string, format: string, text: string): void {
     const type = format === "svg" ? "image/svg+xml" : "text/vnd.graphviz";
-    this.offer(`${name}.${format}`, format === "png" ? pngOf(text) : Promise.resolve(new Blob([text], { type })));
+    const shrunk = (scale: number) =>
+      this.view.complain(`No PNG can be that large, so it has ${Math.floor(scale * 100)}% of the graph's size. SVG keeps all of it.`);
+    this.offer(`${name}.${format}`, format === "png" ? pngOf(text, shrunk) : Promise.resolve(new Blob([text], { type })));
   }
 
   downloadFile(name: string, bytes: Uint8Array): void {

@@ -150,7 +150,10 @@ export async function compare(old: string, changed: string): Promise<CompareRepo
 }
 
 /** The same for a unified diff. `versions` has whole files by their paths, each the old or the new version. */
-export async function compareDiff(diff: string, versions: Readonly<Record<string, string>> = {}): Promise<CompareReport> {
+export async function compareDiff(
+  diff: string,
+  versions: Readonly<Record<string, string>> = {},
+): Promise<CompareReport> {
   return ask(engine.compareDiff, asText("diff", diff), asFiles("versions", versions));
 }
 

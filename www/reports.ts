@@ -52,6 +52,20 @@ export type CallsReport = {
   problems: Array<string>,
 };
 
+/** One reason for which tests fail. A test may have several. */
+export type Cause = {
+  /** In words for the user; backticks mark code. */
+  title: string,
+  /** Only a mismatch can be repaired. */
+  kind: FailureKind,
+  /** Whether it tells only of what kind a change is, as "Numbers changed" does, so that tests may share it by chance. */
+  broad: boolean,
+  /** Indexes into the report's tests or failures, in order. */
+  tests: Array<number>,
+  /** How many of them have no other cause. */
+  only_cause_in: number,
+};
+
 /** The graphs in a text. */
 export type CfgReport = {
   /** In the order in which they open in the text. */
@@ -60,8 +74,40 @@ export type CfgReport = {
   problems: Array<ReadingProblem>,
 };
 
+/** What several changed lines have in common. */
+export type ChangeCause = {
+  /** In words for the user; backticks mark code. */
+  title: string,
+  /** What its lines are part of. */
+  subject: Subject,
+  /** Such as "12 lines in 3 functions". */
+  extent: string,
+};
+
 /** The way in which an output was changed. */
 export type ChangeKind = "lost-line" | "opcode" | "operand" | "constant" | "flag" | "predicate" | "swapped-targets" | "target";
+
+/** A line that differs in meaning. */
+export type ChangedLine = {
+  /** `null` outside a definition, and where a diff does not show which function it is in. */
+  function: string | null,
+  /** What became of it. */
+  kind: LineChange,
+  /** What it is part of. */
+  subject: Subject,
+  /** An index into the report's causes. */
+  cause: number,
+  /** An index into the report's files. */
+  file: number,
+  /** Its number in the old version. `null` for a line that was added. */
+  old: number | null,
+  /** Its number in the new version. `null` for a line that was removed. */
+  new: number | null,
+  /** Without the blanks around it. */
+  old_text: string | null,
+  /** Without the blanks around it. */
+  new_text: string | null,
+};
 
 /** A directive that does not hold, or something that cannot be used. */
 export type CheckError = {
@@ -94,6 +140,46 @@ export type CheckedDirective = {
  * misplaced match, or the matches that a `-COUNT` did find.
  */
 matches: Array<Span>,
+};
+
+/** What differs in meaning between two versions of some files. */
+export type CompareReport = {
+  /** Each line that differs in more than its names. Those of one function stand together. */
+  changes: Array<ChangedLine>,
+  /** By subject. Within one, edges that lead elsewhere come first, and then the largest. */
+  causes: Array<ChangeCause>,
+  /** Where a test checks less than it did. */
+  weakenings: Array<Weakening>,
+  /** The lines that are not the same, and are no change. */
+  hidden: Array<HiddenLine>,
+  /** In the order in which they were given. */
+  files: Array<ComparedFile>,
+  /** Sentences on how much has changed, what is hidden, and what is not known. */
+  summary: Array<string>,
+  /** The summary, the weakenings and the causes, to paste into a review. */
+  markdown: string,
+};
+
+/** One file of a comparison. */
+export type ComparedFile = {
+  /** Its path. It may be empty. */
+  name: string,
+  /** Whether only a diff's lines of it are known. */
+  has_gaps: boolean,
+  /** Why it, or some of it, is not compared. */
+  problem: string | null,
+};
+
+/** A test, and why it fails if it does. */
+export type DiagnosedTest = {
+  /** lit's name for it. */
+  name: string,
+  /** lit's code, such as `PASS` or `FAIL`. */
+  result: string,
+  /** From the folder in which lit was run, if the test lies under that. */
+  path: string,
+  /** The first directive that is at odds with an output, or else the RUN line that failed. */
+  line: number | null,
 };
 
 /** New and changed directives, with which the test has been seen to pass. */
@@ -133,6 +219,19 @@ export type ExplainReport = {
   errors: Array<CheckError>,
 };
 
+/** A directive that a function's last state fails. */
+export type FailingDirective = {
+  /** Of the test. */
+  line: number,
+  /** That line. */
+  text: string,
+  /** The index of the pass after which it stopped matching. `null` if it is not known ever to have matched. */
+  pass: number | null,
+};
+
+/** What went wrong in a test. */
+export type FailureKind = "mismatch" | "refusal" | "empty-input" | "crash" | "tool-error" | "timeout" | "unexpected-pass" | "unresolved" | "unknown";
+
 /** One reason for which a test may pass without checking what it seems to. */
 export type Finding = {
   /** The name that the text was given. */
@@ -159,6 +258,8 @@ export type Fix = {
   title: string,
   /** In order, and apart from each other. */
   edits: Array<Edit>,
+  /** Whether it wakes or tightens a check, so that a test that passed may then fail. */
+  may_fail_test: boolean,
 };
 
 /** The repairs of a test, and what is left to a person. */
@@ -189,6 +290,18 @@ export type FlagGroup = {
   from_suite: boolean,
 };
 
+/** One function's way through the passes. */
+export type FunctionPasses = {
+  /** Without `@` or quotes. */
+  name: string,
+  /** Every pass that the dump shows for it, in order. */
+  passes: Array<Pass>,
+  /** Of what was asked to be followed. */
+  history: Array<PassEvent>,
+  /** The directives that its last state fails. `null` if no test was given, or none of its directives can be tried. */
+  failing: Array<FailingDirective> | null,
+};
+
 /** Whether a repair can be taken without a thought. The graver is the greater. */
 export type Grade = "cosmetic" | "substantive";
 
@@ -204,10 +317,31 @@ export type Graph = {
   line: number,
   /** In the text's order, the entry first. Blocks are referred to by their index here. */
   blocks: Array<Block>,
+  /** The blocks of each cycle that has more than one way in. */
+  irreducible_cycles: Array<Array<number>>,
 };
 
 /** Where a graph comes from. */
 export type GraphOrigin = "code" | "checks";
+
+/** Why a line that is not the same is no change. */
+export type HiddenKind = "renamed" | "reprinted" | "comment";
+
+/** A line that is not the same, and is no change. */
+export type HiddenLine = {
+  /** Why it is no change. */
+  kind: HiddenKind,
+  /** An index into the report's files. */
+  file: number,
+  /** Its number in the old version. `null` for a line that was added. */
+  old: number | null,
+  /** Its number in the new version. `null` for a line that was removed. */
+  new: number | null,
+  /** Without the blanks around it. */
+  old_text: string | null,
+  /** Without the blanks around it. */
+  new_text: string | null,
+};
 
 /** A line that matches. */
 export type Hit = {
@@ -230,6 +364,9 @@ export type Incoming = {
 /** Why something is not repaired. */
 export type LeftReason = "excluded" | "empty-output" | "tool-error" | "refused" | "label" | "nothing-left" | "no-edit" | "unseen" | "other-version" | "disagreement" | "limit";
 
+/** What became of a line. */
+export type LineChange = "changed" | "added" | "removed" | "moved";
+
 /** What is suspect in a test. */
 export type LintReport = {
   /** In the text's order. */
@@ -244,6 +381,48 @@ export type Location = {
   span: Span,
   /** The byte of its line at which the span starts, counted from 1. */
   column: number,
+};
+
+/** The failures that a log records. */
+export type LogReport = {
+/**
+ * Each run of FileCheck that failed, and each test that failed without one, in the log's order.
+ * There are none in a text that is no log.
+ */
+failures: Array<LoggedFailure>,
+  /** The causes across them, as far as the log shows, in the order of `TriageReport::causes`. */
+  causes: Array<Cause>,
+};
+
+/** One run of FileCheck, as far as a log shows it. */
+export type LoggedFailure = {
+  /** The harness's name for the test, or else the check file's path. */
+  name: string,
+  /** What went wrong. */
+  kind: FailureKind,
+  /** The log's own line that says most about why. It may be empty. */
+  message: string,
+  /** The start of what a command printed that crashed or failed. */
+  output: Array<string>,
+  /** The check file's path, as the log has it. */
+  check_file: string,
+  /** FileCheck's flags or, where the log has no command, the prefixes that its messages name. */
+  flags: Array<string>,
+  /** The line of the RUN command that failed. */
+  run_line: number | null,
+  /** Which version of this failure's test was given. `null` if it is another test, or there is none. */
+  test_version: TestVersion | null,
+/**
+ * The given test if it is the version that ran, or else the lines that the log quotes, with empty ones
+ * between. Once its copies take 16 MiB, later failures have only its lines around their errors.
+ */
+test: string,
+  /** The lines of the input that the log shows, with empty ones between. */
+  input: string,
+  /** The log's own verdicts, with spans of `test` and `input`. What it leaves out is skipped. */
+  check: CheckReport,
+  /** How each directive that failed differs from the lines that the log shows. */
+  explain: ExplainReport,
 };
 
 /** One way in which a directive is at odds with the input. */
@@ -283,6 +462,41 @@ export type Note = {
   message: string,
   /** `null` for a remark on the flags, or on a file as a whole. */
   location: Location | null,
+};
+
+/** One run of a pass on a function. */
+export type Pass = {
+  /** As its banner has it. */
+  name: string,
+  /** Of that banner. */
+  line: number,
+  /** What it did. */
+  effect: PassEffect,
+  /** How many instructions and labels it changed. */
+  changes: number,
+  /** Whether the dump shows only a loop. */
+  is_partial: boolean,
+  /** Whether the loop passes before it may have made some of these changes, outside their loops. */
+  is_unsure: boolean,
+};
+
+/** What a pass did to a function. */
+export type PassEffect = "first" | "unchanged" | "renamed" | "code" | "graph" | "lowered" | "deleted";
+
+/** What a pass did to an instruction or a label. */
+export type PassEvent = {
+  /** An index into the passes. */
+  pass: number,
+  /** What became of it. */
+  kind: LineChange,
+  /** Its line after the pass, unless it was removed. */
+  text: string | null,
+};
+
+/** The functions of a dump of passes. */
+export type PassesReport = {
+  /** In the order in which they first appear. */
+  functions: Array<FunctionPasses>,
 };
 
 /** A value that depends on the edge by which its block was entered. */
@@ -359,8 +573,22 @@ export type StrengthReport = {
   summary: Array<string>,
 };
 
+/** What a changed line is part of. */
+export type Subject = "commands" | "code" | "checks";
+
+/** How a given test stands to a failure of that test. */
+export type TestVersion = "same" | "other";
+
 /** One of the two texts that FileCheck reads. */
 export type TextRole = "test" | "input";
+
+/** The causes across the tests of a run. */
+export type TriageReport = {
+  /** Every test that was diagnosed. */
+  tests: Array<DiagnosedTest>,
+  /** Edits, then broad changes, and then the failures that are no mismatch, each with the largest first. */
+  causes: Array<Cause>,
+};
 
 /** One change of the output that no directive notices. */
 export type UnnoticedChange = {
@@ -403,4 +631,22 @@ export type WeakSpot = {
   changes: Array<number>,
   /** In words for the user; backticks mark code. */
   message: string,
+};
+
+/** One way in which a test checks less than it did. */
+export type Weakening = {
+  /** The function whose checks it concerns. */
+  function: string | null,
+  /** In words for the user; backticks mark code. */
+  message: string,
+  /** An index into the report's files. */
+  file: number,
+  /** Its number in the old version. `null` for a line that was added. */
+  old: number | null,
+  /** Its number in the new version. `null` for a line that was removed. */
+  new: number | null,
+  /** Without the blanks around it. */
+  old_text: string | null,
+  /** Without the blanks around it. */
+  new_text: string | null,
 };

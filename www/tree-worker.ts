@@ -37,7 +37,8 @@ export class TreeShare {
     if (this.isRunning) return;
     this.isRunning = true;
     // A test's flags come from settings that may be found after it.
-    while (this.question && this.next < this.files.length && (this.isListed || !this.question.lints)) await this.readSome();
+    while (this.question && this.next < this.files.length && (this.isListed || !this.question.lints))
+      await this.readSome();
     this.isRunning = false;
     this.report();
   }
@@ -76,7 +77,12 @@ export class TreeShare {
   private report(counts = true): void {
     const hasHits = this.reader.hasResults;
     if (!this.question || (!hasHits && this.done === 0)) return;
-    postMessage({ serial: this.question.serial, done: this.done, hasHits, results: this.reader.take() } satisfies TreeReply);
+    postMessage({
+      serial: this.question.serial,
+      done: this.done,
+      hasHits,
+      results: this.reader.take(),
+    } satisfies TreeReply);
     this.done = 0;
     if (counts) this.reported = performance.now();
   }

@@ -97,7 +97,9 @@ export class Tree {
   }
 
   private async addSettings(file: FolderFile): Promise<void> {
-    const given = await fileOf(file).then((it) => readFile(file.path, it)).catch(() => undefined);
+    const given = await fileOf(file)
+      .then((it) => readFile(file.path, it))
+      .catch(() => undefined);
     if (!given) return;
     this.settings.push(given);
     this.broadcast({ settings: [given.name, given.text] });

@@ -57,7 +57,7 @@ impl Check {
     }
 
     /// The `split-file` part that is the check file, if one is.
-    fn part(&self) -> Option<Span> {
+    pub fn part(&self) -> Option<Span> {
         if let CheckFile::Part { body, .. } = self.check_file() { Some(*body) } else { None }
     }
 }

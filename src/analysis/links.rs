@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{Address, Analysis, Entry, GraphKey, Pane, Version};
 use crate::cfg::relations::Element;
 use crate::cfg::{self, Comparison, DirectiveMatch};
-use crate::filecheck::{self, Binding, Mention, Outline, Variable};
 use crate::compare::{Ties, Versions};
+use crate::filecheck::{self, Binding, Mention, Outline, Variable};
 use crate::ir::{Coverage, Origin};
 use crate::text::Span;
 
@@ -77,8 +77,13 @@ impl Analysis {
         let (document, lines) = (self.document(pane), self.document(pane).source.lines());
         let line = lines[lines.binary_search_by_key(&number, |line| line.number).ok()?].span;
         let outlines = &document.directives().outlines.raw;
-        let directive = outlines.get(outlines.partition_point(|it| it.head.start < line.start)).filter(|it| line.contains(it.head.start));
-        Some(directive.map_or(line.end - document.source.slice(line).trim_ascii_start().len() as u32, |it| it.pattern.start))
+        let directive = outlines
+            .get(outlines.partition_point(|it| it.head.start < line.start))
+            .filter(|it| line.contains(it.head.start));
+        Some(
+            directive
+                .map_or(line.end - document.source.slice(line).trim_ascii_start().len() as u32, |it| it.pattern.start),
+        )
     }
 
     /// Where the text shows an element.
@@ -109,12 +114,23 @@ impl Analysis {
     /// The entry to show beside another. An MLIR region goes with the one that has its operations, whatever its number.
     pub fn beside(&self, entry: &Entry, version: &Version) -> Option<&Entry> {
         let catalog = self.catalog();
-        let body = catalog.version(&GraphKey { region: 0, ..entry.key.clone() }, version).filter(|_| entry.key.region > 0);
+        let body =
+            catalog.version(&GraphKey { region: 0, ..entry.key.clone() }, version).filter(|_| entry.key.region > 0);
         let side = usize::from(entry.key.version > *version);
         let pair = |body: &Entry| if side == 0 { [entry.address, body.address] } else { [body.address, entry.address] };
-        let Some((ties, body)) = body.and_then(|body| Some((self.ties(pair(body))?, body))) else { return catalog.version(&entry.key, version) };
+        let Some((ties, body)) = body.and_then(|body| Some((self.ties(pair(body))?, body))) else {
+            return catalog.version(&entry.key, version);
+        };
         let pane = body.address.0;
-        catalog.at((pane, ties.counterpart(side, self.function(entry.address), self.module(pane), &self.function(body.address).origin)?))
+        catalog.at((
+            pane,
+            ties.counterpart(
+                side,
+                self.function(entry.address),
+                self.module(pane),
+                &self.function(body.address).origin,
+            )?,
+        ))
     }
 
     /// Of two versions of a text, what stands to this one as the later to the earlier, or the other way round.
@@ -126,8 +142,11 @@ impl Analysis {
             Version::Revised(prefix) => Version::Expected(prefix.clone()),
         };
         // A prefix may have been split, or merged with another.
-        let all = self.catalog().versions(&GraphKey { region: 0, ..key.clone() }).into_iter().map(|entry| &entry.key.version);
-        all.filter(|it| std::mem::discriminant(*it) == std::mem::discriminant(&wanted)).min_by_key(|it| **it != wanted).cloned()
+        let all =
+            self.catalog().versions(&GraphKey { region: 0, ..key.clone() }).into_iter().map(|entry| &entry.key.version);
+        all.filter(|it| std::mem::discriminant(*it) == std::mem::discriminant(&wanted))
+            .min_by_key(|it| **it != wanted)
+            .cloned()
     }
 
     /// `None` unless the two are of a kind, so that they can be compared exactly.
@@ -135,7 +154,10 @@ impl Analysis {
         let [before, after] = pair.map(|address| self.function(address));
         let are_code = [before, after].map(|it| it.origin == Origin::Code);
         let are_whole = [before, after].iter().all(|it| it.coverage != Coverage::Excerpt);
-        if before.language != after.language || are_code[0] != are_code[1] || !(self.is_pair() || are_code[0] && are_whole) {
+        if before.language != after.language
+            || are_code[0] != are_code[1]
+            || !(self.is_pair() || are_code[0] && are_whole)
+        {
             return None;
         }
         let mut last = self.known.ties.0.borrow_mut();

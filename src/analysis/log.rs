@@ -49,7 +49,9 @@ impl Log {
 
     /// Across the failures, as far as the log shows them.
     pub fn causes(&self) -> &[Cause] {
-        self.causes.get_or_init(|| triage::causes(&self.failures.iter().map(|it| Diagnosis::of_quoted(it)).collect::<Vec<_>>()))
+        self.causes.get_or_init(|| {
+            triage::causes(&self.failures.iter().map(|it| Diagnosis::of_quoted(it)).collect::<Vec<_>>())
+        })
     }
 
     /// The failure that is most surely this test's, if it is at least so sure. Of equals, the first from `start` on.

@@ -175,7 +175,9 @@ impl Analysis {
     }
 
     pub fn catalog(&self) -> &Catalog {
-        self.known.catalog.get_or_init(|| Catalog::new(self.module(Pane::Test), self.module(Pane::Output), &self.check, self.is_pair()))
+        self.known.catalog.get_or_init(|| {
+            Catalog::new(self.module(Pane::Test), self.module(Pane::Output), &self.check, self.is_pair())
+        })
     }
 
     /// Why the test fails, what it misses, and what was not understood, in that order.

@@ -146,7 +146,8 @@ pub fn compare_diff(diff: &str, versions: &[(&str, &str)]) -> Result<CompareRepo
     if diff.len() > MAX_BYTES || versions.iter().any(|version| version.1.len() > MAX_BYTES) {
         return Err(Error::new(format!("a text is larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    diff_paths(diff).ok_or_else(|| Error::new("this is no unified diff; give two versions, or what `git diff` prints"))?;
+    diff_paths(diff)
+        .ok_or_else(|| Error::new("this is no unified diff; give two versions, or what `git diff` prints"))?;
     Ok(CompareReport::new(&Review::of_diff(diff, versions)))
 }
 
@@ -174,7 +175,13 @@ impl CompareReport {
             };
             for it in &file.differences.changes {
                 let (function, cause) = (it.function.clone(), places[&(it.subject, &it.cause)]);
-                changes.push(ChangedLine { function, lines: pair(it.lines), kind: it.kind, subject: it.subject, cause });
+                changes.push(ChangedLine {
+                    function,
+                    lines: pair(it.lines),
+                    kind: it.kind,
+                    subject: it.subject,
+                    cause,
+                });
             }
             for it in &file.differences.weakenings {
                 let lines = pair([0, 1].map(|own| (own == it.side).then_some(it.line)));
@@ -182,9 +189,25 @@ impl CompareReport {
             }
             hidden.extend(file.differences.hidden.iter().map(|it| HiddenLine { lines: pair(it.lines), kind: it.kind }));
         }
-        let causes = groups.iter().map(|it| ChangeCause { title: it.cause.to_string(), subject: it.subject, extent: extent(&it.changes) });
-        let files = review.files.iter().map(|it| ComparedFile { name: it.name.clone(), has_gaps: it.has_gaps, problem: it.problem.clone() });
+        let causes = groups.iter().map(|it| ChangeCause {
+            title: it.cause.to_string(),
+            subject: it.subject,
+            extent: extent(&it.changes),
+        });
+        let files = review.files.iter().map(|it| ComparedFile {
+            name: it.name.clone(),
+            has_gaps: it.has_gaps,
+            problem: it.problem.clone(),
+        });
         let (summary, markdown) = (review.summary(), review.markdown());
-        CompareReport { changes, causes: causes.collect(), weakenings, hidden, files: files.collect(), summary, markdown }
+        CompareReport {
+            changes,
+            causes: causes.collect(),
+            weakenings,
+            hidden,
+            files: files.collect(),
+            summary,
+            markdown,
+        }
     }
 }

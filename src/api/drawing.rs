@@ -14,6 +14,8 @@ pub struct GraphChoice {
     pub function: Option<String>,
     /// The check prefix whose directives spell the graph out.
     pub prefix: Option<String>,
+    /// Keeps debug records, metadata, attributes and mangled names as they are written.
+    pub verbatim: bool,
 }
 
 /// Draws a graph as an SVG file that stands alone, and follows its reader's light or dark theme.
@@ -25,30 +27,30 @@ pub struct GraphChoice {
 /// # Ok::<(), phiscope::api::Error>(())
 /// ```
 pub fn svg(text: &str, choice: &GraphChoice) -> Result<String, Error> {
-    draw(text, choice, |view, analysis| {
-        let picture = Picture::new(view, analysis, &Focus::default()).map_err(Error::new)?;
+    draw(text, choice, |view, analysis, focus| {
+        let picture = Picture::new(view, analysis, focus).map_err(Error::new)?;
         Ok(picture.svg(view, Marks::default(), None))
     })
 }
 
 /// Writes a graph in Graphviz's DOT language.
 pub fn dot(text: &str, choice: &GraphChoice) -> Result<String, Error> {
-    draw(text, choice, |view, analysis| Ok(layout::dot(view, analysis)))
+    draw(text, choice, |view, analysis, focus| Ok(layout::dot(view, analysis, focus)))
 }
 
 fn draw(
     text: &str,
     choice: &GraphChoice,
-    write: fn(FunctionView, &Analysis) -> Result<String, Error>,
+    write: fn(FunctionView, &Analysis, &Focus) -> Result<String, Error>,
 ) -> Result<String, Error> {
     let test = admit_test("", text)?;
     let module = within_limits(test.module())?;
     let view = FunctionView { source: &test.source, module, function: choose(module, choice)? };
-    write(view, &Analysis::new(view.graph()))
+    write(view, &Analysis::new(view.graph()), &Focus { is_verbatim: choice.verbatim, ..Focus::default() })
 }
 
 fn choose(module: &Module, choice: &GraphChoice) -> Result<FunctionId, Error> {
-    if *choice == GraphChoice::default() {
+    if choice.function.is_none() && choice.prefix.is_none() {
         return ir::first_shown(module).ok_or_else(|| Error::new("there is no function with a body to draw"));
     }
     let origin = choice.prefix.clone().map(|prefix| Origin::Checks { prefix });

@@ -108,7 +108,11 @@ pub fn lint_in(suite: &Suite, text: &str, file: &str, prefixes: &[String]) -> Re
             rule: found.code.rule().unwrap_or("limit").into(),
             severity: if found.severity == text::Severity::Note { Severity::Note } else { Severity::Warning },
             message: found.message,
-            fix: found.fix.map(|fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect(), may_fail_test: diagnose::may_fail_test(found.code) }),
+            fix: found.fix.map(|fix| Fix {
+                title: fix.title,
+                edits: fix.edits.into_iter().map(edit).collect(),
+                may_fail_test: diagnose::may_fail_test(found.code),
+            }),
         }
     };
     Ok(LintReport { findings: found.into_iter().map(finding).collect() })

@@ -64,18 +64,20 @@ mod tree;
 mod typescript;
 
 pub use crate::compare::{ChangeKind as LineChange, HiddenKind, Subject};
-pub use crate::review::PassEffect;
-pub use passes::{FailingDirective, FunctionPasses, Pass, PassEvent, PassesReport, PassesRequest, passes};
-pub use compare::{ChangeCause, ChangedLine, CompareReport, ComparedFile, HiddenLine, LinePair, Weakening, compare, compare_diff, compare_files, diff_paths, write_diff};
 pub use crate::diagnose::MismatchKind;
 pub use crate::filecheck::{Status, Verdict};
 pub use crate::lit::FailureKind;
 pub use crate::lit::split_arguments;
 pub use crate::repair::fix::{Grade, LeftReason};
 pub use crate::repair::strength::ChangeKind;
+pub use crate::review::PassEffect;
 pub use calls::{Call, CallsReport, FlagGroup, calls};
 pub use cfg::{Block, CfgReport, Graph, GraphOrigin, Incoming, Phi, ReadingProblem, cfg};
 pub use check::{CheckArguments, CheckError, CheckReport, CheckedDirective, check};
+pub use compare::{
+    ChangeCause, ChangedLine, CompareReport, ComparedFile, HiddenLine, LinePair, Weakening, compare, compare_diff,
+    compare_files, diff_paths, write_diff,
+};
 pub use draft::{DraftReport, draft, tighten};
 pub use drawing::{GraphChoice, dot, svg};
 pub use error::Error;
@@ -85,12 +87,13 @@ pub use link::{link, link_in};
 pub use lint::{Edit, Finding, Fix, LintReport, Severity, is_test, lint, lint_in, lint_rules};
 pub use location::{Location, Note, TextRole};
 pub use log::{LogReport, LoggedFailure, TestVersion, log, log_with_test};
+pub use passes::{FailingDirective, FunctionPasses, Pass, PassEvent, PassesReport, PassesRequest, passes};
 pub use recording::{Cause, DiagnosedTest, RecordedFix, RecordedTest, Recording, TriageReport, triage};
 pub use search::{Hit, Listing, SearchReport, listing, listing_in, search, search_in};
-pub use tree::Searcher;
 pub use span::Span;
 pub use strength::{StrengthReport, UnnoticedChange, WeakSpot, strength};
 pub use suite::Suite;
+pub use tree::Searcher;
 
 /// The size in bytes of the largest text that is read.
 pub const MAX_BYTES: usize = crate::text::MAX_BYTES;

@@ -108,7 +108,8 @@ pub fn passes(text: &str, request: &PassesRequest) -> Result<PassesReport, Error
     let (dump, test) = (Dump::read(text), request.test.map(|test| admit_test("", test)).transpose()?);
     let wanted = request.function.map(|name| name.trim_start_matches('@').trim_matches('"'));
     let chosen = (0..dump.functions.len()).filter(|&at| wanted.is_none_or(|name| dump.functions[at].0 == name));
-    let functions: Vec<_> = chosen.map(|at| FunctionPasses::new(&Timeline::new(text, &dump, at), request.follow, test.as_ref())).collect();
+    let functions: Vec<_> =
+        chosen.map(|at| FunctionPasses::new(&Timeline::new(text, &dump, at), request.follow, test.as_ref())).collect();
     match wanted {
         _ if !functions.is_empty() => Ok(PassesReport { functions }),
         Some(name) if !dump.functions.is_empty() => Err(Error::new(format!("the dump has no function `{name}`"))),
@@ -118,17 +119,40 @@ pub fn passes(text: &str, request: &PassesRequest) -> Result<PassesReport, Error
 
 impl FunctionPasses {
     fn new(timeline: &Timeline, follow: Option<&str>, test: Option<&TestFile>) -> FunctionPasses {
-        let line = |file: &TestFile, offset| file.source.slice(file.source.line_at(offset).span).trim_ascii().to_owned();
-        let mut steps = timeline.steps.iter().enumerate().rev().filter(|(_, step)| step.effect != PassEffect::Unchanged);
-        let found = follow.and_then(|text| steps.find_map(|(at, step)| Some((at, find(step.file.source.text(), text)?))));
+        let line =
+            |file: &TestFile, offset| file.source.slice(file.source.line_at(offset).span).trim_ascii().to_owned();
+        let mut steps =
+            timeline.steps.iter().enumerate().rev().filter(|(_, step)| step.effect != PassEffect::Unchanged);
+        let found =
+            follow.and_then(|text| steps.find_map(|(at, step)| Some((at, find(step.file.source.text(), text)?))));
         let history = found.into_iter().flat_map(|(step, offset)| timeline.history(step, offset));
-        let history = history.map(|it| PassEvent { pass: it.step, kind: it.kind, text: it.offset.map(|at| line(&timeline.steps[it.step].file, at)) });
+        let history = history.map(|it| PassEvent {
+            pass: it.step,
+            kind: it.kind,
+            text: it.offset.map(|at| line(&timeline.steps[it.step].file, at)),
+        });
         let failing = test.and_then(|test| {
-            let directive = |it: review::Blame| FailingDirective { line: it.line.number, text: line(test, it.line.span.start), pass: it.step };
+            let directive = |it: review::Blame| FailingDirective {
+                line: it.line.number,
+                text: line(test, it.line.span.start),
+                pass: it.step,
+            };
             Some(review::blame(timeline, test)?.into_iter().map(directive).collect())
         });
-        let pass = |&review::Step { ref pass, line, effect, changes, is_partial, is_unsure, .. }| Pass { name: pass.clone(), line, effect, changes, is_partial, is_unsure };
-        FunctionPasses { name: timeline.function.clone(), passes: timeline.steps.iter().map(pass).collect(), history: history.collect(), failing }
+        let pass = |&review::Step { ref pass, line, effect, changes, is_partial, is_unsure, .. }| Pass {
+            name: pass.clone(),
+            line,
+            effect,
+            changes,
+            is_partial,
+            is_unsure,
+        };
+        FunctionPasses {
+            name: timeline.function.clone(),
+            passes: timeline.steps.iter().map(pass).collect(),
+            history: history.collect(),
+            failing,
+        }
     }
 }
 
@@ -136,7 +160,10 @@ impl FunctionPasses {
 fn find(function: &str, text: &str) -> Option<u32> {
     let is_name = text.starts_with(['%', '^']) && !text.contains(' ');
     let found = match is_name {
-        true => [format!(" {text} = "), format!("\n{}:", &text[1..]), format!(" {text}:"), format!(" {text}(")].iter().find_map(|it| function.find(it)).map(|at| at + 1),
+        true => [format!(" {text} = "), format!("\n{}:", &text[1..]), format!(" {text}:"), format!(" {text}(")]
+            .iter()
+            .find_map(|it| function.find(it))
+            .map(|at| at + 1),
         false => function.find(text.trim_ascii()),
     };
     found.map(|at| at as u32)

@@ -39,7 +39,9 @@ impl Searcher {
 
     /// The same lines, each as its number and its text.
     pub fn lines(&self, path: &str, bytes: &[u8], mut found: impl FnMut(u32, &str)) -> Result<usize, Error> {
-        self.find(path, bytes, |test, lines| lines.iter().map(|&line| found(line.number, &search::shown(&test.source, line))).count())
+        self.find(path, bytes, |test, lines| {
+            lines.iter().map(|&line| found(line.number, &search::shown(&test.source, line))).count()
+        })
     }
 
     /// How many there are.
@@ -47,7 +49,12 @@ impl Searcher {
         self.find(path, bytes, |_, lines| lines.len())
     }
 
-    fn find<T: Default>(&self, path: &str, bytes: &[u8], give: impl FnOnce(&TestFile, &[crate::text::Line]) -> T) -> Result<T, Error> {
+    fn find<T: Default>(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        give: impl FnOnce(&TestFile, &[crate::text::Line]) -> T,
+    ) -> Result<T, Error> {
         if !self.prefilter.passes(&self.query, path, bytes) {
             return Ok(T::default());
         }

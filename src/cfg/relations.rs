@@ -213,5 +213,11 @@ impl Collector<'_> {
         let value = &self.module.values[id];
         self.names(value.definition, Relation::Definition);
         self.names(value.uses.iter().copied(), Relation::Related);
+        // A block's argument has no instruction to point at for its operands.
+        for (block, own) in self.function.blocks.iter_enumerated() {
+            if let Some(phi) = own.phis.iter().position(|phi| phi.instruction.is_none() && phi.value == Some(id)) {
+                self.operands(block, phi);
+            }
+        }
     }
 }

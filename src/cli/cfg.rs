@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Print that graph in Graphviz's DOT
     #[arg(long, group = "format")]
     dot: bool,
+    /// In a drawing, keep debug records, metadata, attributes and mangled names as they are written
+    #[arg(long)]
+    verbatim: bool,
     /// Only this function
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
@@ -43,7 +46,7 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     let text = files::decode((*bytes).as_ref());
     let mut choice = GraphChoice::default();
     choice.function = arguments.function.map(|name| name.strip_prefix('@').unwrap_or(&name).to_owned());
-    choice.prefix = arguments.check_prefix;
+    (choice.prefix, choice.verbatim) = (arguments.check_prefix, arguments.verbatim);
     if arguments.svg || arguments.dot {
         let drawing = if arguments.svg { api::svg(&text, &choice) } else { api::dot(&text, &choice) }?;
         files::print(|out| out.write_all(drawing.as_bytes()))?;

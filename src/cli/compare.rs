@@ -58,7 +58,8 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
 }
 
 fn of_files(paths: &[PathBuf]) -> Result<CompareReport, Box<dyn std::error::Error>> {
-    let read = |path: &Path| files::read(path).map(|bytes| (path.display().to_string(), files::decode(&bytes).into_owned()));
+    let read =
+        |path: &Path| files::read(path).map(|bytes| (path.display().to_string(), files::decode(&bytes).into_owned()));
     let mut texts: Vec<(String, String)> = paths.iter().map(|path| read(path)).collect::<io::Result<_>>()?;
     let Some((at, named)) = texts.iter().enumerate().find_map(|(at, it)| Some((at, api::diff_paths(&it.1)?))) else {
         return match &texts[..] {
@@ -85,7 +86,13 @@ fn write_report(out: &mut impl Write, report: &CompareReport, shows_hidden: bool
     report.summary.iter().try_for_each(|sentence| writeln!(out, "{}", visible(sentence)))?;
     let place = |file: usize, function: &Option<String>| {
         let name = Some(report.files[file].name.clone()).filter(|name| !name.is_empty());
-        visible(&name.into_iter().chain(function.iter().map(|name| format!("@{name}"))).map(|it| format!(", {it}")).collect::<String>())
+        visible(
+            &name
+                .into_iter()
+                .chain(function.iter().map(|name| format!("@{name}")))
+                .map(|it| format!(", {it}"))
+                .collect::<String>(),
+        )
     };
     for file in &report.files {
         file.problem.iter().try_for_each(|problem| writeln!(out, "  {}: {}", visible(&file.name), visible(problem)))?;
@@ -94,14 +101,19 @@ fn write_report(out: &mut impl Write, report: &CompareReport, shows_hidden: bool
         writeln!(out, "\nWeaker")?;
     }
     for it in &report.weakenings {
-        let line = it.lines.new.map_or_else(|| format!("old line {}", it.lines.old.unwrap_or_default()), |line| format!("line {line}"));
+        let line = it
+            .lines
+            .new
+            .map_or_else(|| format!("old line {}", it.lines.old.unwrap_or_default()), |line| format!("line {line}"));
         writeln!(out, "  {} ({line}{})", visible(&it.message), place(it.lines.file, &it.function))?;
     }
     for causes in report.causes.chunk_by(|one, next| one.subject == next.subject) {
         writeln!(out, "\n{}", title(causes[0].subject))?;
         causes.iter().try_for_each(|cause| writeln!(out, "  {}: {}", visible(&cause.title), visible(&cause.extent)))?;
     }
-    for changes in report.changes.chunk_by(|one, next| (one.lines.file, one.subject, &one.function) == (next.lines.file, next.subject, &next.function)) {
+    for changes in report.changes.chunk_by(|one, next| {
+        (one.lines.file, one.subject, &one.function) == (next.lines.file, next.subject, &next.function)
+    }) {
         writeln!(out, "\n=== {}{}", title(changes[0].subject), place(changes[0].lines.file, &changes[0].function))?;
         for change in changes {
             write_lines(out, &change.lines, if change.kind == LineChange::Moved { " (moved)" } else { "" })?;
@@ -120,5 +132,8 @@ fn write_lines(out: &mut impl Write, lines: &LinePair, remark: &str) -> io::Resu
     if let Some((number, text)) = lines.old.zip(lines.old_text.as_ref()) {
         writeln!(out, "{number:6} - {}", visible(text))?;
     }
-    lines.new.zip(lines.new_text.as_ref()).map_or(Ok(()), |(number, text)| writeln!(out, "{number:6} + {}{remark}", visible(text)))
+    lines
+        .new
+        .zip(lines.new_text.as_ref())
+        .map_or(Ok(()), |(number, text)| writeln!(out, "{number:6} + {}{remark}", visible(text)))
 }

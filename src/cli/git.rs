@@ -11,12 +11,15 @@ pub fn changed_files(revision: &str, paths: &[PathBuf]) -> Result<Vec<(String, S
     if revision.starts_with('-') {
         return Err(format!("`{revision}` is not a revision"));
     }
-    let words = ["diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", revision, "--"].map(OsStr::new);
+    let words =
+        ["diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", revision, "--"].map(OsStr::new);
     let listed = git(words.into_iter().chain(paths.iter().map(|path| path.as_os_str())))?;
     let top = String::from_utf8_lossy(&git(["rev-parse", "--show-toplevel"].map(OsStr::new))?).trim_end().to_owned();
     let listed = String::from_utf8_lossy(&listed);
     let (mut fields, mut changed) = (listed.split('\0'), Vec::new());
-    while let Some(&[old_mode, new_mode, old, new, status]) = fields.next().map(|it| it.split(' ').collect::<Vec<_>>()).as_deref() {
+    while let Some(&[old_mode, new_mode, old, new, status]) =
+        fields.next().map(|it| it.split(' ').collect::<Vec<_>>()).as_deref()
+    {
         let path = fields.nth(usize::from(status.starts_with(['R', 'C']))).unwrap_or_default();
         // A link or a submodule has no text. git gives no name to what is only in the work tree.
         let text = |mode: &str, object: &str| match object.bytes().all(|digit| digit == b'0') {
@@ -33,5 +36,9 @@ pub fn changed_files(revision: &str, paths: &[PathBuf]) -> Result<Vec<(String, S
 fn git<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> Result<Vec<u8>, String> {
     let output = Command::new("git").args(words).output().map_err(|error| format!("git cannot be run: {error}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
-    if output.status.success() { Ok(output.stdout) } else { Err(format!("git: {}", complaint.lines().next().unwrap_or_default())) }
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(format!("git: {}", complaint.lines().next().unwrap_or_default()))
+    }
 }

@@ -50,6 +50,7 @@ impl Page {
     /// Writes the page with a recording or a log open.
     pub fn write_report(&self, path: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
         let fragment = api::link("", (name, bytes), None, &[]).map_err(io::Error::other)?;
-        std::fs::write(path, self.html(&fragment)).map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+        std::fs::write(path, self.html(&fragment))
+            .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 }

@@ -20,7 +20,7 @@ Exit status: 0, or 2 for a file that cannot be used or a name that is not in it.
 #[derive(clap::Args)]
 #[command(after_help = MORE_HELP)]
 pub struct Arguments {
-    /// What -print-after-all, -print-before-all, -print-changed or --mlir-print-ir-after-all printed; `-` is standard input
+    /// What -print-after-all, -print-changed or their like printed; `-` is standard input
     dump: PathBuf,
     /// Only this function
     #[arg(long, value_name = "NAME")]
@@ -42,7 +42,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let (dump, test) = (files::read_or_map(&arguments.dump)?, arguments.test.as_deref().map(files::read).transpose()?);
     let (test, mut request) = (test.as_deref().map(files::decode), PassesRequest::default());
-    (request.function, request.follow, request.test) = (arguments.function.as_deref(), arguments.follow.as_deref(), test.as_deref());
+    (request.function, request.follow, request.test) =
+        (arguments.function.as_deref(), arguments.follow.as_deref(), test.as_deref());
     let report = api::passes(&files::decode((*dump).as_ref()), &request)?;
     if let Some(text) = request.follow.filter(|_| report.functions.iter().all(|it| it.history.is_empty())) {
         return Err(format!("no function has `{text}`").into());
@@ -56,7 +57,8 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
 }
 
 fn write_function(out: &mut impl Write, function: &FunctionPasses, arguments: &Arguments) -> io::Result<()> {
-    let is_change = |pass: &&Pass| !matches!(pass.effect, PassEffect::Unchanged | PassEffect::Renamed | PassEffect::First);
+    let is_change =
+        |pass: &&Pass| !matches!(pass.effect, PassEffect::Unchanged | PassEffect::Renamed | PassEffect::First);
     let (passes, changing) = (&function.passes, function.passes.iter().filter(is_change).count());
     let named = |at: usize| format!("{} (line {})", visible(&passes[at].name), passes[at].line);
     writeln!(out, "@{}: {changing} of {} passes changed it", visible(&function.name), passes.len())?;
@@ -68,29 +70,47 @@ fn write_function(out: &mut impl Write, function: &FunctionPasses, arguments: &A
             LineChange::Moved => "Moved by",
             _ => "Changed by",
         };
-        writeln!(out, "  {verb} {}{}", named(event.pass), event.text.as_ref().map(|it| format!(": {}", visible(it))).unwrap_or_default())?;
+        writeln!(
+            out,
+            "  {verb} {}{}",
+            named(event.pass),
+            event.text.as_ref().map(|it| format!(": {}", visible(it))).unwrap_or_default()
+        )?;
     }
     for directive in function.failing.iter().flatten() {
-        let fate = directive.pass.map_or("is not known to have matched".into(), |at| format!("stopped matching after {}", named(at)));
+        let fate = directive
+            .pass
+            .map_or("is not known to have matched".into(), |at| format!("stopped matching after {}", named(at)));
         writeln!(out, "  Line {} {fate}: {}", directive.line, visible(&directive.text))?;
     }
     match &function.failing {
         Some(failing) if failing.is_empty() => writeln!(out, "  Its directives match its last state.")?,
-        None if arguments.test.is_some() => writeln!(out, "  The test has no directives that can be tried on its last state.")?,
+        None if arguments.test.is_some() => {
+            writeln!(out, "  The test has no directives that can be tried on its last state.")?
+        }
         _ => {}
     }
-    let is_listed = |pass: &&Pass| arguments.all || arguments.follow.is_none() && arguments.test.is_none() && is_change(pass);
+    let is_listed =
+        |pass: &&Pass| arguments.all || arguments.follow.is_none() && arguments.test.is_none() && is_change(pass);
     for pass in passes.iter().filter(is_listed) {
         writeln!(out, "{:8}  {:22}  {}", pass.line, effect(pass), visible(&pass.name))?;
     }
     if passes.iter().filter(is_listed).any(|pass| pass.is_unsure) {
-        writeln!(out, "  ? The loop passes before may have made these changes. With -print-loop-func-scope, the dump tells.")?;
+        writeln!(
+            out,
+            "  ? The loop passes before may have made these changes. With -print-loop-func-scope, the dump tells."
+        )?;
     }
     writeln!(out)
 }
 
 fn effect(pass: &Pass) -> String {
-    let lines = format!("{} line{}{}", pass.changes, if pass.changes == 1 { "" } else { "s" }, if pass.is_unsure { "?" } else { "" });
+    let lines = format!(
+        "{} line{}{}",
+        pass.changes,
+        if pass.changes == 1 { "" } else { "s" },
+        if pass.is_unsure { "?" } else { "" }
+    );
     match pass.effect {
         PassEffect::First => "first seen".into(),
         PassEffect::Code => lines,

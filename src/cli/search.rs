@@ -62,29 +62,42 @@ struct FileHits {
 /// a word is a flag only where there is a query and a path without it.
 pub fn sorted_words(words: &[std::ffi::OsString]) -> Result<Vec<std::ffi::OsString>, String> {
     let is_known = |word: &str| match word.strip_prefix("--") {
-        Some(name) => ["json", "files-with-matches", "count", "no-heading", "ignore-case", "no-ignore", "help"].contains(&name) || name.starts_with("threads="),
-        None => word.strip_prefix('-').is_some_and(|it| !it.is_empty() && (it.chars().all(|it| "lcnih".contains(it)) || it.strip_prefix('j').is_some_and(|it| it.parse::<u16>().is_ok()))),
+        Some(name) => {
+            ["json", "files-with-matches", "count", "no-heading", "ignore-case", "no-ignore", "help"].contains(&name)
+                || name.starts_with("threads=")
+        }
+        None => word.strip_prefix('-').is_some_and(|it| {
+            !it.is_empty()
+                && (it.chars().all(|it| "lcnih".contains(it))
+                    || it.strip_prefix('j').is_some_and(|it| it.parse::<u16>().is_ok()))
+        }),
     };
     let (mut flags, mut others, mut rest) = (Vec::new(), Vec::new(), words.iter());
     while let Some(word) = rest.next() {
         match word.to_str().unwrap_or_default() {
             "--" => others.extend(rest.by_ref().cloned()),
-            "-j" | "--threads" if rest.len() > 2 || others.len() > 1 => flags.extend([word].into_iter().chain(rest.next()).cloned()),
+            "-j" | "--threads" if rest.len() > 2 || others.len() > 1 => {
+                flags.extend([word].into_iter().chain(rest.next()).cloned())
+            }
             text if is_known(text) => flags.push(word.clone()),
             _ => others.push(word.clone()),
         }
     }
-    if others.len() == 1 && let Some(at) = flags.iter().position(|it| it.to_str().is_some_and(|it| !it.starts_with("--") && it != "-h")) {
+    if others.len() == 1
+        && let Some(at) = flags.iter().position(|it| it.to_str().is_some_and(|it| !it.starts_with("--") && it != "-h"))
+    {
         others.insert(0, flags.remove(at));
     }
     // Of `-void` and `--jsno`, the latter is the flag.
     let is_missing = |word: &std::ffi::OsString| word != "-" && !Path::new(word).exists();
     if others.len() > 2 && others[1..].iter().any(is_missing) {
-        let dashed = others.iter().filter_map(|word| word.to_str()).filter(|word| word.len() > 1 && word.starts_with('-'));
+        let dashed =
+            others.iter().filter_map(|word| word.to_str()).filter(|word| word.len() > 1 && word.starts_with('-'));
         if let Some(flag) = dashed.min_by_key(|word| !word.starts_with("--") && word.len() > 2) {
             return Err(format!("`{flag}` is not a flag of `search`; `phiscope search --help` lists them"));
         }
-        let missing = others[1..].iter().find(|word| is_missing(word)).map(|word| word.to_string_lossy()).unwrap_or_default();
+        let missing =
+            others[1..].iter().find(|word| is_missing(word)).map(|word| word.to_string_lossy()).unwrap_or_default();
         return Err(format!("there is no file `{missing}`; put a query of several words in quotes"));
     }
     Ok(flags.into_iter().chain(["--".into()]).chain(others).collect())
@@ -93,7 +106,9 @@ pub fn sorted_words(words: &[std::ffi::OsString]) -> Result<Vec<std::ffi::OsStri
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let Arguments { query, paths, files_with_matches, count, no_heading, ignore_case, .. } = &arguments;
     match &paths[..] {
-        [file] if !file.is_dir() && !(*files_with_matches || *count || *no_heading) => search_file(query, file, *ignore_case, arguments.json),
+        [file] if !file.is_dir() && !(*files_with_matches || *count || *no_heading) => {
+            search_file(query, file, *ignore_case, arguments.json)
+        }
         _ => search_tree(&arguments, &Searcher::new(query, *ignore_case)?),
     }
 }
@@ -115,9 +130,14 @@ fn search_file(query: &str, file: &Path, ignores_case: bool, json: bool) -> crat
 
 fn search_tree(arguments: &Arguments, searcher: &Searcher) -> crate::Outcome {
     let (piped, roots): (Vec<_>, Vec<_>) = arguments.paths.iter().cloned().partition(|path| path == Path::new("-"));
-    roots.iter().try_for_each(|path| path.metadata().map(drop).map_err(|error| format!("{}: {error}", path.display())))?;
+    roots
+        .iter()
+        .try_for_each(|path| path.metadata().map(drop).map_err(|error| format!("{}: {error}", path.display())))?;
     let (is_found, gathered) = (AtomicBool::new(false), Mutex::new(Vec::new()));
-    let out = Mutex::new(io::BufWriter::with_capacity(if io::IsTerminal::is_terminal(&io::stdout()) { 0 } else { 1 << 14 }, io::stdout()));
+    let out = Mutex::new(io::BufWriter::with_capacity(
+        if io::IsTerminal::is_terminal(&io::stdout()) { 0 } else { 1 << 14 },
+        io::stdout(),
+    ));
     let print = |text: &str| out.lock().expect("no thread panics with it").write_all(text.as_bytes());
     if !(arguments.files_with_matches || arguments.count || arguments.no_heading || arguments.json) {
         _ = print(&format!("Lines Matching {}\n", visible(&arguments.query)));
@@ -136,7 +156,9 @@ fn search_tree(arguments: &Arguments, searcher: &Searcher) -> crate::Outcome {
             let listed = match arguments.json {
                 true => searcher.hits(&name, &bytes).map(|hits| {
                     let found = (!hits.is_empty()).then(|| FileHits { path: name.to_string(), hits });
-                    found.map(|found| gathered.lock().expect("no thread panics with it").push(found)).map(|()| String::new())
+                    found
+                        .map(|found| gathered.lock().expect("no thread panics with it").push(found))
+                        .map(|()| String::new())
                 }),
                 false => list(arguments, searcher, &name, &bytes),
             };
@@ -166,7 +188,8 @@ fn search_tree(arguments: &Arguments, searcher: &Searcher) -> crate::Outcome {
 fn list(arguments: &Arguments, searcher: &Searcher, name: &str, bytes: &[u8]) -> Result<Option<String>, api::Error> {
     if arguments.files_with_matches || arguments.count {
         let count = Some(searcher.count(name, bytes)?).filter(|&count| count > 0);
-        return Ok(count.map(|count| if arguments.count { format!("{}:{count}\n", visible(name)) } else { visible(name) + "\n" }));
+        return Ok(count
+            .map(|count| if arguments.count { format!("{}:{count}\n", visible(name)) } else { visible(name) + "\n" }));
     }
     let (mut lines, mut shown) = (String::new(), None);
     let count = searcher.lines(name, bytes, |number, text| {

@@ -39,7 +39,7 @@ Exit status: 0, or 2 if a file or a flag cannot be used.";
 pub struct Arguments {
     /// A test, some IR, a failure log, a recording, a diff or a dump of passes; `-` is standard input
     test: PathBuf,
-    /// What the tool printed, a later version of the test, or the test that the first file is about; `-` is standard input
+    /// The output, a later version of the test, or the test that the first file is about
     output: Option<PathBuf>,
     /// FileCheck's flags. Without them, the RUN line that suits the output best is chosen
     #[arg(last = true)]
@@ -75,13 +75,17 @@ pub fn run(mut arguments: Arguments) -> crate::Outcome {
         }
         None if opens && link.len() > MAX_ARGUMENT_BYTES => {
             let link = link.replace('&', "&amp;");
-            temporary_file(&format!(r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={link}">"#))?
+            temporary_file(&format!(
+                r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0; url={link}">"#
+            ))?
         }
         None => link,
     };
     files::print(|out| writeln!(out, "{address}"))?;
     if base == LOCAL_PAGE {
-        eprintln!("This needs `make serve` running. `make install` builds a phiscope that carries the page and needs nothing.");
+        eprintln!(
+            "This needs `make serve` running. `make install` builds a phiscope that carries the page and needs nothing."
+        );
         eprintln!("For a page elsewhere, set PHISCOPE_URL or pass --base-url.");
     }
     if opens && open_in_browser(&address).is_err() {

@@ -48,7 +48,9 @@ impl Walking {
                 };
                 match visited {
                     Visit::Done => {}
-                    Visit::Skipped(why) => *skipped.lock().expect("no thread panics with it").0.entry(why).or_default() += 1,
+                    Visit::Skipped(why) => {
+                        *skipped.lock().expect("no thread panics with it").0.entry(why).or_default() += 1
+                    }
                     Visit::Quit => return WalkState::Quit,
                 }
                 WalkState::Continue

@@ -92,7 +92,8 @@ impl<'a> Aliases<'a> {
 
     fn digest(&mut self) {
         for _ in 0..MAX_DEPTH {
-            let of = |token: &&str| if self.has(token) { self.digests.get(token).copied().unwrap_or(0) } else { key(token) };
+            let of =
+                |token: &&str| if self.has(token) { self.digests.get(token).copied().unwrap_or(0) } else { key(token) };
             let digest = |body: &[&str]| body.iter().fold(0, |sum, token| key(&(sum, of(token))));
             self.digests = self.definitions.iter().map(|(&name, body)| (name, digest(body))).collect();
         }

@@ -15,7 +15,11 @@ pub struct Reading<'a> {
 
 pub fn readings<'a>(file: &'a TestFile) -> Vec<Reading<'a>> {
     let directives = file.directives();
-    let calls = directives.calls.iter().zip(&file.script().calls).map(|(it, call)| Reading { prefixes: &it.check, call: Some(call) });
+    let calls = directives
+        .calls
+        .iter()
+        .zip(&file.script().calls)
+        .map(|(it, call)| Reading { prefixes: &it.check, call: Some(call) });
     let is_called = |prefix: &String| directives.calls.iter().any(|call| call.check.contains(prefix));
     let others = directives.prefixes.chunks(1).filter(|prefix| !is_called(&prefix[0]));
     calls.chain(others.map(|prefixes| Reading { prefixes, call: None })).collect()
@@ -42,7 +46,8 @@ pub fn pair(readings: &[Vec<Reading>; 2]) -> Pairing {
 /// The RUN lines, and the lines that say where the test runs.
 pub fn command_lines(file: &TestFile) -> Vec<Span> {
     let script = file.script();
-    let mut lines: Vec<Span> = script.directives.iter().copied().chain(script.conditions.all().map(|it| it.span)).collect();
+    let mut lines: Vec<Span> =
+        script.directives.iter().copied().chain(script.conditions.all().map(|it| it.span)).collect();
     lines.sort_unstable();
     lines.dedup();
     lines
@@ -55,7 +60,11 @@ pub fn unit<'a>(file: &'a TestFile) -> Unit<'a> {
         let lines = source.slice(span).lines().enumerate();
         let lines = lines.map(|(at, line)| if at == 0 { line } else { line.split_once(':').map_or("", |it| it.1) });
         let words = lines.flat_map(str::split_ascii_whitespace).filter(|word| *word != "\\");
-        unit.push(Statement::new(span, words.map(|word| Word::new(word, Span::of(word, source.text()))).collect(), Vec::new()));
+        unit.push(Statement::new(
+            span,
+            words.map(|word| Word::new(word, Span::of(word, source.text()))).collect(),
+            Vec::new(),
+        ));
     }
     unit
 }

@@ -40,15 +40,21 @@ impl Cause {
         let [old, new] = statements.map(opcode);
         let words = |own: usize| runs.iter().flat_map(move |run| &statements[own].words[run[own].clone()]);
         let names = |own: usize| words(own).filter_map(Word::name);
-        let has_only = |is_such: &dyn Fn(&Word) -> bool| (0..2).all(|own| words(own).count() > 0 && words(own).all(is_such));
-        let is_number = |word: &Word| word.text().trim_start_matches(['-', '$', '#']).starts_with(|it: char| it.is_ascii_digit());
-        let is_value = |word: &Word| word.name().is_some() || is_number(word) || word.text().starts_with(['%', '[']) && word.text().len() > 1;
+        let has_only =
+            |is_such: &dyn Fn(&Word) -> bool| (0..2).all(|own| words(own).count() > 0 && words(own).all(is_such));
+        let is_number =
+            |word: &Word| word.text().trim_start_matches(['-', '$', '#']).starts_with(|it: char| it.is_ascii_digit());
+        let is_value = |word: &Word| {
+            word.name().is_some() || is_number(word) || word.text().starts_with(['%', '[']) && word.text().len() > 1
+        };
         let resolved = |own: usize| names(own).map(move |name| paired.pairs.resolve(own, name)).collect::<Vec<_>>();
         let text = |own: usize, run: &[Range<usize>; 2]| {
             let span = statements[own].words[run[own].clone()].iter().map(|word| word.span).reduce(Span::join);
-            let implied = || statements[own].words[run[own].clone()].iter().map(Word::text).collect::<Vec<_>>().join(" ");
+            let implied =
+                || statements[own].words[run[own].clone()].iter().map(Word::text).collect::<Vec<_>>().join(" ");
             let written = span.map_or("", |span| paired.sources[own].slice(span));
-            let is_implied = written.is_empty() || written.starts_with(['#', '!']) && written[1..].parse::<u32>().is_ok();
+            let is_implied =
+                written.is_empty() || written.starts_with(['#', '!']) && written[1..].parse::<u32>().is_ok();
             let text = if is_implied { implied() } else { written.to_owned() };
             text.trim_matches([',', ' ', ':']).to_owned()
         };
@@ -57,16 +63,26 @@ impl Cause {
             Cause::Opcode(old, new)
         } else if (0..2).all(|own| names(own).any(|name| paired.units[own].is_block(name))) {
             Cause::Retargeted
-        } else if has_only(&|word| word.name().is_some()) && resolved(0).len() == 2 && resolved(0).iter().rev().eq(&resolved(1)) {
+        } else if has_only(&|word| word.name().is_some())
+            && resolved(0).len() == 2
+            && resolved(0).iter().rev().eq(&resolved(1))
+        {
             Cause::SwappedOperands
         } else if has_only(&is_number) {
             Cause::Number(new)
         } else if has_only(&is_value) {
             Cause::Operand(new)
-        } else if names(0).chain(names(1)).count() == 0 && edits.iter().all(|it| *it == edits[0] && it[0].len().max(it[1].len()) <= LONGEST_EDIT) {
+        } else if names(0).chain(names(1)).count() == 0
+            && edits.iter().all(|it| *it == edits[0] && it[0].len().max(it[1].len()) <= LONGEST_EDIT)
+        {
             let [before, after] = edits[0].clone();
-            let is_suffix = [&before, &after].iter().any(|it| it.starts_with('-') && it[1..].starts_with(char::is_uppercase));
-            Cause::Words(if is_suffix { String::new() } else { new }, before, after)
+            let is_suffix = |text: &String| text.starts_with('-') && text[1..].starts_with(char::is_uppercase);
+            let goes_past_suffix = [&before, &after].into_iter().find(|it| is_suffix(it)).map(|it| it.contains(':'));
+            match goes_past_suffix {
+                Some(true) => Cause::Lines(ChangeKind::Changed, opcode(statements[0])),
+                Some(false) => Cause::Words(String::new(), before, after),
+                None => Cause::Words(new, before, after),
+            }
         } else {
             Cause::Lines(ChangeKind::Changed, new)
         }
@@ -80,12 +96,18 @@ fn opcode(statement: &Statement) -> String {
 impl fmt::Display for Cause {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let code = |text: &str| quoted(text.as_bytes());
-        let at = |word: &str, opcode: &str| if opcode.is_empty() { String::new() } else { format!(" {word} {}", code(opcode)) };
+        let at = |word: &str, opcode: &str| {
+            if opcode.is_empty() { String::new() } else { format!(" {word} {}", code(opcode)) }
+        };
         match self {
             Cause::Retargeted => write!(out, "An edge leads to or from another block"),
             Cause::SwappedOperands => write!(out, "Two operands changed places"),
-            Cause::Words(opcode, old, new) if old.is_empty() => write!(out, "{} was added{}", code(new), at("to", opcode)),
-            Cause::Words(opcode, old, new) if new.is_empty() => write!(out, "{} is gone{}", code(old), at("from", opcode)),
+            Cause::Words(opcode, old, new) if old.is_empty() => {
+                write!(out, "{} was added{}", code(new), at("to", opcode))
+            }
+            Cause::Words(opcode, old, new) if new.is_empty() => {
+                write!(out, "{} is gone{}", code(old), at("from", opcode))
+            }
             Cause::Words(opcode, old, new) => write!(out, "{} became {}{}", code(old), code(new), at("in", opcode)),
             Cause::Opcode(old, new) => write!(out, "{} became {}", code(old), code(new)),
             Cause::Operand(opcode) => write!(out, "An operand{} is another value", at("of", opcode)),

@@ -52,9 +52,11 @@ impl<'a> Paired<'a> {
                     let runs = self.differing_runs([before, after]);
                     let cause = Cause::of_edit(self, [before, after], &runs);
                     let marks: Vec<_> = runs.iter().map(|run| self.marks([before, after], run)).collect();
-                    let lines_of = |marks: &[Span; 2]| [0, 1].map(|own| Some(self.sources[own].line_at(marks[own].start)));
+                    let lines_of =
+                        |marks: &[Span; 2]| [0, 1].map(|own| Some(self.sources[own].line_at(marks[own].start)));
                     for marks in marks.chunk_by(|one, next| lines_of(one) == lines_of(next)) {
-                        let spans = [0, 1].map(|own| marks.iter().map(|it| it[own]).filter(|it| !it.is_empty()).collect());
+                        let spans =
+                            [0, 1].map(|own| marks.iter().map(|it| it[own]).filter(|it| !it.is_empty()).collect());
                         add(ChangeKind::Changed, lines_of(&marks[0]), spans, cause.clone());
                     }
                 }
@@ -131,9 +133,11 @@ impl<'a> Paired<'a> {
             if span.is_empty() { "" } else { text }.split_ascii_whitespace()
         });
         let spellings = |own: usize| {
-            let names = statements[own].defines.iter().copied().chain(statements[own].words.iter().filter_map(Word::name));
+            let names =
+                statements[own].defines.iter().copied().chain(statements[own].words.iter().filter_map(Word::name));
             names.map(move |name| self.units[own].names[name].spelling)
         };
-        (!before.eq(after)).then(|| if spellings(0).eq(spellings(1)) { HiddenKind::Reprinted } else { HiddenKind::Renamed })
+        (!before.eq(after))
+            .then(|| if spellings(0).eq(spellings(1)) { HiddenKind::Reprinted } else { HiddenKind::Renamed })
     }
 }

@@ -56,7 +56,8 @@ impl<'a> Code<'a> {
                 if block.label.is_some() || !file.source.is_listing() {
                     // No value is defined at the last offsets, so those tell blocks from values.
                     let definition = u32::MAX - first.start;
-                    mentions.extend(block.mentions.iter().chain(&block.label).map(|&span| Mention { span, definition }));
+                    mentions
+                        .extend(block.mentions.iter().chain(&block.label).map(|&span| Mention { span, definition }));
                     blocks.push((first.start, block.label));
                 }
             }
@@ -78,13 +79,17 @@ impl<'a> Code<'a> {
 
     /// Of each of the file's directives.
     pub fn owners_of_directives(&self) -> &[Owner<'a>] {
-        self.owners.get_or_init(|| parts::owners_of_directives(&self.file.source, &self.parts, &self.file.directives().outlines.raw))
+        self.owners.get_or_init(|| {
+            parts::owners_of_directives(&self.file.source, &self.parts, &self.file.directives().outlines.raw)
+        })
     }
 
     /// Whether the line holds neither code nor a directive.
     pub fn is_comment(&self, line: Span) -> bool {
         let part = &self.parts[self.parts.partition_point(|it| it.span.end < line.end).min(self.parts.len() - 1)];
-        !self.text(line).trim_ascii().is_empty() && self.comment_in(line).is_none() && self.lex_line(line, part).is_empty()
+        !self.text(line).trim_ascii().is_empty()
+            && self.comment_in(line).is_none()
+            && self.lex_line(line, part).is_empty()
     }
 
     fn comment_in(&self, line: Span) -> Option<Span> {
@@ -106,7 +111,8 @@ impl<'a> Code<'a> {
             let (part, source) = (&self.parts[part], &self.file.source);
             let lines = source.lines()[source.line_index(part.span.start)..].iter().map(|line| line.span);
             let lines = lines.take_while(|line| line.start < part.span.end).filter(|line| line.overlaps(part.span));
-            let clipped = |line: Span| Span { start: line.start.max(part.span.start), end: line.end.min(part.span.end) };
+            let clipped =
+                |line: Span| Span { start: line.start.max(part.span.start), end: line.end.min(part.span.end) };
             lines.flat_map(|line| self.lex_line(clipped(line), part)).collect()
         })
     }
@@ -137,7 +143,14 @@ impl<'a> Code<'a> {
 
     /// `parts` are indexes, and have one owner.
     pub fn unit(&self, parts: &[usize], context: &Context<'a>) -> Unit<'a> {
-        let mut reader = Reader { code: self, context, unit: Unit { is_unordered: true, ..Unit::default() }, names: FxHashMap::default(), nodes: FxHashMap::default(), slots: Vec::new() };
+        let mut reader = Reader {
+            code: self,
+            context,
+            unit: Unit { is_unordered: true, ..Unit::default() },
+            names: FxHashMap::default(),
+            nodes: FxHashMap::default(),
+            slots: Vec::new(),
+        };
         for &part in parts {
             let Part { owner, language, span } = self.parts[part];
             reader.unit.is_unordered &= owner == Owner::Outside && language == Language::Llvm;
@@ -187,11 +200,13 @@ impl<'a> Reader<'a, '_> {
         let span = tokens[0].span.join(tokens[tokens.len() - 1].span);
         let first = code.text(tokens[0].span);
         // A dump of machine code may number its instructions, as `16B`.
-        let is_numbered = part.language == Language::Mir && first.strip_suffix('B').is_some_and(|it| it.parse::<u32>().is_ok());
+        let is_numbered =
+            part.language == Language::Mir && first.strip_suffix('B').is_some_and(|it| it.parse::<u32>().is_ok());
         if part.owner == Owner::Outside && self.context.aliases.is_defined_by(code, tokens) {
             return;
         }
-        let mut mentions = code.mentions[code.mentions.partition_point(|it| it.span.end <= span.start)..].iter().peekable();
+        let mut mentions =
+            code.mentions[code.mentions.partition_point(|it| it.span.end <= span.start)..].iter().peekable();
         for token in &tokens[usize::from(is_numbered)..] {
             while mentions.next_if(|it| it.span.end <= token.span.start).is_some() {}
             let text = code.text(token.span);
@@ -203,8 +218,12 @@ impl<'a> Reader<'a, '_> {
                 }
                 None if token.kind == TokenKind::Attribute => self.expand(text, token.span, part, &mut words),
                 None => {
-                    let slot = text.strip_prefix('%').and_then(|number| *self.slots.get(number.parse::<usize>().ok()?)?);
-                    words.push(Word { term: slot.map_or_else(|| Term::Text(llvm::unquoted(text)), Term::Name), span: token.span });
+                    let slot =
+                        text.strip_prefix('%').and_then(|number| *self.slots.get(number.parse::<usize>().ok()?)?);
+                    words.push(Word {
+                        term: slot.map_or_else(|| Term::Text(llvm::unquoted(text)), Term::Name),
+                        span: token.span,
+                    });
                 }
             }
         }
@@ -223,7 +242,10 @@ impl<'a> Reader<'a, '_> {
         let mut statement = Statement { is_label, ..Statement::new(span, words, defines) };
         if self.unit.is_unordered {
             let symbol = tokens.iter().find(|it| matches!(it.kind, TokenKind::Global | TokenKind::Local));
-            statement.subject = symbol.filter(|_| statement.defines.is_empty()).map(|it| code.text(it.span).into()).or(statement.subject);
+            statement.subject = symbol
+                .filter(|_| statement.defines.is_empty())
+                .map(|it| code.text(it.span).into())
+                .or(statement.subject);
         }
         self.unit.push(statement);
     }
@@ -243,7 +265,9 @@ impl<'a> Reader<'a, '_> {
     fn expand(&mut self, alias: &'a str, span: Span, part: &Part, words: &mut Vec<Word<'a>>) {
         let aliases = &self.context.aliases;
         let comment = self.code.text(part.span).lines().next().and_then(|it| it.strip_prefix(llvm::ATTRIBUTES_COMMENT));
-        if let Some(comment) = comment.filter(|_| self.unit.statements.is_empty() && alias.starts_with('#') && !aliases.has(alias)) {
+        if let Some(comment) =
+            comment.filter(|_| self.unit.statements.is_empty() && alias.starts_with('#') && !aliases.has(alias))
+        {
             return words.extend(ir::tokens(comment.as_bytes()).map(|token| Word::new(&comment[token], span)));
         }
         for &text in aliases.expansion(alias).unwrap_or(&[alias]) {

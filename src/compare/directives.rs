@@ -9,13 +9,37 @@ use crate::text::{Source, Span};
 
 /// The variables that LLVM's scripts number.
 const COUNTED: [&str; 20] = [
-    "TMP", "VAL", "ARG", "BB", "META", "LOOP", "ATTR", "DBG", "TBAA", "GLOB", "PROF", "RNG", "ACC_GRP", "MAP", "IRR_LOOP",
-    "FPMATH", "TBAA_STRUCT", "DIASSIGNID", "INT_TBAA", "CHAR_TBAA",
+    "TMP",
+    "VAL",
+    "ARG",
+    "BB",
+    "META",
+    "LOOP",
+    "ATTR",
+    "DBG",
+    "TBAA",
+    "GLOB",
+    "PROF",
+    "RNG",
+    "ACC_GRP",
+    "MAP",
+    "IRR_LOOP",
+    "FPMATH",
+    "TBAA_STRUCT",
+    "DIASSIGNID",
+    "INT_TBAA",
+    "CHAR_TBAA",
 ];
 
 /// `outlines` are in order.
 pub fn unit<'a>(source: &'a Source, outlines: &[Outline]) -> Unit<'a> {
-    let mut reader = Reader { source, unit: Unit::default(), variables: FxHashMap::default(), literals: FxHashMap::default(), labels: FxHashMap::default() };
+    let mut reader = Reader {
+        source,
+        unit: Unit::default(),
+        variables: FxHashMap::default(),
+        literals: FxHashMap::default(),
+        labels: FxHashMap::default(),
+    };
     outlines.iter().for_each(|outline| reader.note_definition(outline));
     for joined in outlines.chunk_by(|_, next| next.kind == Kind::Same) {
         reader.add(joined);
@@ -56,10 +80,22 @@ impl<'a> Reader<'a> {
         };
         let bare = tokens[0].trim_start_matches(['%', '^']);
         let is_number = bare.parse::<u32>().is_ok();
-        let name = *self.literals.entry(bare).or_insert_with(|| self.unit.add_name(bare, is_number || bare.contains("BB") || bare.starts_with("bb")));
+        let name = *self
+            .literals
+            .entry(bare)
+            .or_insert_with(|| self.unit.add_name(bare, is_number || bare.contains("BB") || bare.starts_with("bb")));
         if is_label {
-            let start = if is_number { "TMP" } else if bare.starts_with('.') { "DOT" } else { "" };
-            self.labels.insert(format!("{start}{}", bare.trim_start_matches('.').replace(['.', '-'], "_").to_ascii_uppercase()), name);
+            let start = if is_number {
+                "TMP"
+            } else if bare.starts_with('.') {
+                "DOT"
+            } else {
+                ""
+            };
+            self.labels.insert(
+                format!("{start}{}", bare.trim_start_matches('.').replace(['.', '-'], "_").to_ascii_uppercase()),
+                name,
+            );
         }
     }
 
@@ -75,8 +111,14 @@ impl<'a> Reader<'a> {
                 }
                 PieceKind::Define { name, regex } => (*captured.push_mut(self.define(text(name))), Some(text(regex))),
                 PieceKind::Use { name } if !self.is_unseen(text(name)) => (self.used(text(name)), None),
-                PieceKind::Numeric { defines: Some(name), uses } if uses.is_empty() => (*captured.push_mut(self.define(text(name))), None),
-                PieceKind::Numeric { defines: None, uses } if uses.len() == 1 && uses[0].len() + 5 == piece.span.len() => (self.used(text(uses[0])), None),
+                PieceKind::Numeric { defines: Some(name), uses } if uses.is_empty() => {
+                    (*captured.push_mut(self.define(text(name))), None)
+                }
+                PieceKind::Numeric { defines: None, uses }
+                    if uses.len() == 1 && uses[0].len() + 5 == piece.span.len() =>
+                {
+                    (self.used(text(uses[0])), None)
+                }
                 PieceKind::Regex { .. } => {
                     words.push(Word { term: Term::Hole(text(piece.span)), span: piece.span });
                     continue;
@@ -86,7 +128,8 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             };
-            let sigil = words.pop_if(|last| last.span.end == piece.span.start && matches!(last.text(), "%" | "#" | "!"));
+            let sigil =
+                words.pop_if(|last| last.span.end == piece.span.start && matches!(last.text(), "%" | "#" | "!"));
             let span = sigil.map_or(piece.span, |sigil| sigil.span.join(piece.span));
             words.push(Word { term: Term::Name(name), span });
             let body = regex.unwrap_or(".*").trim_start_matches(['%', '!', '#']).trim_end_matches(':');
@@ -96,7 +139,8 @@ impl<'a> Reader<'a> {
         }
         let (first, span) = (&joined[0], joined[0].head.join(joined[joined.len() - 1].pattern));
         let start = words.iter().take_while(|word| matches!(word.text(), "#" | ";" | "/" | "@" | "^")).count();
-        let is_block = self.source.slice(first.pattern).starts_with('^') || words.get(start + 1).is_some_and(|it| it.text() == ":");
+        let is_block = self.source.slice(first.pattern).starts_with('^')
+            || words.get(start + 1).is_some_and(|it| it.text() == ":");
         let label = words.get(start).and_then(Word::name).filter(|_| is_block && results_end(&words) == 0);
         let defines = match first.kind {
             Kind::Not => Vec::new(),

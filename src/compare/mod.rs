@@ -139,8 +139,13 @@ type Groups<'a, T> = Vec<(Owner<'a>, Vec<T>)>;
 impl<'a> Versions<'a> {
     pub fn new(files: [&'a TestFile<'a>; 2]) -> Versions<'a> {
         let code = files.map(Code::new);
-        let ([old, new], [old_layout, new_layout]) = (Aliases::of_both(code.each_ref()), llvm::Layout::of_both(code.each_ref()));
-        Versions { files, code, contexts: [Context { aliases: old, layout: old_layout }, Context { aliases: new, layout: new_layout }] }
+        let ([old, new], [old_layout, new_layout]) =
+            (Aliases::of_both(code.each_ref()), llvm::Layout::of_both(code.each_ref()));
+        Versions {
+            files,
+            code,
+            contexts: [Context { aliases: old, layout: old_layout }, Context { aliases: new, layout: new_layout }],
+        }
     }
 
     /// All that differs.
@@ -173,13 +178,15 @@ impl<'a> Versions<'a> {
             let (file, code) = (self.files[own], &self.code[own]);
             let function = &file.module().functions[functions[own]];
             let Origin::Checks { prefix } = &function.origin else {
-                let at = code.parts.partition_point(|part| part.span.end <= function.span.start).min(code.parts.len() - 1);
+                let at =
+                    code.parts.partition_point(|part| part.span.end <= function.span.start).min(code.parts.len() - 1);
                 return code.unit(&[at], &self.contexts[own]);
             };
             let readings = calls::readings(file);
             let prefixes = readings.iter().find(|it| it.prefixes.contains(prefix)).map_or(&[][..], |it| it.prefixes);
             let groups = self.directives(own, prefixes).into_iter().map(|group| group.1);
-            let held = |outlines: &Vec<Outline>| outlines.iter().filter(|it| it.pattern.overlaps(function.span)).count();
+            let held =
+                |outlines: &Vec<Outline>| outlines.iter().filter(|it| it.pattern.overlaps(function.span)).count();
             directives::unit(&file.source, &groups.max_by_key(held).unwrap_or_default())
         });
         Ties::new(&self.paired(&units))
@@ -190,9 +197,10 @@ impl<'a> Versions<'a> {
     }
 
     fn compare_code(&self, all: &mut Differences) {
-        let groups = self.code.each_ref().map(|code| {
-            grouped(code.parts.iter().map(|part| part.owner).zip(0..), |_| !code.file.source.is_listing())
-        });
+        let groups = self
+            .code
+            .each_ref()
+            .map(|code| grouped(code.parts.iter().map(|part| part.owner).zip(0..), |_| !code.file.source.is_listing()));
         let unit = |own: usize, at: usize| self.code[own].unit(&groups[own][at].1, &self.contexts[own]);
         for places in pair_groups(&groups, &unit) {
             let units = [0, 1].map(|own| places[own].map_or_else(Unit::default, |at| unit(own, at)));
@@ -220,17 +228,25 @@ impl<'a> Versions<'a> {
             all.weakenings.extend(reading(0).iter().flat_map(|old| weakening::of_call(self.files, old, reading(1))));
             let mut groups = [0, 1].map(|own| self.directives(own, reading(own).map_or(&[], |it| it.prefixes)));
             let is_lone = calls.contains(&None);
-            for (own, (_, outlines)) in (0..2).zip(&mut groups).flat_map(|(own, all)| all.iter_mut().map(move |it| (own, it))) {
+            for (own, (_, outlines)) in
+                (0..2).zip(&mut groups).flat_map(|(own, all)| all.iter_mut().map(move |it| (own, it)))
+            {
                 outlines.retain(|outline| compared[own].insert(outline.head.start) || !is_lone);
             }
             let unit = |own: usize, at: usize| directives::unit(&self.files[own].source, &groups[own][at].1);
             for places in pair_groups(&groups, &unit) {
                 let outlines = [0, 1].map(|own| places[own].map_or(&[][..], |at| &groups[own][at].1));
                 let (owner, lone) = describe(&groups, places, has_gaps || is_lone);
-                if let (Some(name), Some(old), [[first, ..], []]) = (owner.name(), reading(0).filter(|_| lone.is_some()), outlines)
+                if let (Some(name), Some(old), [[first, ..], []]) =
+                    (owner.name(), reading(0).filter(|_| lone.is_some()), outlines)
                     && self.may_define(1, name)
                 {
-                    all.weakenings.push(weakening::of_lost_checks(&self.files[0].source, first.head, name, old.prefixes));
+                    all.weakenings.push(weakening::of_lost_checks(
+                        &self.files[0].source,
+                        first.head,
+                        name,
+                        old.prefixes,
+                    ));
                 }
                 if !done.insert(outlines.map(|all| all.iter().map(|it| it.head.start).collect::<Vec<_>>())) {
                     continue;
@@ -251,7 +267,11 @@ impl<'a> Versions<'a> {
     fn may_define(&self, side: usize, function: &str) -> bool {
         let code = &self.code[side];
         let mut names = code.parts.iter().filter_map(|part| part.owner.name()).peekable();
-        if names.peek().is_none() { code.file.source.text().contains(function) } else { names.any(|name| name == function) }
+        if names.peek().is_none() {
+            code.file.source.text().contains(function)
+        } else {
+            names.any(|name| name == function)
+        }
     }
 
     fn compare_comments(&self, all: &mut Differences) {
@@ -260,7 +280,8 @@ impl<'a> Versions<'a> {
         });
         let mut pairing = <Pairing>::new(comments.each_ref().map(Vec::len));
         pairing.pair_in_order(&|own, at| Some(key(&self.code[own].text(comments[own][at].span).trim_ascii())));
-        let lone = everything(&pairing, comments.each_ref().map(Vec::len), false).into_iter().filter(|it| it.contains(&None));
+        let lone =
+            everything(&pairing, comments.each_ref().map(Vec::len), false).into_iter().filter(|it| it.contains(&None));
         let lines = |places: [Option<usize>; 2]| [0, 1].map(|own| places[own].map(|at| comments[own][at]));
         all.hidden.extend(lone.map(|places| Hidden { kind: HiddenKind::Comment, lines: lines(places) }));
     }
@@ -271,7 +292,8 @@ fn grouped<'a, T>(members: impl Iterator<Item = (Owner<'a>, T)>, starts_anew: im
     let (mut groups, mut latest): (Groups<T>, FxHashMap<Owner, usize>) = Default::default();
     let mut last = None;
     for (owner, member) in members {
-        let is_another = owner.name().is_some() && (starts_anew(owner) || last.is_some_and(|last: Owner| last != owner && last.name().is_some()));
+        let is_another = owner.name().is_some()
+            && (starts_anew(owner) || last.is_some_and(|last: Owner| last != owner && last.name().is_some()));
         if is_another || !latest.contains_key(&owner) {
             latest.insert(owner, groups.len());
             groups.push((owner, Vec::new()));
@@ -288,7 +310,9 @@ fn pair_groups<'a, T>(groups: &[Groups<T>; 2], unit: &dyn Fn(usize, usize) -> Un
     let mut pairing = <Pairing>::new(counts);
     pairing.pair_in_order(&|own, at| Some(key(&groups[own][at].0)));
     if (0..2).all(|own| pairing.pairs().count() < counts[own]) {
-        let body = |own, at| unit(own, at).statements.iter().skip(1).map(|it| it.shape()).reduce(|sum, shape| key(&(sum, shape)));
+        let body = |own, at| {
+            unit(own, at).statements.iter().skip(1).map(|it| it.shape()).reduce(|sum, shape| key(&(sum, shape)))
+        };
         pairing.pair_unique(&|own, at| groups[own][at].0.name().and_then(|_| body(own, at)));
     }
     everything(&pairing, counts, false)
@@ -297,13 +321,18 @@ fn pair_groups<'a, T>(groups: &[Groups<T>; 2], unit: &dyn Fn(usize, usize) -> Un
 /// The new side's things, each with its counterpart, and then the old side's that have none.
 fn everything(pairing: &Pairing, counts: [usize; 2], pairs_first: bool) -> Vec<[Option<usize>; 2]> {
     let new = (0..counts[1]).map(|at| [pairing.other(1, at), Some(at)]);
-    let mut all: Vec<_> = new.chain((0..counts[0]).filter(|&at| pairing.other(0, at).is_none()).map(|at| [Some(at), None])).collect();
+    let mut all: Vec<_> =
+        new.chain((0..counts[0]).filter(|&at| pairing.other(0, at).is_none()).map(|at| [Some(at), None])).collect();
     all.sort_by_key(|places| pairs_first && places.contains(&None));
     all
 }
 
 /// The owner of a pair of groups, and the cause if only one side has that function. A part of a text does not tell.
-fn describe<'a, T>(groups: &[Groups<'a, T>; 2], places: [Option<usize>; 2], is_partial: bool) -> (Owner<'a>, Option<Cause>) {
+fn describe<'a, T>(
+    groups: &[Groups<'a, T>; 2],
+    places: [Option<usize>; 2],
+    is_partial: bool,
+) -> (Owner<'a>, Option<Cause>) {
     let side = usize::from(places[1].is_some());
     let owner = groups[side][places[side].expect("one side has it")].0;
     let is_lone = places.contains(&None) && owner.name().is_some() && !is_partial;

@@ -108,7 +108,12 @@ struct Pairer<'a> {
 impl<'a> Pairer<'a> {
     fn new(sides: &'a [Side<'a>; 2]) -> Pairer<'a> {
         let statements = Pairing::new(sides.each_ref().map(|side| side.shapes.len()));
-        Pairer { sides, statements, names: Pairing::new(sides.each_ref().map(|side| side.unit.names.len())), fresh: VecDeque::new() }
+        Pairer {
+            sides,
+            statements,
+            names: Pairing::new(sides.each_ref().map(|side| side.unit.names.len())),
+            fresh: VecDeque::new(),
+        }
     }
 
     fn run(mut self, evidence: Evidence) -> Pairs {
@@ -124,7 +129,11 @@ impl<'a> Pairer<'a> {
         self.fresh.extend(self.names.pairs());
         if is_unordered {
             self.pair_all(|pairing| pairing.pair_unique(&shape));
-        } else if sides.iter().all(|side| !side.shapes.is_empty()) && subject(0, 0) == subject(1, 0) && subject(0, 0).is_some() && statement(0, 0).defines.len() > 1 {
+        } else if sides.iter().all(|side| !side.shapes.is_empty())
+            && subject(0, 0) == subject(1, 0)
+            && subject(0, 0).is_some()
+            && statement(0, 0).defines.len() > 1
+        {
             self.pair([0, 0]);
         }
         if evidence == Evidence::Spelling {
@@ -139,8 +148,11 @@ impl<'a> Pairer<'a> {
         }
         self.pair_between_pairs(&|_, own, at| shape(own, at));
         if evidence != Evidence::Order || is_unordered {
-            let meanings = [0, 1].map(|own| (0..sides[own].shapes.len()).map(|at| self.meaning(own, at)).collect::<Vec<_>>());
-            self.pair_all(|pairing| pairing.pair_in_order(&|own, at| (!statement(own, at).is_label).then(|| meanings[own][at])));
+            let meanings =
+                [0, 1].map(|own| (0..sides[own].shapes.len()).map(|at| self.meaning(own, at)).collect::<Vec<_>>());
+            self.pair_all(|pairing| {
+                pairing.pair_in_order(&|own, at| (!statement(own, at).is_label).then(|| meanings[own][at]))
+            });
             self.pair_labels();
         }
         self.pair_definers(&|_| true);
@@ -209,7 +221,9 @@ impl<'a> Pairer<'a> {
         while let Some(names) = self.fresh.pop_front() {
             let mut alike: FxHashMap<u64, [Vec<usize>; 2]> = FxHashMap::default();
             for (own, side) in self.sides.iter().enumerate() {
-                let is_due = |&&at: &&usize| self.statements.other(own, at).is_none() && side.unit.statements[at].words.len() < LONG_STATEMENT;
+                let is_due = |&&at: &&usize| {
+                    self.statements.other(own, at).is_none() && side.unit.statements[at].words.len() < LONG_STATEMENT
+                };
                 for &user in side.users.of(names[own]).iter().filter(is_due) {
                     let users = &mut alike.entry(self.meaning(own, user)).or_default()[own];
                     users.extend((users.last() != Some(&user)).then_some(user));
@@ -238,11 +252,16 @@ impl<'a> Pairer<'a> {
             let [before, after] = [0, 1].map(|own| &self.sides[own].unit.statements[pair[own]]);
             if before.names().count() == after.names().count() {
                 let names = before.names().zip(after.names()).map(<[NameId; 2]>::from);
-                names.filter(|&names| self.names.are_free(names)).for_each(|names| *votes.entry(names).or_default() += 1);
+                names
+                    .filter(|&names| self.names.are_free(names))
+                    .for_each(|names| *votes.entry(names).or_default() += 1);
             }
         }
-        let is_respelled = |names: [NameId; 2]| self.sides[0].unit.names[names[0]].spelling != self.sides[1].unit.names[names[1]].spelling;
-        let mut votes: Vec<_> = votes.into_iter().map(|(names, count)| (usize::MAX - count, is_respelled(names), names)).collect();
+        let is_respelled = |names: [NameId; 2]| {
+            self.sides[0].unit.names[names[0]].spelling != self.sides[1].unit.names[names[1]].spelling
+        };
+        let mut votes: Vec<_> =
+            votes.into_iter().map(|(names, count)| (usize::MAX - count, is_respelled(names), names)).collect();
         votes.sort_unstable();
         votes.into_iter().map(|vote| vote.2).collect()
     }
@@ -285,7 +304,8 @@ impl<'a> Pairer<'a> {
             ends.resize(ends.len().max(length + 1), index);
             ends[length] = index;
         }
-        let mut kept: Vec<_> = std::iter::successors(ends.last().copied(), |&at| previous[at]).map(|at| pairs[at]).collect();
+        let mut kept: Vec<_> =
+            std::iter::successors(ends.last().copied(), |&at| previous[at]).map(|at| pairs[at]).collect();
         kept.reverse();
         kept
     }
@@ -294,7 +314,9 @@ impl<'a> Pairer<'a> {
     fn gaps(&self) -> Vec<[Vec<usize>; 2]> {
         let mut start = [0, 0];
         let gap = |end: [usize; 2]| {
-            let gap = [0, 1].map(|own| (start[own]..end[own]).filter(|&at| self.statements.other(own, at).is_none()).collect::<Vec<_>>());
+            let gap = [0, 1].map(|own| {
+                (start[own]..end[own]).filter(|&at| self.statements.other(own, at).is_none()).collect::<Vec<_>>()
+            });
             start = end.map(|at| at + 1);
             gap
         };

@@ -44,9 +44,17 @@ pub fn parts<'a>(file: &'a TestFile) -> Vec<Part<'a>> {
         let start = source.line_at(header_start(source, module, function)).span.start.max(done);
         let end = source.line_at(function.span.end.saturating_sub(1)).span.end.max(start);
         // Functions that share a line part where the first one ends.
-        let end = if source.slice(Span { start: function.span.end.min(end), end }).contains('@') { function.span.end } else { end };
+        let end = if source.slice(Span { start: function.span.end.min(end), end }).contains('@') {
+            function.span.end
+        } else {
+            end
+        };
         parts.push(Part { owner: Owner::Outside, span: Span { start: done, end: start }, language });
-        parts.push(Part { owner: Owner::Function(&function.name), span: Span { start, end }, language: function.language });
+        parts.push(Part {
+            owner: Owner::Function(&function.name),
+            span: Span { start, end },
+            language: function.language,
+        });
         done = end;
     }
     parts.push(Part { owner: Owner::Outside, span: Span::new(done as usize, source.text().len()), language });
@@ -64,7 +72,13 @@ fn definitions<'a>(source: &'a Source, module: &'a Module) -> impl Iterator<Item
     }
     let is_definition = move |&(id, function): &(FunctionId, &Function)| {
         let is_named = function.language != Language::Mlir || !function.name.is_empty();
-        let is_function = || source.slice(function.span).split([' ', '(']).next().is_some_and(|it| it.trim_matches('"').ends_with("func"));
+        let is_function = || {
+            source
+                .slice(function.span)
+                .split([' ', '('])
+                .next()
+                .is_some_and(|it| it.trim_matches('"').ends_with("func"))
+        };
         function.origin == Origin::Code && is_body(function) && is_named && (!is_module[id] || is_function())
     };
     functions.iter_enumerated().filter(is_definition).map(|(_, function)| function)
@@ -75,7 +89,9 @@ fn header_start(source: &Source, module: &Module, function: &Function) -> u32 {
     let holder = function.parent.map(|it| &module.functions[it.function].blocks[it.block].instructions[it.instruction]);
     let start = holder.map_or(function.span.start, |it| it.span.start.min(function.span.start));
     let before = source.line_index(start).checked_sub(1).map(|at| source.lines()[at].span);
-    before.filter(|&line| source.slice(line).starts_with(super::llvm::ATTRIBUTES_COMMENT)).map_or(start, |line| line.start)
+    before
+        .filter(|&line| source.slice(line).starts_with(super::llvm::ATTRIBUTES_COMMENT))
+        .map_or(start, |line| line.start)
 }
 
 /// All that matters of a text with no function is how its comments open.
@@ -145,7 +161,8 @@ pub fn owners_of_directives<'a>(source: &'a Source, parts: &[Part<'a>], outlines
 fn labelled<'a>(source: &'a Source, outline: &Outline, enclosing: Option<&'a str>) -> &'a str {
     let texts = pieces(source.text(), outline).into_iter().filter(|piece| piece.kind == PieceKind::Text);
     let texts: Vec<&str> = texts.map(|piece| source.slice(piece.span)).collect();
-    let last_word = || texts.iter().flat_map(|text| text.split([' ', '\t', ':', '(', ')', '"'])).rfind(|it| !it.is_empty());
+    let last_word =
+        || texts.iter().flat_map(|text| text.split([' ', '\t', ':', '(', ')', '"'])).rfind(|it| !it.is_empty());
     let symbol = texts.iter().find_map(|text| symbol_in(text));
     symbol.or(enclosing).or_else(last_word).unwrap_or(source.slice(outline.pattern))
 }

@@ -67,7 +67,9 @@ fn what_opt_only_reprints_is_hidden_and_counted() {
         store double 1.000000e+00, ptr %p, align 8\n  %2 = call i32 @g(i8 %x)\n  ret <2 x i8> splat (i8 1)\n}\n\
         attributes #0 = { nounwind memory(none) }\n";
     assert_eq!((told(old, new), compared(old, new).hidden.len()), (Vec::new(), 5));
-    for (from, to) in [("align 8", "align 4"), ("-1", "-2"), ("(i8 1)", "(i8 2)"), ("none) }", "read) }"), ("e+00", "e+01")] {
+    for (from, to) in
+        [("align 8", "align 4"), ("-1", "-2"), ("(i8 1)", "(i8 2)"), ("none) }", "read) }"), ("e+00", "e+01")]
+    {
         assert_eq!(told(old, &new.replace(from, to)).len(), 1, "{to}");
     }
 }
@@ -89,16 +91,24 @@ func.func @f(%a: i32, %b: i32, %n: index) {
 fn mlir_regions_and_arguments_count() {
     assert_eq!(edited(LOOPS, "%a, %b : i32", "%b, %a : i32"), ["3 3 Two operands changed places"]);
     assert_eq!(edited(LOOPS, "%a: i32, %b: i32", "%b: i32, %a: i32").len(), 2);
-    assert_eq!(edited(LOOPS, "    test.use %0 : i32\n  }\n", "  }\n    test.use %a : i32\n").len(), 1);
+    assert_eq!(edited(LOOPS, "    test.use %0 : i32\n  }\n", "  }\n    test.use %a : i32\n").len(), 2);
     assert_eq!(told(LOOPS, &LOOPS.replace("%0", "%x").replace("%i ", "%k ")), [""; 0]);
 }
 
 #[test]
+fn a_function_may_start_with_an_operation_that_has_only_a_type() {
+    let text = "func.func @f() {\n  test.op : {\n    %c = arith.constant 5 : i32\n  }\n  return\n}\n";
+    assert_eq!(compared(text, &text.replace('5', "6")).changes[0].function.as_deref(), Some("f"));
+}
+
+#[test]
 fn a_region_goes_with_the_one_that_has_its_operations() {
-    let first_gone: Vec<&str> = LOOPS.lines().enumerate().filter(|(at, _)| !(1..5).contains(at)).map(|it| it.1).collect();
+    let first_gone: Vec<&str> =
+        LOOPS.lines().enumerate().filter(|(at, _)| !(1..5).contains(at)).map(|it| it.1).collect();
     let files = [TestFile::new("", LOOPS), TestFile::new("", first_gone.join("\n"))];
     let ties = Versions::new(files.each_ref()).ties([FunctionId::new(0); 2]);
-    let counterpart = |region: usize| ties.counterpart(0, &files[0].module().functions[region], files[1].module(), &Origin::Code);
+    let counterpart =
+        |region: usize| ties.counterpart(0, &files[0].module().functions[region], files[1].module(), &Origin::Code);
     assert_eq!([1, 2].map(counterpart), [None, Some(FunctionId::new(1))]);
 }
 
@@ -125,7 +135,10 @@ fn a_test_that_got_weaker_is_said_to_be() {
     assert_eq!(weaker("ret i8 [[TMP1]]", "ret i8 {{.*}}"), ["! A capture became a wildcard"]);
     assert!(weaker("CHECK-NEXT:    ret i8 0", "CHECK: ret i8 0")[0].starts_with("! A `-NEXT` was dropped"));
     assert!(weaker("ret i8 [[TMP1]]", "ret i8 [[TMP1:%.*]]")[0].contains("captured again"));
-    assert_eq!(weaker("; RUN: opt -a %s | FileCheck %s --check-prefixes=CHECK,A\n", ""), ["! A RUN line's FileCheck call is gone"]);
+    assert_eq!(
+        weaker("; RUN: opt -a %s | FileCheck %s --check-prefixes=CHECK,A\n", ""),
+        ["! A RUN line's FileCheck call is gone"]
+    );
     assert_eq!(weaker("define", "; XFAIL: *\ndefine"), ["! The test is now expected to fail on `*`"]);
     let lost = told(TEST, &TEST.replace("; CHECK", "; A"));
     assert_eq!(lost.last().unwrap(), "! The function has lost its checks under `CHECK,B`");
@@ -135,7 +148,8 @@ fn a_test_that_got_weaker_is_said_to_be() {
 #[test]
 fn a_prefix_that_is_split_is_no_change() {
     let (start, end) = (TEST.find("; CHECK-LABEL").unwrap(), TEST.find("  ret i8 %x").unwrap());
-    let (a, b) = (TEST[start..end].replace("CHECK", "A"), TEST[start..end].replace("CHECK", "B").replace("i8 0", "i8 7"));
+    let (a, b) =
+        (TEST[start..end].replace("CHECK", "A"), TEST[start..end].replace("CHECK", "B").replace("i8 0", "i8 7"));
     assert_eq!(told(TEST, &format!("{}{a}{b}{}", &TEST[..start], &TEST[end..])), ["11 19 A number changed in `ret`"]);
 }
 
@@ -147,8 +161,12 @@ fn an_edge_is_retargeted_by_lines_other_than_its_own() {
 
 #[test]
 fn the_input_is_told_from_the_expectations() {
-    let changes = compared(TEST, &TEST.replace("ret i8 %x", "ret i8 1").replace("i8 0", "i8 1").replace("-b", "-c")).changes;
-    assert_eq!(changes.iter().map(|it| it.subject).collect::<Vec<_>>(), [Subject::Commands, Subject::Code, Subject::Checks]);
+    let changes =
+        compared(TEST, &TEST.replace("ret i8 %x", "ret i8 1").replace("i8 0", "i8 1").replace("-b", "-c")).changes;
+    assert_eq!(
+        changes.iter().map(|it| it.subject).collect::<Vec<_>>(),
+        [Subject::Commands, Subject::Code, Subject::Checks]
+    );
 }
 
 /// A line, with `$N` for the Nth name.
@@ -168,7 +186,10 @@ fn random_function(random: &mut Random) -> Vec<Template> {
             values.push(name);
         }
         let targets = [(); 2].map(|()| random.below(blocks));
-        lines.push((format!("  br i1 %${}, label %${}, label %${}", values[random.below(values.len())], targets[0], targets[1]), true));
+        lines.push((
+            format!("  br i1 %${}, label %${}, label %${}", values[random.below(values.len())], targets[0], targets[1]),
+            true,
+        ));
     }
     lines.push(("}".into(), false));
     lines
@@ -205,9 +226,14 @@ fn a_renaming_gives_no_change_and_a_single_edit_gives_that_one() {
         let editable: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].1).collect();
         let at = editable[random.below(editable.len())];
         let (before, is_inserted) = (lines[at].0.clone(), random.below(4) == 0);
-        if is_inserted { lines.insert(at, ("  %$200 = freeze i8 %$100".into(), true)) } else { lines[at].0 = edit(&before, random) }
+        if is_inserted {
+            lines.insert(at, ("  %$200 = freeze i8 %$100".into(), true))
+        } else {
+            lines[at].0 = edit(&before, random)
+        }
         let (new, number) = (spelled(&lines, random), Some(at as u32 + 1));
-        let found: Vec<_> = compared(&old, &new).changes.iter().map(|it| it.lines.map(|line| line.map(|it| it.number))).collect();
+        let found: Vec<_> =
+            compared(&old, &new).changes.iter().map(|it| it.lines.map(|line| line.map(|it| it.number))).collect();
         let expected = (lines[at].0 != before).then_some([number.filter(|_| !is_inserted), number]);
         assert_eq!(found, Vec::from_iter(expected), "{old}\n{new}");
     }

@@ -20,7 +20,7 @@ pub fn drawings(data: &[u8]) {
             let markup =
                 picture.items(side, Marks { changes: Some(changes), ..Marks::default() }, None, false).concat();
             assert!(!markup.contains(char::is_control), "{markup:?}");
-            assert!(!dot(side, &analysis).contains(|it: char| it.is_control() && it != '\n'));
+            assert!(!dot(side, &analysis, &Focus::default()).contains(|it: char| it.is_control() && it != '\n'));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Entries for cargo-fuzz. Each takes any bytes, runs one parser and asserts what must hold of its result.
 
+mod collections;
 mod directives;
 mod drawings;
 mod ir;
@@ -8,6 +9,7 @@ mod logs;
 mod queries;
 mod run_lines;
 
+pub use collections::{diffs, dumps, recordings, settings};
 pub use directives::{directives, regexes};
 pub use drawings::drawings;
 pub use ir::ir;

@@ -14,6 +14,7 @@ mod llvm;
 mod mir;
 mod mlir;
 mod model;
+pub mod symbols;
 #[cfg(test)]
 pub mod tests;
 
@@ -76,9 +77,26 @@ pub fn line_lexer<'a>(source: &'a Source) -> impl Fn(Span, Language) -> Vec<Toke
     }
 }
 
-/// The first graph with several blocks, else the first.
+/// The first function with several blocks, else the first, in the version that says most: its code where the
+/// directives give only a fragment, and its machine code rather than the IR that is embedded for it.
 pub fn first_shown(module: &Module) -> Option<FunctionId> {
-    module.functions.position(|function| function.blocks.len() > 1).or(module.functions.indices().next())
+    let functions = &module.functions;
+    let has_machine_code = functions.iter().any(|it| it.language == Language::Mir && it.origin == Origin::Code);
+    let first = |fits: &dyn Fn(&Function) -> bool| {
+        let fits = |it: &Function| fits(it) && !(has_machine_code && it.language == Language::Llvm);
+        functions.position(|it| fits(it) && it.blocks.len() > 1).or_else(|| functions.position(fits))
+    };
+    let id = first(&|_| true)?;
+    let (shown, size) =
+        (&functions[id], |it: &Function| it.blocks.iter().map(|it| it.instructions.len()).sum::<usize>());
+    if shown.origin == Origin::Code {
+        return Some(id);
+    }
+    let has_gaps = shown.blocks.iter().any(|it| it.evidence == Evidence::Inferred || it.instructions.is_empty());
+    let code = first(&|it| it.origin == Origin::Code && it.name == shown.name)
+        .or_else(|| first(&|it| it.origin == Origin::Code));
+    let says_more = |&code: &FunctionId| size(&functions[code]) > size(shown) * if has_gaps { 1 } else { 3 };
+    code.filter(says_more).or(Some(id))
 }
 
 fn read_program(program: &Program, output: &mut Output, sink: Sink) {

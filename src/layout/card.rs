@@ -1,8 +1,9 @@
 //! What is written in a node, and where, relative to its top left corner.
 //!
 //! A long instruction is wrapped and then cut, and a long block loses its middle. Phis, branches and
-//! operations with regions are never left out.
+//! operations with regions are never left out. Debug records have no row, unless the picture is verbatim.
 
+use super::annotations::is_debug_record;
 use super::geometry::Rect;
 use super::graph::Graph;
 use super::markup::{COLUMN, SMALL_COLUMN, columns, fitted_text, shortened};
@@ -10,7 +11,7 @@ use super::part::Part;
 use super::typeset::{HANGING_INDENT, LINE_HEIGHT, Row};
 use crate::cfg::FunctionView;
 use crate::ir::colour::Colour;
-use crate::ir::{Block, BlockId, EdgeId, FunctionId, Incoming, Phi};
+use crate::ir::{Block, BlockId, EdgeId, FunctionId, Incoming, Language, Origin, Phi};
 use crate::text::Span;
 
 pub const TITLE_HEIGHT: i32 = 24;
@@ -50,6 +51,8 @@ pub struct Card {
     pub boxes: Vec<PartBox>,
     /// The node's roles, for the right of its title.
     pub note: String,
+    /// Whether a verbatim picture would show more.
+    pub is_abridged: bool,
 }
 
 /// A block's name as it is shown.
@@ -66,6 +69,8 @@ struct Writer<'a> {
     id: BlockId,
     block: &'a Block,
     card: Card,
+    /// The language whose annotations are folded.
+    abridged: Option<Language>,
     rows: usize,
 }
 
@@ -106,7 +111,9 @@ impl<'a> Writer<'a> {
         card.size =
             (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
         card.note = note;
-        Writer { view, graph, id, block, card, rows: 0 }
+        // What a directive spells out, its author meant.
+        let abridged = (!graph.is_verbatim && view.graph().origin == Origin::Code).then_some(view.graph().language);
+        Writer { view, graph, id, block, card, abridged, rows: 0 }
     }
 
     fn finish(mut self) -> Card {
@@ -126,15 +133,25 @@ impl<'a> Writer<'a> {
         let branches = block.successors.iter().filter_map(|&edge| function.edges[edge].branch);
         branches.chain(regions.iter().map(|region| region.0)).for_each(|at| essential[at] = true);
         let kept = if function.blocks.len() == 1 { KEPT_ALONE } else { KEPT };
-        let middle = if count > 2 * kept { kept..count - kept / 2 } else { 0..0 };
+        let (source, is_abridged) = (self.view.source, self.abridged.is_some());
+        let is_folded = |at: usize| is_abridged && is_debug_record(source.slice(block.instructions[at].span));
+        let shown: Vec<usize> = (0..count).filter(|&at| !is_folded(at)).collect();
+        let middle = if shown.len() > 2 * kept { shown[kept]..shown[shown.len() - kept / 2] } else { 0..0 };
+        self.card.is_abridged |= shown.len() < count;
 
         let mut at = 0;
         while at < count {
+            if is_folded(at) {
+                at += 1;
+                continue;
+            }
             let (top, first_box) = (self.card.size.1, self.card.boxes.len());
             let hidden = (at..count).take_while(|&at| middle.contains(&at) && !essential[at]).count();
             let is_cut = match phi_at[at].filter(|&index| !block.phis[index].incoming.is_empty()) {
                 Some(index) => self.write(&self.phi_row(index, &block.phis[index]), 0, i32::MAX),
-                None if hidden > 1 => self.write_count(hidden, "instructions"),
+                None if hidden > 1 => {
+                    self.write_count((at..at + hidden).filter(|&at| !is_folded(at)).count(), "instructions")
+                }
                 None => self.write_instruction(at, if essential[at] { MOST_BRANCH_LINES } else { MOST_LINES }),
             };
             let held = &regions[regions.partition_point(|region| region.0 < at)..];
@@ -166,8 +183,9 @@ impl<'a> Writer<'a> {
 
     fn write_code(&mut self, span: Span, indent: i32, most_lines: i32) -> bool {
         let mut row = Row::default();
-        row.code(self.view.source, span);
-        self.write(&row, indent, most_lines)
+        let is_abridged = row.code(self.view.source, span, self.abridged);
+        self.card.is_abridged |= is_abridged;
+        self.write(&row, indent, most_lines) || is_abridged
     }
 
     fn write_count(&mut self, count: usize, things: &str) -> bool {
@@ -191,14 +209,14 @@ impl<'a> Writer<'a> {
     /// The same form in every language: what comes before the operands, then `value from block` for each.
     fn phi_row(&self, index: usize, phi: &Phi) -> Row {
         let mut row = Row::default();
-        row.code(self.view.source, self.view.phi_head(self.block, phi));
+        row.code(self.view.source, self.view.phi_head(self.block, phi), self.abridged);
         if phi.instruction.is_none() && !phi.incoming.is_empty() {
             row.words(" =", None, None);
         }
         for (operand, incoming) in phi.incoming.iter().enumerate() {
             row.gap();
             let start = row.len();
-            row.code(self.view.source, incoming.written);
+            row.code(self.view.source, incoming.written, self.abridged);
             row.limit(start, 26);
             self.add_origin(&mut row, incoming);
             row.chip(start, Part::Incoming(self.id, index, operand));

@@ -26,6 +26,8 @@ pub struct Focus {
     pub folded: Vec<BlockId>,
     /// Shows only this block and its neighbours.
     pub around: Option<BlockId>,
+    /// Shows debug records, metadata, attributes and mangled names as they are written.
+    pub is_verbatim: bool,
 }
 
 #[derive(Debug, Default)]
@@ -74,11 +76,16 @@ pub struct Graph {
     pub wire_of: IndexVec<EdgeId, Option<WireId>>,
     /// For each edge, the collapsed loop that holds both its ends.
     pub swallowed_by: IndexVec<EdgeId, Option<NodeId>>,
+    pub is_verbatim: bool,
 }
 
 impl Graph {
     pub fn new(function: &Function, analysis: &Analysis, focus: &Focus) -> Graph {
-        let mut graph = Graph { node_of: index_vec![None; function.blocks.len()], ..Graph::default() };
+        let mut graph = Graph {
+            node_of: index_vec![None; function.blocks.len()],
+            is_verbatim: focus.is_verbatim,
+            ..Graph::default()
+        };
         match focus.around.filter(|&block| block < function.blocks.len()) {
             Some(block) => graph.add_neighbourhood(function, analysis, block),
             None => graph.add_all(analysis, &focus.folded),

@@ -1,7 +1,8 @@
 //! Gives each node a layer, by longest path. A downward wire always goes to a later layer, and one
-//! that leaves a loop goes below the whole loop.
+//! that leaves a loop goes below the whole loop. The cases of a wide switch are wrapped over several layers.
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use super::graph::{FrameId, Graph, NodeId, Wire};
 use super::too_large;
@@ -9,6 +10,8 @@ use crate::cfg::{Adjacency, Walk};
 use crate::ir::BlockId;
 
 const MAX_LOOP_DEPTH: u32 = 4_000;
+/// So many of the blocks that a switch dominates always fit in one layer.
+const LEAST_ROW: usize = 8;
 
 #[derive(Debug)]
 pub struct Layers {
@@ -35,7 +38,18 @@ impl Layers {
 
         let mut of = floors.to_vec();
         of.resize(all.len(), 0);
+        let mut filled: FxHashMap<(NodeId, usize), usize> = FxHashMap::default();
         for &upper in bottom_up.iter().rev() {
+            if let Some(switch) =
+                graph.nodes.get(upper).and_then(|node| node.dominator).filter(|&it| graph.nodes[it].fans_out)
+            {
+                let wires = &graph.nodes[switch].wires;
+                let row = (wires.end.index() - wires.start.index()).isqrt().max(LEAST_ROW);
+                of[upper] = (of[upper]..)
+                    .find(|&layer| filled.get(&(switch, layer)).is_none_or(|&it| it < row))
+                    .unwrap_or_default();
+                *filled.entry((switch, of[upper])).or_default() += 1;
+            }
             for &lower in below.of(upper) {
                 of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));
             }

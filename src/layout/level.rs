@@ -13,8 +13,11 @@ pub fn floors(graphs: [&Graph; 2], pairs: &[[NodeId; 2]]) -> [IndexVec<NodeId, u
     let mut merged = [(0..counts[0]).collect::<Vec<_>>(), (counts[0]..counts[0] + counts[1]).collect()];
     pairs.iter().for_each(|pair| merged[1][pair[1].index()] = pair[0].index());
     let all: Vec<usize> = (0..counts[0] + counts[1]).collect();
-    let is_node = |id: usize| if id < counts[0] { id < graphs[0].nodes.len() } else { id - counts[0] < graphs[1].nodes.len() };
-    let of_side = |own: usize| arcs(graphs[own]).into_iter().map(|(upper, lower)| (merged[own][upper], merged[own][lower])).collect::<Vec<_>>();
+    let is_node =
+        |id: usize| if id < counts[0] { id < graphs[0].nodes.len() } else { id - counts[0] < graphs[1].nodes.len() };
+    let of_side = |own: usize| {
+        arcs(graphs[own]).into_iter().map(|(upper, lower)| (merged[own][upper], merged[own][lower])).collect::<Vec<_>>()
+    };
     let below = Adjacency::new(all.len(), [of_side(0), of_side(1)].concat().into_iter());
     let (mut layer, mut is_set) = (vec![0; all.len()], vec![false; all.len()]);
     for &upper in Walk::new(&below, &all).postorder.iter().rev() {

@@ -13,6 +13,7 @@
 //!
 //! The first three never see an instruction, so an edit inside a block cannot reorder the picture.
 
+mod annotations;
 mod card;
 mod columns;
 mod dot;

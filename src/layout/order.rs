@@ -117,7 +117,8 @@ impl<'a> Sweep<'a> {
     fn choose_mirrors(&mut self, row: &[Slot], layer: usize, given: &[Option<bool>]) {
         let graph = self.graph;
         let mut fewest = None;
-        let is_open = |node: NodeId| graph.downward(node).count() > 1 && given.get(node.index()).is_none_or(Option::is_none);
+        let is_open =
+            |node: NodeId| graph.downward(node).count() > 1 && given.get(node.index()).is_none_or(Option::is_none);
         for node in nodes_in(row).filter(|&node| row.len() <= LONGEST_ROW_TRIED && is_open(node)) {
             let unmirrored = *fewest.get_or_insert_with(|| self.crossings_ahead(row, layer, usize::MAX));
             self.mirrored[node] = true;

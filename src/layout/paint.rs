@@ -16,12 +16,12 @@ use crate::cfg::FunctionView;
 const DEEPEST_SHADE: u32 = 4;
 /// How far labels, signs and outlines may reach beyond what they belong to.
 const OVERHANG: i32 = 80;
-/// The most that a name may take when it is all that a block shows. A block of one line has room
-/// for as much, so that most names are the same size.
-const LARGEST_LABEL: i32 = 72;
-/// What can be read at a quarter of its size.
-const READABLE_LABEL: i32 = 42;
-const LABEL_MARGIN: i32 = 16;
+/// The largest font of a name that is all that a block shows.
+const LARGEST_LABEL: i32 = 96;
+/// What can be read at a quarter of its size. A longer name is shortened to keep this.
+const READABLE_LABEL: i32 = 30;
+const SHORTEST_LABEL: i32 = 7;
+const LABEL_MARGIN: i32 = 12;
 const TOOLTIP_LENGTH: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,6 +89,18 @@ impl Painter<'_> {
                 item(&|out| self.node(out, node, mark));
             }
         }
+        if self.detail == Detail::Labels {
+            let mut inner_tops = index_vec::index_vec![i32::MAX; graph.frames.len()];
+            for (id, frame) in graph.frames.iter_enumerated() {
+                frame
+                    .parent
+                    .into_iter()
+                    .for_each(|outer| inner_tops[outer] = inner_tops[outer].min(placement.frames[id].y));
+                if in_view(placement.frames[id]) {
+                    item(&|out| self.loop_label(out, id, inner_tops[id]));
+                }
+            }
+        }
     }
 
     fn frame(&self, out: &mut String, id: FrameId) {
@@ -151,23 +163,19 @@ impl Painter<'_> {
         out.push_str("</g>");
     }
 
-    /// The name alone. The group's font size is the most that fits, and the style takes what the zoom needs.
     fn label(&self, out: &mut String, id: NodeId, mark: Mark) {
-        let rect = self.picture.placement.nodes[id];
+        let Rect { width, height, .. } = self.picture.placement.nodes[id];
         let block = &self.view.graph().blocks[self.picture.graph.nodes[id].block];
-        let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), shortened(&title(block), 17));
-        let (left, right) = self.picture.placement.room[id];
-        let fitting =
-            |width: i32| ((width - LABEL_MARGIN) * 8 / (5 * columns(&name))).min(rect.height + 30).min(LARGEST_LABEL);
-        let centred = fitting(rect.width + 2 * left.min(right));
-        // A name that would be too small in the middle runs out to the side that has room.
-        let (size, anchor, x) = match fitting(rect.width + left.max(right)) {
-            aside if centred >= READABLE_LABEL || aside <= centred => (centred, "middle", rect.width / 2),
-            aside if right > left => (aside, "start", LABEL_MARGIN / 2),
-            aside => (aside, "end", rect.width - LABEL_MARGIN / 2),
-        };
-        put!(out, r#"<g font-size="{size}" text-anchor="{anchor}">"#);
-        put!(out, r#"<text class="g-label" x="{x}" y="{}">{}</text></g>"#, rect.height / 2, Escaped(&name));
+        let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), title(block));
+        write_label(out, "g-label", &name, Rect { x: 0, y: 0, width, height }, LARGEST_LABEL);
+    }
+
+    /// A loop's header, for a picture so small that its blocks' names cannot be read. It lies above any inner loop's.
+    fn loop_label(&self, out: &mut String, id: FrameId, inner_top: i32) {
+        let (graph, rect) = (&self.picture.graph, self.picture.placement.frames[id]);
+        let header = &self.view.graph().blocks[graph.nodes[graph.frames[id].header].block];
+        let height = (inner_top - rect.y).min(rect.height).min(rect.width / 4);
+        write_label(out, "g-label g-loop-label", &format!("↻ {}", title(header)), Rect { height, ..rect }, i32::MAX);
     }
 
     fn part(&self, out: &mut String, shape: &PartBox, node_width: i32) {
@@ -220,4 +228,14 @@ impl Painter<'_> {
             _ => {}
         }
     }
+}
+
+/// The group's font size is the most that fits in `area`, and the style takes what the zoom needs.
+fn write_label(out: &mut String, class: &str, name: &str, area: Rect, largest: i32) {
+    // A column of the font is five eighths of its size.
+    let room = (area.width - LABEL_MARGIN) * 8 / 5;
+    let name = shortened(name, (room / READABLE_LABEL).max(SHORTEST_LABEL) as usize);
+    let size = (room / columns(&name).max(1)).min(area.height * 5 / 6).min(largest);
+    let (x, y) = (area.x + area.width / 2, area.y + area.height / 2);
+    put!(out, r#"<g font-size="{size}"><text class="{class}" x="{x}" y="{y}">{}</text></g>"#, Escaped(&name));
 }

@@ -45,16 +45,24 @@ impl Picture {
     }
 
     /// One picture, or two in which each of `pairs` of blocks is level, and has its edges in the same order.
-    pub fn side_by_side(sides: &[(FunctionView, &Analysis, &Focus)], pairs: &[[BlockId; 2]]) -> Result<Vec<Picture>, String> {
-        let graphs: Vec<Graph> = sides.iter().map(|(view, analysis, focus)| Graph::new(view.graph(), analysis, focus)).collect();
+    pub fn side_by_side(
+        sides: &[(FunctionView, &Analysis, &Focus)],
+        pairs: &[[BlockId; 2]],
+    ) -> Result<Vec<Picture>, String> {
+        let graphs: Vec<Graph> =
+            sides.iter().map(|(view, analysis, focus)| Graph::new(view.graph(), analysis, focus)).collect();
         sides.iter().zip(&graphs).try_for_each(|(side, graph)| check_size(side.0.graph(), graph))?;
-        let node = |own: usize, block: BlockId| graphs[own].node_of[block].filter(|&node| graphs[own].nodes[node].block == block);
+        let node = |own: usize, block: BlockId| {
+            graphs[own].node_of[block].filter(|&node| graphs[own].nodes[node].block == block)
+        };
         let pairs: Vec<_> = pairs.iter().filter_map(|pair| Some([node(0, pair[0])?, node(1, pair[1])?])).collect();
-        let floors = if let [one, other] = &graphs[..] { level::floors([one, other], &pairs) } else { Default::default() };
+        let floors =
+            if let [one, other] = &graphs[..] { level::floors([one, other], &pairs) } else { Default::default() };
         let (mut plans, mut contents): (Vec<Plan>, _) = (Vec::new(), Vec::new());
         for ((graph, &(view, analysis, _)), floors) in graphs.into_iter().zip(sides).zip(floors) {
             let mut mirrored = vec![None; graph.nodes.len()];
-            for (first, pair) in plans.first().into_iter().flat_map(|first| pairs.iter().map(move |pair| (first, pair))) {
+            for (first, pair) in plans.first().into_iter().flat_map(|first| pairs.iter().map(move |pair| (first, pair)))
+            {
                 let is_alike = first.graph.downward(pair[0]).count() == graph.downward(pair[1]).count();
                 mirrored[pair[1].index()] = is_alike.then(|| first.order.mirrored[pair[0]]);
             }
@@ -76,6 +84,22 @@ impl Picture {
 
     pub fn size(&self) -> (i32, i32) {
         self.placement.size
+    }
+
+    /// Whether annotations are folded or names demangled anywhere.
+    pub fn is_abridged(&self) -> bool {
+        self.cards.iter().any(|card| card.is_abridged)
+    }
+
+    /// The block that is drawn nearest to the middle of `area`.
+    pub fn block_near(&self, area: Rect) -> Option<BlockId> {
+        let middle = |rect: Rect| (rect.x + rect.width / 2, rect.y + rect.height / 2);
+        let distance = |rect: Rect| middle(rect).0.abs_diff(middle(area).0) + middle(rect).1.abs_diff(middle(area).1);
+        self.graph
+            .nodes
+            .indices()
+            .min_by_key(|&node| distance(self.placement.nodes[node]))
+            .map(|it| self.graph.nodes[it].block)
     }
 
     /// For something that is hidden in a collapsed loop or a cut block, the box that stands for it.

@@ -27,8 +27,6 @@ const LABEL_HEIGHT: i32 = 20;
 const LOOP_FOOT: i32 = 9;
 const LOOP_CAPTION: i32 = 26;
 const ARROW_ROOM: i32 = 10;
-/// On the side of a node that has no neighbour.
-const OPEN_ROOM: i32 = 450;
 
 #[derive(Clone, Debug, Default)]
 pub struct Route {
@@ -52,8 +50,6 @@ impl Route {
 #[derive(Debug, Default)]
 pub struct Placement {
     pub nodes: IndexVec<NodeId, Rect>,
-    /// For each node, how much on its left and on its right is nearer to it than to a neighbour.
-    pub room: IndexVec<NodeId, (i32, i32)>,
     pub frames: IndexVec<FrameId, Rect>,
     pub routes: IndexVec<WireId, Route>,
     pub size: (i32, i32),
@@ -92,7 +88,8 @@ pub fn route(plans: &[Plan]) -> Result<Vec<Placement>, String> {
     let mut y = MARGIN;
     for layer in 0..plans.iter().map(|plan| plan.layers.count()).max().unwrap_or_default() {
         let mut deep: Vec<_> = routers.iter_mut().filter(|router| layer < router.layers.count()).collect();
-        let opens_loop = deep.iter().any(|it| it.order.rows[layer].iter().any(|&node| it.graph.headed_by(node).is_some()));
+        let opens_loop =
+            deep.iter().any(|it| it.order.rows[layer].iter().any(|&node| it.graph.headed_by(node).is_some()));
         let top = y + if opens_loop { LOOP_CAPTION } else { 0 };
         for router in &mut deep {
             let foot = router.set_layer(layer, top);
@@ -110,11 +107,12 @@ impl<'a> Router<'a> {
         let widths: IndexVec<NodeId, _> =
             sizes.indices().map(|node| (least(node) + 2 * CELL - 1) / (2 * CELL) * 2 * CELL).collect();
         let (x, width) = columns::place(graph, layers, order, &widths);
-        let node = |id: NodeId| Rect { x: x[id.index()] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
-        let frame = |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
+        let node =
+            |id: NodeId| Rect { x: x[id.index()] - widths[id] / 2, y: 0, width: widths[id], height: sizes[id].1 };
+        let frame =
+            |id| Rect::between((x[Slot::LeftWall(id).index(graph)], 0), (x[Slot::RightWall(id).index(graph)], 0));
         let placement = Placement {
             nodes: sizes.indices().map(node).collect(),
-            room: index_vec![(OPEN_ROOM, OPEN_ROOM); sizes.len()],
             frames: graph.frames.indices().map(frame).collect(),
             routes: index_vec![Route::default(); graph.wires.len()],
             size: (width, 0),
@@ -141,10 +139,6 @@ impl<'a> Router<'a> {
         let opening = row.iter().filter_map(|&node| self.graph.headed_by(node));
         opening.for_each(|frame| self.placement.frames[frame].y = y - LOOP_CAPTION);
         row.iter().for_each(|&node| self.placement.nodes[node].y = y);
-        for pair in row.windows(2) {
-            let gap = self.placement.nodes[pair[1]].x - self.placement.nodes[pair[0]].right();
-            (self.placement.room[pair[0]].1, self.placement.room[pair[1]].0) = (gap / 2, gap / 2);
-        }
         row.iter().map(|&node| self.placement.nodes[node].bottom()).max().unwrap_or(y)
     }
 

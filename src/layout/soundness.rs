@@ -130,8 +130,8 @@ fn random_graphs_are_drawn_soundly() {
         function.coverage = if seed < 600 { Coverage::Whole } else { Coverage::Excerpt };
         let blocks = function.blocks.len();
         let folded =
-            Focus { folded: function.blocks.indices().filter(|_| random.below(3) == 0).collect(), around: None };
-        let around = Focus { folded: Vec::new(), around: Some(random.below(blocks).into()) };
+            Focus { folded: function.blocks.indices().filter(|_| random.below(3) == 0).collect(), ..Focus::default() };
+        let around = Focus { around: Some(random.below(blocks).into()), ..Focus::default() };
         with_view(function, |view| {
             for focus in [Focus::default(), folded, around] {
                 assert_eq!(check(view, &focus), Ok(()), "seed {seed}, {focus:?}");

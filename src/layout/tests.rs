@@ -62,7 +62,7 @@ fn blocks_edges_and_operands_say_what_they_are() {
 
 #[test]
 fn a_collapsed_loop_stands_for_all_that_it_holds() {
-    let focus = Focus { folded: vec![1.into()], around: None };
+    let focus = Focus { folded: vec![1.into()], ..Focus::default() };
     assert_eq!(
         values_of("data-edge", &items(NEST, focus.clone())),
         ["entry -> outer", "latch -> done", "dead -> done"]
@@ -78,7 +78,7 @@ fn a_collapsed_loop_stands_for_all_that_it_holds() {
 
 #[test]
 fn a_neighbourhood_counts_the_edges_that_it_leaves_out() {
-    let items = items(NEST, Focus { folded: Vec::new(), around: Some(4.into()) });
+    let items = items(NEST, Focus { around: Some(4.into()), ..Focus::default() });
     assert_eq!(values_of("data-block", &items), ["latch", "done", "dead"]);
     assert!(items.concat().contains("+2 edges"));
 }

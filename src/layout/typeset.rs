@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::annotations;
 use super::geometry::Rect;
-use super::markup::{COLUMN, columns_of, escape, open_text, put};
+use super::markup::{COLUMN, columns_of, escape, open_text, put, shortened};
 use super::part::Part;
 use crate::ir::colour::{Colour, colours};
+use crate::ir::{Language, symbols};
 use crate::text::{Source, Span};
 
 /// The most columns in a line.
@@ -14,7 +16,8 @@ pub const LINE_HEIGHT: i32 = 18;
 /// The columns by which a row's further lines are set in.
 pub const HANGING_INDENT: i32 = 2;
 /// More of a line than this many bytes is never shown, so it is not read.
-const LONGEST_READ: usize = 1000;
+const LONGEST_READ: usize = 2000;
+const LONGEST_NAME: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Glyph {
@@ -50,6 +53,10 @@ impl Row {
         self.glyphs.len()
     }
 
+    pub fn text(&self) -> String {
+        self.glyphs.iter().map(|glyph| glyph.character).collect()
+    }
+
     pub fn words(&mut self, text: &str, colour: Option<Colour>, token: Option<Span>) {
         for character in text.chars() {
             if !character.is_whitespace() {
@@ -60,19 +67,33 @@ impl Row {
         }
     }
 
-    /// Adds a stretch of the source, in its syntax colours.
-    pub fn code(&mut self, source: &Source, span: Span) {
+    /// Adds a stretch of the source, in its syntax colours. In the language `abridged`, annotations are left out and
+    /// names are demangled; the result tells whether any was.
+    pub fn code(&mut self, source: &Source, span: Span, abridged: Option<Language>) -> bool {
         let text = source.slice(span);
         let text = &text[..text.floor_char_boundary(LONGEST_READ)];
-        let mut done = 0;
-        for (range, colour) in colours(text) {
-            self.words(&text[done..range.start], None, None);
-            let is_name = matches!(colour, Colour::Value | Colour::Label | Colour::Variable);
+        let folded = abridged.map_or_else(Vec::new, |language| annotations::folded(text, language));
+        let (mut done, mut is_abridged) = (0, !folded.is_empty());
+        let mut add = |range: Range<usize>, colour: Option<Colour>| {
+            let is_name = matches!(colour, Some(Colour::Value | Colour::Label | Colour::Variable));
             let token = is_name.then(|| Span::of(&text[range.clone()], source.text()));
+            let mut start = range.start;
+            let gaps = folded.iter().filter(|gap| gap.start < range.end && range.start < gap.end);
+            for gap in gaps.chain([&(range.end..range.end)]) {
+                let piece = &text[start..gap.start.max(start)];
+                let readable = abridged.and_then(|_| readable(piece, is_name));
+                is_abridged |= readable.is_some();
+                self.words(readable.as_deref().unwrap_or(piece), colour, token);
+                start = gap.end.min(range.end);
+            }
+        };
+        for (range, colour) in colours(text) {
+            add(done..range.start, None);
             done = range.end;
-            self.words(&text[range], Some(colour), token);
+            add(range, Some(colour));
         }
-        self.words(&text[done..], None, None);
+        add(done..text.len(), None);
+        is_abridged
     }
 
     /// Cuts what was added since `start` down to `most` glyphs.
@@ -146,6 +167,20 @@ impl Row {
         for (glyph, along) in runs(line, |a, b| a.chip == b.chip) {
             setting.chips.extend(glyph.chip.map(|chip| (self.chips[chip as usize], area(along, 3))));
         }
+    }
+}
+
+/// A symbol demangled, or a long name without its middle.
+fn readable(piece: &str, is_name: bool) -> Option<String> {
+    let start = piece.len() - piece.trim_start_matches([' ', '\t', '@']).len();
+    let (sigil, name) = (&piece[..start], piece[start..].trim_end());
+    let (name, rest) = name.split_at(name.find(['@', '(', ',', '+']).unwrap_or(name.len()));
+    match symbols::demangled(name) {
+        Some(plain) => {
+            Some([sigil, &shortened(&symbols::without_arguments(&plain, LONGEST_NAME), LONGEST_NAME), rest].concat())
+        }
+        None => ((is_name || sigil.ends_with('@')) && piece.len() > LONGEST_NAME)
+            .then(|| shortened(piece, LONGEST_NAME).into_owned()),
     }
 }
 

@@ -120,16 +120,33 @@ impl RecordedTest<'_> {
 
     pub fn into_owned(self) -> RecordedTest<'static> {
         let owned = |packed: Packed| Packed(packed.0.into_owned().into());
-        let call = |RecordedCall { line, flags, negated, check_file, input }| RecordedCall { line, flags, negated, check_file: check_file.map(owned), input: owned(input) };
+        let call = |RecordedCall { line, flags, negated, check_file, input }| RecordedCall {
+            line,
+            flags,
+            negated,
+            check_file: check_file.map(owned),
+            input: owned(input),
+        };
         let RecordedTest { name, result, path, text, log, calls, stopped } = self;
-        RecordedTest { name, result, path, text: text.map(owned), log: log.map(owned), calls: calls.into_iter().map(call).collect(), stopped }
+        RecordedTest {
+            name,
+            result,
+            path,
+            text: text.map(owned),
+            log: log.map(owned),
+            calls: calls.into_iter().map(call).collect(),
+            stopped,
+        }
     }
 
     /// As lit prints it with `-v`.
     pub fn as_log(&self) -> String {
         let (RecordedTest { name, result, .. }, stars) = (self, "*".repeat(20));
         let log = self.log.as_ref().and_then(Packed::unpack).unwrap_or_default();
-        format!("{result}: {name} (1 of 1)\n{stars} TEST '{name}' FAILED {stars}\n{}\n{stars}\n", String::from_utf8_lossy(&log))
+        format!(
+            "{result}: {name} (1 of 1)\n{stars} TEST '{name}' FAILED {stars}\n{}\n{stars}\n",
+            String::from_utf8_lossy(&log)
+        )
     }
 
     /// What its log says. `None` unless it failed.

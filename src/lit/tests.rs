@@ -177,14 +177,6 @@ fn growth_is_bounded() {
 }
 
 #[test]
-fn prefixes_come_from_every_call() {
-    let test =
-        "RUN: a | FileCheck %s --check-prefixes=B,A --bad\nRUN: a | FileCheck %s\nRUN: FileCheck %s -check-prefix A";
-    assert_eq!(prefixes(&Source::new(test)), ["B", "A", "CHECK"]);
-    assert_eq!(prefixes(&Source::new("; CHECK: ret")), ["CHECK"]);
-}
-
-#[test]
 #[ignore = "needs lit; tests/corpus/run-lines runs it"]
 fn calls_are_those_that_lit_finds() {
     let expected = std::fs::read_to_string(std::env::var("CALLS_OF_LIT").unwrap()).unwrap();

@@ -16,7 +16,8 @@ pub struct Blame {
 /// The directives are those of the first call that checks the function. `None` if none does.
 pub fn blame(timeline: &Timeline, test: &TestFile) -> Option<Vec<Blame>> {
     let (source, own) = (&test.source, compare::directives_of(test, &timeline.function));
-    let checks_it = |prefixes: &[String]| own.iter().any(|it| prefixes.iter().any(|prefix| prefix == source.slice(it.prefix)));
+    let checks_it =
+        |prefixes: &[String]| own.iter().any(|it| prefixes.iter().any(|prefix| prefix == source.slice(it.prefix)));
     let flags = match test.script().calls.iter().find(|call| checks_it(&call.prefixes())) {
         Some(call) => call.flags.clone(),
         None => vec![format!("--check-prefix={}", source.slice(own.first()?.prefix))],
@@ -33,7 +34,9 @@ pub fn blame(timeline: &Timeline, test: &TestFile) -> Option<Vec<Blame>> {
         let outcome = filecheck::check(&checks, input, &options);
         let explanation = diagnose::explain(&checks, input, &options, &outcome);
         let lines = explanation.mismatches.iter().filter_map(|it| it.expected);
-        let is_lost = |span: &crate::text::Span| own.iter().any(|it| it.kind == filecheck::Kind::Label && it.pattern.overlaps(*span));
+        let is_lost = |span: &crate::text::Span| {
+            own.iter().any(|it| it.kind == filecheck::Kind::Label && it.pattern.overlaps(*span))
+        };
         let lines: Vec<_> = lines.collect();
         (outcome.verdict != Verdict::Error && explanation.cut_short_at.is_none() && !lines.iter().any(is_lost))
             .then(|| lines.iter().map(|span| source.line_at(span.start)).collect())
@@ -47,7 +50,10 @@ pub fn blame(timeline: &Timeline, test: &TestFile) -> Option<Vec<Blame>> {
             break;
         }
         let Some(faults) = at_fault(step) else { break };
-        blamed.iter_mut().filter(|it| it.step.is_none() && !faults.contains(&it.line)).for_each(|it| it.step = Some(later));
+        blamed
+            .iter_mut()
+            .filter(|it| it.step.is_none() && !faults.contains(&it.line))
+            .for_each(|it| it.step = Some(later));
         later = step;
     }
     Some(blamed)

@@ -63,14 +63,22 @@ pub fn is_dump(text: &str) -> bool {
 }
 
 fn banner(line: &str) -> Option<Banner<'_>> {
-    let line = line.trim_start_matches(['\u{feff}', ' ', ';', '#', '/', '-']).trim_end_matches(['\r', ' ', ':', '*', '/', '-']);
+    let line = line
+        .trim_start_matches(['\u{feff}', ' ', ';', '#', '/', '-'])
+        .trim_end_matches(['\r', ' ', ':', '*', '/', '-']);
     let rest = line.strip_prefix("*** IR ").or(line.strip_prefix("IR ").filter(|rest| rest.starts_with("Dump ")))?;
-    let openings = [("Dump At Start", When::Start), ("Dump Before ", When::Before), ("Dump After ", When::After), ("Deleted After ", When::After)];
+    let openings = [
+        ("Dump At Start", When::Start),
+        ("Dump Before ", When::Before),
+        ("Dump After ", When::After),
+        ("Deleted After ", When::After),
+    ];
     let (when, title) = openings.iter().find_map(|&(opening, when)| Some((when, rest.strip_prefix(opening)?)))?;
     let unchanged = title.strip_suffix(" omitted because no change");
     let fate = if rest.starts_with("Deleted") { Some(Shown::Absent) } else { unchanged.map(|_| Shown::Unchanged) };
     let title = unchanged.unwrap_or(title);
-    let (pass, unit) = title.rsplit_once(" on ").or(title.split_once(" ('").map(|it| (it.0, ""))).unwrap_or((title, ""));
+    let (pass, unit) =
+        title.rsplit_once(" on ").or(title.split_once(" ('").map(|it| (it.0, ""))).unwrap_or((title, ""));
     Some(Banner { when, pass, unit, fate })
 }
 
@@ -109,7 +117,13 @@ fn digest<'a>(lines: impl Iterator<Item = &'a str>) -> u64 {
 impl Dump {
     pub fn read(text: &str) -> Dump {
         let has_nameless = memchr::memmem::find(text.as_bytes(), b"*** IR for function ").is_some();
-        let mut reader = Reader { text, dump: Dump::default(), places: FxHashMap::default(), last: None, digests: has_nameless.then(FxHashMap::default) };
+        let mut reader = Reader {
+            text,
+            dump: Dump::default(),
+            places: FxHashMap::default(),
+            last: None,
+            digests: has_nameless.then(FxHashMap::default),
+        };
         let (mut open, mut lines): (Option<Banner>, Vec<&str>) = (None, Vec::new());
         for (line, number) in text.lines().zip(1..) {
             let may_be_banner = matches!(line.as_bytes().first(), Some(b'*' | b';' | b'#' | b'/')) || number == 1;
@@ -125,7 +139,12 @@ impl Dump {
             open.iter().for_each(|banner| reader.add(banner, &lines));
             lines.clear();
             let part = line.strip_prefix("*** IR for function ").map(|unit| unit.trim_end_matches([' ', '*']));
-            reader.dump.sections.extend(next.iter().map(|it| Section { pass: it.pass.into(), when: it.when, line: number, aliases: Vec::new() }));
+            reader.dump.sections.extend(next.iter().map(|it| Section {
+                pass: it.pass.into(),
+                when: it.when,
+                line: number,
+                aliases: Vec::new(),
+            }));
             open = next.or(open.zip(part).map(|(banner, unit)| Banner { unit, ..banner }));
         }
         open.iter().for_each(|banner| reader.add(banner, &lines));
@@ -157,17 +176,22 @@ impl<'a> Reader<'a> {
         };
         let (lines, all) = (&lines[first..], self.span(&lines[first..]));
         if lines[0].starts_with([' ', '+', '-', '\x1b']) {
-            let side = |gone: u8| digest(lines.iter().map(|line| signed(line)).filter(|it| it.0 != gone).map(|it| it.1));
+            let side =
+                |gone: u8| digest(lines.iter().map(|line| signed(line)).filter(|it| it.0 != gone).map(|it| it.1));
             let known = || Some(*self.digests.as_ref()?.iter().find(|it| *it.1 == side(b'+'))?.0);
             if let Some(name) = named.or_else(known) {
                 self.digests.iter_mut().for_each(|digests| _ = digests.insert(name, side(b'-')));
                 self.note(name, if side(b'-') == 0 { Shown::Absent } else { Shown::Diff(all) });
             }
-        } else if lines[0].starts_with("; Preheader:") || lines[0].starts_with("; Loop:") || banner.unit.starts_with("loop ") && !lines.iter().any(|it| it.starts_with("define ")) {
+        } else if lines[0].starts_with("; Preheader:")
+            || lines[0].starts_with("; Loop:")
+            || banner.unit.starts_with("loop ") && !lines.iter().any(|it| it.starts_with("define "))
+        {
             named.or(self.last).into_iter().for_each(|name| self.note(name, Shown::Loop(all)));
         } else {
             self.add_functions(lines);
-            let is_module = lines.iter().take(2).any(|line| line.starts_with("; ModuleID")) || lines.iter().any(|line| line.starts_with("module "));
+            let is_module = lines.iter().take(2).any(|line| line.starts_with("; ModuleID"))
+                || lines.iter().any(|line| line.starts_with("module "));
             self.dump.of_module.extend(is_module.then_some((section, Shown::Absent)));
         }
     }
@@ -177,15 +201,27 @@ impl<'a> Reader<'a> {
         while let Some(&line) = lines.get(at) {
             at += 1;
             let Some(name) = opened(line) else {
-                let is_alias = line.starts_with(['#', '!']) && line[1..].starts_with(char::is_alphabetic) && line.contains(" = ") && !line.contains("= !{");
-                self.dump.sections.last_mut().expect("a banner came first").aliases.extend(is_alias.then(|| Span::of(line, self.text)));
+                let is_alias = line.starts_with(['#', '!'])
+                    && line[1..].starts_with(char::is_alphabetic)
+                    && line.contains(" = ")
+                    && !line.contains("= !{");
+                self.dump
+                    .sections
+                    .last_mut()
+                    .expect("a banner came first")
+                    .aliases
+                    .extend(is_alias.then(|| Span::of(line, self.text)));
                 continue;
             };
             let margin = &line[..line.len() - line.trim_ascii_start().len()];
-            let closes = |line: &&str| line.strip_prefix(margin).is_some_and(|it| it.starts_with('}') || it.starts_with("# End machine code"));
+            let closes = |line: &&str| {
+                line.strip_prefix(margin).is_some_and(|it| it.starts_with('}') || it.starts_with("# End machine code"))
+            };
             let start = at - 1 - usize::from(at > 1 && lines[at - 2].starts_with("; Function Attrs:"));
             at = lines[at..].iter().position(closes).map_or(lines.len(), |length| at + length + 1);
-            self.digests.iter_mut().for_each(|digests| _ = digests.insert(name, digest(lines[start..at].iter().copied())));
+            self.digests
+                .iter_mut()
+                .for_each(|digests| _ = digests.insert(name, digest(lines[start..at].iter().copied())));
             self.note(name, Shown::Whole(self.span(&lines[start..at])));
         }
     }
@@ -200,7 +236,10 @@ impl<'a> Reader<'a> {
             self.places.insert(name, functions.len());
             functions.push((name.to_owned(), Vec::new()));
         }
-        self.places.get(name).into_iter().for_each(|&place| functions[place].1.push((self.dump.sections.len() - 1, shown)));
+        self.places
+            .get(name)
+            .into_iter()
+            .for_each(|&place| functions[place].1.push((self.dump.sections.len() - 1, shown)));
         self.last = Some(name);
     }
 }

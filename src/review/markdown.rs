@@ -13,26 +13,43 @@ impl Review {
     pub fn markdown(&self) -> String {
         let mut out = self.summary().join(" ") + "\n";
         let place = |file: usize, number: u32| quoted(format!("{}:{number}", short(&self.files[file].name)).as_bytes());
-        let weakenings = self.files.iter().enumerate().flat_map(|(at, file)| file.differences.weakenings.iter().map(move |it| (at, it)));
+        let weakenings = self
+            .files
+            .iter()
+            .enumerate()
+            .flat_map(|(at, file)| file.differences.weakenings.iter().map(move |it| (at, it)));
         let weakenings = weakenings.map(|(file, it)| {
             let function = it.function.as_deref().map(|name| format!(" in {}", symbol(name))).unwrap_or_default();
-            format!("{}, at {}{}{function}\n", it.message, place(file, it.line.number), if it.side == 0 { " (old)" } else { "" })
+            format!(
+                "{}, at {}{}{function}\n",
+                it.message,
+                place(file, it.line.number),
+                if it.side == 0 { " (old)" } else { "" }
+            )
         });
         list(&mut out, "Weaker", weakenings.collect());
         for groups in self.groups().chunk_by(|one, next| one.subject == next.subject) {
             let rows = groups.iter().map(|group| {
                 let (file, change) = group.changes[0];
                 let number = change.lines.iter().rev().flatten().next().map_or(0, |line| line.number);
-                let mut row = format!("{}: {}, as at {}\n  ```diff\n", group.cause, extent(&group.changes), place(file, number));
+                let mut row =
+                    format!("{}: {}, as at {}\n  ```diff\n", group.cause, extent(&group.changes), place(file, number));
                 for (side, line) in change.lines.iter().enumerate().filter_map(|(side, line)| Some((side, (*line)?))) {
-                    let text = self.files[file].line(side, line).chars().take(MAX_CHARS).map(|it| if it.is_control() { ' ' } else { it });
+                    let text = self.files[file]
+                        .line(side, line)
+                        .chars()
+                        .take(MAX_CHARS)
+                        .map(|it| if it.is_control() { ' ' } else { it });
                     let _ = writeln!(row, "  {} {}", ['-', '+'][side], text.collect::<String>());
                 }
                 row + "  ```\n"
             });
             list(&mut out, groups[0].subject.title(), rows.collect());
         }
-        let skipped = self.files.iter().filter_map(|it| Some(format!("{}: {}\n", quoted(short(&it.name).as_bytes()), it.problem.as_ref()?)));
+        let skipped = self
+            .files
+            .iter()
+            .filter_map(|it| Some(format!("{}: {}\n", quoted(short(&it.name).as_bytes()), it.problem.as_ref()?)));
         list(&mut out, "Not compared", skipped.collect());
         out
     }

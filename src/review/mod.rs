@@ -51,7 +51,8 @@ impl ReviewedFile {
             true => Some("it is no test".to_owned()),
             false => files.iter().find_map(|file| file.module().refusal.clone()),
         };
-        let differences = if problem.is_some() { Differences::default() } else { Versions::new(files.each_ref()).compare() };
+        let differences =
+            if problem.is_some() { Differences::default() } else { Versions::new(files.each_ref()).compare() };
         let has_gaps = files.iter().any(|file| file.source.is_listing());
         // Lines are of the cleaned texts.
         let texts = files.each_ref().map(|file| file.source.text().to_owned());
@@ -67,14 +68,17 @@ impl ReviewedFile {
 impl Review {
     /// Of two texts that have been read. Unless `is_whole`, only their code is compared.
     pub fn of_files(files: [&TestFile; 2], is_whole: bool) -> Review {
-        let languages = |file: &TestFile| file.module().functions.iter().rfind(|it| it.origin == Origin::Code).map(|it| it.language);
+        let languages = |file: &TestFile| {
+            file.module().functions.iter().rfind(|it| it.origin == Origin::Code).map(|it| it.language)
+        };
         let problem = match files.map(languages) {
             [Some(before), Some(after)] if before != after => Some("they are in different languages".to_owned()),
             _ => files.iter().find_map(|file| file.module().refusal.clone()),
         };
         let compare = |versions: Versions| if is_whole { versions.compare() } else { versions.compare_only_code() };
         let differences = if problem.is_some() { Differences::default() } else { compare(Versions::new(files)) };
-        let (texts, has_gaps) = (files.map(|file| file.source.text().to_owned()), files.iter().any(|file| file.source.is_listing()));
+        let (texts, has_gaps) =
+            (files.map(|file| file.source.text().to_owned()), files.iter().any(|file| file.source.is_listing()));
         Review { files: vec![ReviewedFile { name: files[1].name.clone(), texts, has_gaps, problem, differences }] }
     }
 
@@ -86,7 +90,8 @@ impl Review {
             let mut candidates: Vec<_> = versions.iter().collect();
             candidates.sort_by_key(|it| (it.0 != diff.name(), last_name(it.0) != last_name(diff.name())));
             let rebuilt = || candidates.iter().take(8).find_map(|it| diff.rebuilt(&Source::new(it.1)));
-            let mut file = ReviewedFile::new(diff.name(), diff.whole().or_else(rebuilt).unwrap_or_else(|| diff.excerpts()), true);
+            let mut file =
+                ReviewedFile::new(diff.name(), diff.whole().or_else(rebuilt).unwrap_or_else(|| diff.excerpts()), true);
             file.problem = diff.problem.map(String::from).or(file.problem);
             (diff.changed_lines() > 0 || diff.problem.is_some()).then_some(file)
         };
@@ -97,9 +102,13 @@ impl Review {
     pub fn groups(&self) -> Vec<Group<'_>> {
         let mut groups: FxHashMap<(Subject, &Cause), Vec<_>> = FxHashMap::default();
         for (at, file) in self.files.iter().enumerate() {
-            file.differences.changes.iter().for_each(|it| groups.entry((it.subject, &it.cause)).or_default().push((at, it)));
+            file.differences
+                .changes
+                .iter()
+                .for_each(|it| groups.entry((it.subject, &it.cause)).or_default().push((at, it)));
         }
-        let mut groups: Vec<_> = groups.into_iter().map(|((subject, cause), changes)| Group { subject, cause, changes }).collect();
+        let mut groups: Vec<_> =
+            groups.into_iter().map(|((subject, cause), changes)| Group { subject, cause, changes }).collect();
         groups.sort_by_key(|it| (it.subject, *it.cause != Cause::Retargeted, usize::MAX - it.changes.len(), it.cause));
         groups
     }
@@ -108,23 +117,32 @@ impl Review {
     pub fn summary(&self) -> Vec<String> {
         let differences: Vec<_> = self.files.iter().map(|file| &file.differences).collect();
         let count = |holds: fn(&ReviewedFile) -> bool| self.files.iter().filter(|file| holds(file)).count();
-        let (gapped, skipped) = (count(|file| file.has_gaps && file.problem.is_none()), count(|file| file.problem.is_some()));
+        let (gapped, skipped) =
+            (count(|file| file.has_gaps && file.problem.is_none()), count(|file| file.problem.is_some()));
         let mut sentences = summary(&differences, gapped + skipped == 0);
         let whose = if self.files.len() == 1 { "the file".to_owned() } else { counted(gapped, "file") };
-        sentences.extend((gapped > 0).then(|| format!("Of {whose}, only the diff's lines are known. With either whole version, all is compared.")));
-        sentences.extend((skipped > 0).then(|| format!("Not compared, or only in part: {}.", counted(skipped, "file"))));
+        sentences.extend((gapped > 0).then(|| {
+            format!("Of {whose}, only the diff's lines are known. With either whole version, all is compared.")
+        }));
+        sentences
+            .extend((skipped > 0).then(|| format!("Not compared, or only in part: {}.", counted(skipped, "file"))));
         sentences
     }
 }
 
 /// The sentences on the changes and on what is hidden. `is_whole` says that nothing was left out of the comparison.
 pub fn summary(files: &[&Differences], is_whole: bool) -> Vec<String> {
-    let changes: Vec<_> = files.iter().enumerate().flat_map(|(at, it)| it.changes.iter().map(move |it| (at, it))).collect();
+    let changes: Vec<_> =
+        files.iter().enumerate().flat_map(|(at, it)| it.changes.iter().map(move |it| (at, it))).collect();
     let hidden = |(kind, fate): (HiddenKind, &str)| {
         let count = files.iter().flat_map(|it| &it.hidden).filter(|it| it.kind == kind).count();
         (count > 0).then(|| format!("{} {fate}", counted(count, "line")))
     };
-    let fates = [(HiddenKind::Renamed, "only renamed or renumbered"), (HiddenKind::Reprinted, "only reprinted"), (HiddenKind::Comment, "of comments")];
+    let fates = [
+        (HiddenKind::Renamed, "only renamed or renumbered"),
+        (HiddenKind::Reprinted, "only reprinted"),
+        (HiddenKind::Comment, "of comments"),
+    ];
     let hidden: Vec<String> = fates.into_iter().filter_map(hidden).collect();
     let first = match changes.len() {
         0 if !is_whole => "Nothing that was compared has changed in meaning.".to_owned(),
@@ -137,7 +155,8 @@ pub fn summary(files: &[&Differences], is_whole: bool) -> Vec<String> {
 
 /// Such as "12 lines in 3 functions of 2 files".
 pub fn extent(changes: &[(usize, &Change)]) -> String {
-    let functions: FxHashSet<_> = changes.iter().filter_map(|(file, it)| Some((file, it.function.as_deref()?))).collect();
+    let functions: FxHashSet<_> =
+        changes.iter().filter_map(|(file, it)| Some((file, it.function.as_deref()?))).collect();
     let files = changes.iter().map(|it| it.0).collect::<FxHashSet<_>>().len();
     let is_within = changes.iter().all(|it| it.1.function.is_some());
     let place = match functions.iter().next() {
@@ -146,7 +165,11 @@ pub fn extent(changes: &[(usize, &Change)]) -> String {
         _ => String::new(),
     };
     let joint = if place.is_empty() { "in" } else { "of" };
-    format!("{}{place}{}", counted(changes.len(), "line"), if files > 1 { format!(" {joint} {files} files") } else { String::new() })
+    format!(
+        "{}{place}{}",
+        counted(changes.len(), "line"),
+        if files > 1 { format!(" {joint} {files} files") } else { String::new() }
+    )
 }
 
 pub fn symbol(function: &str) -> String {

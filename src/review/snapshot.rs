@@ -17,8 +17,13 @@ pub fn snapshot(dump: &str, section: &Section, shown: Shown, name: &str, before:
         Shown::Diff(span) => {
             let kept = dump[span.range()].lines().map(signed).filter(|line| line.0 != b'-').map(|line| line.1);
             let body = joined(kept);
-            let header = before.split_once(" {\n").map_or_else(|| format!("define void @\"{name}\"()"), |it| it.0.to_owned());
-            if body.starts_with("# Machine code") { body } else { format!("{header} {{\n{}\n}}\n", body.trim_matches('\n')) }
+            let header =
+                before.split_once(" {\n").map_or_else(|| format!("define void @\"{name}\"()"), |it| it.0.to_owned());
+            if body.starts_with("# Machine code") {
+                body
+            } else {
+                format!("{header} {{\n{}\n}}\n", body.trim_matches('\n'))
+            }
         }
         Shown::Loop(span) => spliced(before, &dump[span.range()]),
     };

@@ -73,9 +73,16 @@ impl Timeline {
     pub fn new(text: &str, dump: &Dump, function: usize) -> Timeline {
         let (name, own) = &dump.functions[function];
         let first = own.first().map_or(0, |it| it.0);
-        let mut sightings: Vec<(usize, Shown)> = own.iter().chain(dump.of_module.iter().filter(|it| it.0 > first)).copied().collect();
+        let mut sightings: Vec<(usize, Shown)> =
+            own.iter().chain(dump.of_module.iter().filter(|it| it.0 > first)).copied().collect();
         sightings.sort_by_key(|it| it.0);
-        sightings.dedup_by(|later, kept| later.0 == kept.0 && (kept.1 != Shown::Unchanged || { kept.1 = later.1; true }));
+        sightings.dedup_by(|later, kept| {
+            later.0 == kept.0
+                && (kept.1 != Shown::Unchanged || {
+                    kept.1 = later.1;
+                    true
+                })
+        });
         let mut timeline = Timeline { function: name.clone(), steps: Vec::new() };
         // The pass that has started, and whose result has not been seen.
         let mut running: Option<(&str, u32)> = None;
@@ -90,7 +97,9 @@ impl Timeline {
                 (_, Some(pass)) => timeline.push(pass, after, is_partial),
                 _ if before.is_empty() => timeline.push(("Start", section.line), after, is_partial),
                 _ if after == before => {}
-                _ if is_partial || !timeline.complete_loop_pass(&after) => timeline.push(("Between passes", section.line), after, is_partial),
+                _ if is_partial || !timeline.complete_loop_pass(&after) => {
+                    timeline.push(("Between passes", section.line), after, is_partial)
+                }
                 _ => {}
             }
             running = (section.when == When::Before).then_some(own);
@@ -105,7 +114,9 @@ impl Timeline {
 
     /// Gives the last loop pass that changed anything the whole function, which shows what it did outside its loop.
     fn complete_loop_pass(&mut self, whole: &str) -> bool {
-        let Some(since) = self.partial_steps().position(|step| step.effect != PassEffect::Unchanged) else { return false };
+        let Some(since) = self.partial_steps().position(|step| step.effect != PassEffect::Unchanged) else {
+            return false;
+        };
         for step in self.steps.split_off(self.steps.len() - 1 - since) {
             self.push((&step.pass, step.line), whole.to_owned(), false);
             self.steps.last_mut().expect("one was added").is_unsure = false;
@@ -115,21 +126,24 @@ impl Timeline {
 
     fn push(&mut self, (pass, line): (&str, u32), text: String, is_partial: bool) {
         let before = self.steps.last().map(|step| &step.file);
-        let file = before.filter(|it| it.source.given() == text).cloned().unwrap_or_else(|| Rc::new(TestFile::new("", text)));
+        let file =
+            before.filter(|it| it.source.given() == text).cloned().unwrap_or_else(|| Rc::new(TestFile::new("", text)));
         let (effect, ties) = match before {
             Some(before) if Rc::ptr_eq(before, &file) => (PassEffect::Unchanged, None),
             _ if file.source.given().is_empty() => (PassEffect::Deleted, None),
             Some(before) if !before.source.given().is_empty() => judge([before, &file]),
             _ => (PassEffect::First, None),
         };
-        let is_unsure = !is_partial && effect.is_change() && self.partial_steps().any(|step| step.effect != PassEffect::Unchanged);
+        let is_unsure =
+            !is_partial && effect.is_change() && self.partial_steps().any(|step| step.effect != PassEffect::Unchanged);
         let changes = ties.as_ref().map_or(0, Ties::changes);
         self.steps.push(Step { pass: pass.to_owned(), line, effect, changes, file, is_partial, is_unsure, ties });
     }
 
     /// Where a statement of one step's text stands in another's, if it is there.
     pub fn follow(&self, from: usize, offset: u32, to: usize) -> Option<u32> {
-        let (steps, side): (Vec<usize>, _) = if from < to { ((from + 1..=to).collect(), 0) } else { ((to + 1..=from).rev().collect(), 1) };
+        let (steps, side): (Vec<usize>, _) =
+            if from < to { ((from + 1..=to).collect(), 0) } else { ((to + 1..=from).rev().collect(), 1) };
         steps.into_iter().try_fold(offset, |offset, at| self.cross(at, side, offset).1)
     }
 
@@ -139,7 +153,9 @@ impl Timeline {
         match &self.steps[step].ties {
             None if self.steps[step].effect == PassEffect::Unchanged => (None, Some(offset)),
             None => (lone, None),
-            Some(ties) => ties.at(side, offset).map_or((lone, None), |tie| (tie.change, tie.other.map(|span| span.start))),
+            Some(ties) => {
+                ties.at(side, offset).map_or((lone, None), |tie| (tie.change, tie.other.map(|span| span.start)))
+            }
         }
     }
 
@@ -165,7 +181,8 @@ impl Timeline {
 }
 
 fn judge(files: [&TestFile; 2]) -> (PassEffect, Option<Ties>) {
-    let body = |file: &TestFile| -> Option<FunctionId> { file.module().functions.position(|it| it.origin == Origin::Code) };
+    let body =
+        |file: &TestFile| -> Option<FunctionId> { file.module().functions.position(|it| it.origin == Origin::Code) };
     let [Some(before), Some(after)] = files.map(body) else { return (PassEffect::Code, None) };
     let functions = [&files[0].module().functions[before], &files[1].module().functions[after]];
     if functions[0].language != functions[1].language {

@@ -22,7 +22,9 @@ pub fn search(query: &Query, test: &TestFile) -> Vec<Line> {
     for scope in &query.scopes {
         let whole = Span::new(0, test.source.text().len());
         searched.extents.push(match scope {
-            Scope::Has(inner) => Extent::new(searched.lines(query, inner).first().map(|line| (whole, line.span.start)).into_iter().collect()),
+            Scope::Has(inner) => Extent::new(
+                searched.lines(query, inner).first().map(|line| (whole, line.span.start)).into_iter().collect(),
+            ),
             _ => scope.extent(test),
         });
     }
@@ -31,7 +33,11 @@ pub fn search(query: &Query, test: &TestFile) -> Vec<Line> {
 
 /// The error names the limit, in words for the user.
 pub fn search_within_limits(query: &Query, test: &TestFile) -> Result<Vec<Line>, String> {
-    let module = if query.needs_module() { Some(test.module()) } else { query.scopes.iter().any(Scope::needs_code).then(|| test.code()) };
+    let module = if query.needs_module() {
+        Some(test.module())
+    } else {
+        query.scopes.iter().any(Scope::needs_code).then(|| test.code())
+    };
     module.and_then(|module| module.refusal.clone()).map_or(Ok(()), Err)?;
     query.check_cost(&test.source).map_err(|limit| limit.message)?;
     let lines = Some(search(query, test)).filter(|lines| lines.len() <= MAX_HITS);
@@ -100,13 +106,20 @@ impl<'a> Searched<'a> {
     /// A path's head is a file's first line, for want of anything else.
     fn lines(&self, query: &Query, root: &Expression) -> Vec<Line> {
         let (source, mut lines) = (self.source, Vec::new());
-        let mut sought: Vec<&Expression> = query.leaves(root).into_iter().filter(|leaf| leaf.1).map(|leaf| leaf.0).collect();
+        let mut sought: Vec<&Expression> =
+            query.leaves(root).into_iter().filter(|leaf| leaf.1).map(|leaf| leaf.0).collect();
         let is_path = |leaf: &&Expression| matches!(leaf, Expression::Within(scope) if matches!(query.scopes[*scope], Scope::Path(_)));
         if !sought.iter().all(is_path) {
             sought.retain(|leaf| !is_path(leaf));
         }
         let is_listed = |line: Subject| {
-            let shows = |leaf: &&Expression| if let Expression::Within(scope) = leaf { self.extents[*scope].has_head_on(line.span) } else { leaf.holds(line) };
+            let shows = |leaf: &&Expression| {
+                if let Expression::Within(scope) = leaf {
+                    self.extents[*scope].has_head_on(line.span)
+                } else {
+                    leaf.holds(line)
+                }
+            };
             query.scopes.is_empty() || sought.is_empty() || sought.iter().any(shows)
         };
         let mut try_line = |line| {

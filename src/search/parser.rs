@@ -30,9 +30,16 @@ struct Parser<'a> {
 
 /// A pasted RUN line or directive is full of marks that are operators here, so it is also taken as one phrase.
 pub fn parse(query: &str, case: Case) -> Result<Query, Diagnostic> {
-    let head = query.trim_start_matches([';', '/', '#', '!', '*', ' ', '\t']).split_once(": ").map(|it| it.0.trim_end_matches("{LITERAL}"));
-    let is_prefix = |head: &str| head.starts_with(char::is_uppercase) && head.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    let pasted = (head.is_some_and(is_prefix) && query.len() <= MAX_QUERY_BYTES).then(|| Expression::Term(Term::pasted(query)));
+    let head = query
+        .trim_start_matches([';', '/', '#', '!', '*', ' ', '\t'])
+        .split_once(": ")
+        .map(|it| it.0.trim_end_matches("{LITERAL}"));
+    let is_prefix = |head: &str| {
+        head.starts_with(char::is_uppercase)
+            && head.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    let pasted =
+        (head.is_some_and(is_prefix) && query.len() <= MAX_QUERY_BYTES).then(|| Expression::Term(Term::pasted(query)));
     match (parse_operators(query, case), pasted) {
         (Ok(Query { root, scopes }), Some(pasted)) => Ok(Query { root: Expression::Any(vec![pasted, root]), scopes }),
         (Err(_), Some(root)) => Ok(Query { root, scopes: Vec::new() }),
@@ -116,10 +123,12 @@ impl Parser<'_> {
             ));
         }
         match self.take() {
-            Some(Lexeme::Term(spelling)) if let Some(scope) = Scope::read(field, &spelling) => {
-                scope.map(|scope| self.within(scope)).map_err(|message| Diagnostic::new(Code::Query, self.latest, message))
+            Some(Lexeme::Term(spelling)) if let Some(scope) = Scope::read(field, &spelling) => scope
+                .map(|scope| self.within(scope))
+                .map_err(|message| Diagnostic::new(Code::Query, self.latest, message)),
+            Some(Lexeme::Field(Field::Has)) => {
+                self.clause(Field::Full, depth + 1).map(|inner| self.within(Scope::Has(inner)))
             }
-            Some(Lexeme::Field(Field::Has)) => self.clause(Field::Full, depth + 1).map(|inner| self.within(Scope::Has(inner))),
             Some(Lexeme::Term(spelling)) => {
                 let terms = Term::readings(field, &spelling, self.case)
                     .map_err(|message| Diagnostic::new(Code::Query, self.latest, message))?;

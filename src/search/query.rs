@@ -38,8 +38,15 @@ impl Query {
 
     /// All that [`Query::may_match`] could ask about.
     pub fn all_literals(&self) -> Vec<String> {
-        let of_scope = |scope: &Scope| if let Scope::Pass(name) | Scope::PhiOf(name) = scope { Some(name.literal()) } else { None };
-        self.terms().into_iter().map(|it| it.0.literal()).chain(self.scopes.iter().filter_map(of_scope)).filter(|it| !it.is_empty()).collect()
+        let of_scope = |scope: &Scope| {
+            if let Scope::Pass(name) | Scope::PhiOf(name) = scope { Some(name.literal()) } else { None }
+        };
+        self.terms()
+            .into_iter()
+            .map(|it| it.0.literal())
+            .chain(self.scopes.iter().filter_map(of_scope))
+            .filter(|it| !it.is_empty())
+            .collect()
     }
 
     /// Whether a file could have a match. `may_hold` says whether it could have some lower-case text, in any case.
@@ -58,7 +65,9 @@ impl Query {
                 _ => true,
             },
             Expression::Not(inner) => can_be(inner, !value),
-            Expression::All(parts) | Expression::Any(parts) if matches!(expression, Expression::All(_)) == value => parts.iter().all(|part| can_be(part, value)),
+            Expression::All(parts) | Expression::Any(parts) if matches!(expression, Expression::All(_)) == value => {
+                parts.iter().all(|part| can_be(part, value))
+            }
             Expression::All(parts) | Expression::Any(parts) => parts.iter().any(|part| can_be(part, value)),
         }
     }
@@ -71,7 +80,11 @@ impl Query {
     /// Each term, and whether it is sought rather than excluded.
     pub(super) fn terms(&self) -> Vec<(&Term, bool)> {
         let leaves = self.leaves(&self.root).into_iter();
-        leaves.filter_map(|(leaf, is_sought)| if let Expression::Term(term) = leaf { Some((term, is_sought)) } else { None }).collect()
+        leaves
+            .filter_map(
+                |(leaf, is_sought)| if let Expression::Term(term) = leaf { Some((term, is_sought)) } else { None },
+            )
+            .collect()
     }
 
     /// The terms and the scopes under `root`, each with whether it is sought.
@@ -79,7 +92,9 @@ impl Query {
         let (mut leaves, mut pending) = (Vec::new(), vec![(root, true)]);
         while let Some((expression, is_sought)) = pending.pop() {
             match expression {
-                Expression::Within(scope) if let Scope::Has(inner) = &self.scopes[*scope] => pending.push((inner, is_sought)),
+                Expression::Within(scope) if let Scope::Has(inner) = &self.scopes[*scope] => {
+                    pending.push((inner, is_sought))
+                }
                 Expression::Term(_) | Expression::Within(_) => leaves.push((expression, is_sought)),
                 Expression::Not(inner) => pending.push((inner, !is_sought)),
                 Expression::All(parts) | Expression::Any(parts) => {

@@ -65,7 +65,9 @@ impl Extent {
     }
 
     pub fn holds_on(&self, line: Span) -> bool {
-        self.spans.get(self.spans.partition_point(|span| span.end < line.start)).is_some_and(|span| span.start <= line.end)
+        self.spans
+            .get(self.spans.partition_point(|span| span.end < line.start))
+            .is_some_and(|span| span.start <= line.end)
     }
 
     pub fn has_head_on(&self, line: Span) -> bool {
@@ -76,14 +78,20 @@ impl Extent {
 impl Scope {
     /// `None` for a field of words.
     pub fn read(field: Field, spelling: &Spelling) -> Option<Result<Scope, String>> {
-        let typed = if let Spelling::Text(glyphs) = spelling { glyphs.iter().map(|glyph| glyph.typed()).collect() } else { String::new() };
+        let typed = if let Spelling::Text(glyphs) = spelling {
+            glyphs.iter().map(|glyph| glyph.typed()).collect()
+        } else {
+            String::new()
+        };
         let shape = || match spelling {
             Spelling::Text(glyphs) => Ok(Shape::spelled(glyphs)),
             Spelling::Regex(regex) => Pattern::whole(regex, Case::Ignored).map(Shape::Regex),
             Spelling::Near(word, edits) => Ok(Shape::Near(word.chars().collect(), *edits)),
         };
         Some(match (field, spelling) {
-            (Field::Path, Spelling::Text(glyphs)) => Pattern::anywhere(&as_regex(glyphs), Case::Ignored).map(Scope::Path),
+            (Field::Path, Spelling::Text(glyphs)) => {
+                Pattern::anywhere(&as_regex(glyphs), Case::Ignored).map(Scope::Path)
+            }
             (Field::Path, Spelling::Regex(regex)) => Pattern::anywhere(regex, Case::Ignored).map(Scope::Path),
             (Field::Path, Spelling::Near(..)) => Err("`path:` takes a regex or text, with no `~`".into()),
             (Field::Pass, _) => shape().map(Scope::Pass),
@@ -107,12 +115,23 @@ impl Scope {
         let (source, mut found) = (&test.source, Vec::new());
         let whole = Span::new(0, source.text().len());
         match self {
-            Scope::Path(pattern) => found.extend(pattern.regex.is_match(&test.name).then(|| (whole, source.line_at(0).span.start))),
+            Scope::Path(pattern) => {
+                found.extend(pattern.regex.is_match(&test.name).then(|| (whole, source.line_at(0).span.start)))
+            }
             Scope::Pass(name) => {
                 let words = test.script().directives.iter().flat_map(|&line| passes(source.slice(line)));
-                found.extend(words.filter(|word| name.fits(word, Case::Ignored)).map(|word| (whole, Span::of(word, source.text()).start)));
+                found.extend(
+                    words
+                        .filter(|word| name.fits(word, Case::Ignored))
+                        .map(|word| (whole, Span::of(word, source.text()).start)),
+                );
             }
-            _ => test.code().functions.iter().filter(|it| it.origin == Origin::Code).for_each(|it| self.find(it, test, &mut found)),
+            _ => test
+                .code()
+                .functions
+                .iter()
+                .filter(|it| it.origin == Origin::Code)
+                .for_each(|it| self.find(it, test, &mut found)),
         }
         Extent::new(found)
     }
@@ -131,14 +150,28 @@ impl Scope {
             Scope::Is(Property::Irreducible) => blocks_where(&|analysis, id| analysis.irreducible_cycle(id).is_some()),
             Scope::Is(Property::Unreachable) => blocks_where(&Analysis::is_unreachable),
             Scope::Depth(range) => blocks_where(&|analysis, id| range.contains(&(analysis.loop_depth(id) as usize))),
-            Scope::Is(Property::SelfLoop) => found.extend(edges.iter().filter(|it| it.from == it.to).map(|it| whole(&blocks[it.from]))),
-            Scope::Is(Property::CriticalEdge) => {
-                let is_critical = |edge: &&crate::ir::Edge| blocks[edge.from].successors.len() > 1 && analysis.as_ref().is_some_and(|it| it.predecessors(edge.to).len() > 1);
-                found.extend(edges.iter().filter(is_critical).filter_map(|edge| edge.target.or(branch(edge))).map(|span| (span, span.start)));
+            Scope::Is(Property::SelfLoop) => {
+                found.extend(edges.iter().filter(|it| it.from == it.to).map(|it| whole(&blocks[it.from])))
             }
-            Scope::Blocks(range) => found.extend(range.contains(&blocks.len()).then_some((function.span, function.span.start))),
+            Scope::Is(Property::CriticalEdge) => {
+                let is_critical = |edge: &&crate::ir::Edge| {
+                    blocks[edge.from].successors.len() > 1
+                        && analysis.as_ref().is_some_and(|it| it.predecessors(edge.to).len() > 1)
+                };
+                found.extend(
+                    edges
+                        .iter()
+                        .filter(is_critical)
+                        .filter_map(|edge| edge.target.or(branch(edge)))
+                        .map(|span| (span, span.start)),
+                );
+            }
+            Scope::Blocks(range) => {
+                found.extend(range.contains(&blocks.len()).then_some((function.span, function.span.start)))
+            }
             Scope::PhiOf(name) => {
-                let is_such = |span: Span| opcode(test.source.slice(span)).is_some_and(|opcode| name.fits(opcode, Case::Ignored));
+                let is_such =
+                    |span: Span| opcode(test.source.slice(span)).is_some_and(|opcode| name.fits(opcode, Case::Ignored));
                 let phis = blocks.iter().flat_map(|block| &block.phis);
                 let fed = phis.filter(|phi| phi.incoming.iter().filter_map(|it| branch(&edges[it.edge?])).any(is_such));
                 found.extend(fed.map(|phi| (phi.name, phi.name.start)));
@@ -169,7 +202,8 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 fn opcode(instruction: &str) -> Option<&str> {
-    let operation = instruction.split_once(" = ").filter(|_| instruction.starts_with('%')).map_or(instruction, |it| it.1);
+    let operation =
+        instruction.split_once(" = ").filter(|_| instruction.starts_with('%')).map_or(instruction, |it| it.1);
     tokens(operation.as_bytes()).map(|token| &operation[token]).find(|word| word.starts_with(char::is_alphabetic))
 }
 
@@ -177,8 +211,13 @@ fn opcode(instruction: &str) -> Option<&str> {
 fn passes(line: &str) -> Vec<&str> {
     let (mut found, mut is_optimiser, mut quote, mut is_pipeline) = (Vec::new(), false, None, false);
     for word in line.split_ascii_whitespace().filter(|word| *word != "\\" && !word.ends_with("RUN:")) {
-        let (flag, value) = word.trim_start_matches('-').split_once('=').map_or((word.trim_start_matches('-'), None), |it| (it.0, Some(it.1)));
-        let takes_pipeline = word.starts_with('-') && ["passes", "p", "pass-pipeline", "run-pass", "start-before", "stop-after", "lto-newpm-passes"].contains(&flag);
+        let (flag, value) = word
+            .trim_start_matches('-')
+            .split_once('=')
+            .map_or((word.trim_start_matches('-'), None), |it| (it.0, Some(it.1)));
+        let takes_pipeline = word.starts_with('-')
+            && ["passes", "p", "pass-pipeline", "run-pass", "start-before", "stop-after", "lto-newpm-passes"]
+                .contains(&flag);
         let pipeline = if quote.is_some() || is_pipeline { Some(word) } else { value.filter(|_| takes_pipeline) };
         is_pipeline = takes_pipeline && value.is_none();
         match pipeline {
@@ -186,7 +225,11 @@ fn passes(line: &str) -> Vec<&str> {
                 quote = quote.or(pipeline.chars().next().filter(|it| "'\"".contains(*it)));
                 quote.take_if(|quote| pipeline.ends_with(*quote));
                 // What stands in `<>` or `{}` is a pass's options, unless the pass is `print` or `require`.
-                let names = pipeline.split([',', '(', ')', '\'', '"']).flat_map(|part| part.split(['<', '{', '>']).take(if part.starts_with("print<") || part.starts_with("require<") { 2 } else { 1 }));
+                let names =
+                    pipeline.split([',', '(', ')', '\'', '"']).flat_map(|part| {
+                        part.split(['<', '{', '>'])
+                            .take(if part.starts_with("print<") || part.starts_with("require<") { 2 } else { 1 })
+                    });
                 found.extend(names.filter(|name| !name.is_empty()));
             }
             None if word.starts_with('-') => found.extend(is_optimiser.then_some(flag)),

@@ -68,7 +68,10 @@ impl Term {
 
     /// A whole line as it was pasted, as far as a phrase may go.
     pub fn pasted(line: &str) -> Term {
-        Term::Phrase(Tokens::new(line).take(MAX_PHRASE_TOKENS).map(|token| Shape::Exact(token.into())).collect(), Case::Ignored)
+        Term::Phrase(
+            Tokens::new(line).take(MAX_PHRASE_TOKENS).map(|token| Shape::Exact(token.into())).collect(),
+            Case::Ignored,
+        )
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {

@@ -135,7 +135,7 @@ fn a_bad_query_says_what_and_where() {
         ("OR a", "OR", "needs a term before"),
         ("a AND OR b", "AND", "needs a term after"),
         ("refs:", "refs:", "needs a term after"),
-        ("path:a", "path:", "not a field"),
+        ("hist:a", "hist:", "not a field"),
         ("a /b", "/", "no closing"),
         ("a /[b/", "/[b/", "unclosed character class"),
         ("/a)(b/", "/a)(b/", "unopened group"),

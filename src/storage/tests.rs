@@ -25,7 +25,8 @@ pub const STORED_VERSION_2: &str = "\x02\
     \x02\x02\x00\x00\x00\x00\x00\x01\x01\x05-DX=1\x01\x03opt\x01\x02-v\x01\x03llc\x01\x01\x02\x01\
     \x08refs:ret\x01\x01\x01f\x03\x04\x01\x01A\x01\x02\x01\x04loop\x01\x04body\
     \x01\x05\x01f\x03\x04\x01\x01A\x01\x02\x03\
-    \x01\x05graph\x07listing\x01\x05\x06\x01\x01\x07";
+    \x01\x05graph\x07listing\x01\x05\x06\x01\x01\x07\
+    \x01\x01\x06d.diff\x01d\x00\x00\x01\x04e.ll\x01e\x00\x00\x01\x02\x01\x03\x01\x04\x01";
 
 fn file(name: &str, text: &str) -> File {
     File::new(name, text.into(), None)
@@ -50,8 +51,15 @@ fn full_work() -> Work {
             },
             query: "refs:ret".into(),
             searched: Pane::Output,
-            graphs: GraphChoice { graph: Some(graph()), beside: Some(Version::Actual), folded, around },
+            graphs: GraphChoice {
+                graph: Some(graph()),
+                beside: Some(Version::Actual),
+                folded,
+                around,
+                is_verbatim: false,
+            },
             pinned: Some(Pinned::Spelled("%x".into())),
+            listed: ListChoice::default(),
         },
         ..Work::default()
     }
@@ -68,6 +76,9 @@ fn fuller_work() -> Work {
         Slot { output: FIRST_OUTPUT, flags, command: Some(command), made_by, is_guess: true, ignores_suite: true };
     work.settings.pinned = Some(Pinned::Element(graph(), PinnedElement::Incoming { block: 1, phi: 2, operand: 3 }));
     let layout = Layout { current: "graph".into(), results: "listing".into(), alone: true, scrolled: [5, 6] };
+    work.collection = Some(Collection { files: vec![file("d.diff", "d").into()], edited: vec![file("e.ll", "e")] });
+    work.settings.graphs.is_verbatim = true;
+    work.settings.listed = ListChoice { item: 1, function: 2, base: Some(3), accepted: vec![4] };
     Work { suite: vec![file("lit.cfg", "c")], layout: Some(layout), last_edit: Some((FIRST_OUTPUT, 7)), ..work }
 }
 

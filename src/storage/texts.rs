@@ -62,7 +62,9 @@ impl Work {
         let first_line = || test.text.lines().map(start_of).find(|line| !line.is_empty());
         let details = [
             self.log.as_ref().map(|_| "from a log".to_owned()),
-            self.collection.as_ref().map(|it| if it.files.is_empty() { "two versions".into() } else { format!("at {}", start_of(&test.name)) }),
+            self.collection.as_ref().map(|it| {
+                if it.files.is_empty() { "two versions".into() } else { format!("at {}", start_of(&test.name)) }
+            }),
             self.function().filter(|_| !test.name.is_empty()),
             Some(counted(test.text.lines().count(), "line")),
             (!outputs.is_empty()).then(|| format!("with {}", start_of(&outputs.join(", ")))),

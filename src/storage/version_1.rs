@@ -99,6 +99,7 @@ impl From<Work> for version_2::Work<'static> {
             layout: None,
             last_edit: None,
             collection: None,
+            is_verbatim: false,
         }
     }
 }

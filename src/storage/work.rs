@@ -139,6 +139,8 @@ pub struct GraphChoice {
     pub folded: Vec<String>,
     /// The name of the block whose neighbourhood alone is shown.
     pub around: Option<String>,
+    /// Whether annotations are drawn as they are written.
+    pub is_verbatim: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

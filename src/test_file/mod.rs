@@ -37,7 +37,16 @@ impl<'a> TestFile<'a> {
 
     pub fn of_source(name: impl Into<String>, source: Source<'a>) -> TestFile<'a> {
         let (script, directives, given_directives, module, code) = Default::default();
-        TestFile { name: name.into(), source, suite: Suite::default(), script, directives, given_directives, module, code }
+        TestFile {
+            name: name.into(),
+            source,
+            suite: Suite::default(),
+            script,
+            directives,
+            given_directives,
+            module,
+            code,
+        }
     }
 
     /// The same test with the flags that its suite adds to each call.

@@ -19,8 +19,7 @@ const BITCODE: &str = "This is LLVM bitcode, not text. Run `llvm-dis FILE` and o
 const ARCHIVE: &str = "This is a compressed archive, not text. Unpack it and open the test inside.";
 const UTF16: &str = "This looks like UTF-16 with no byte-order mark. Save it as UTF-8 and open it again.";
 const BINARY: &str = "This is a binary file, not text. Open a test, or a tool's text output.";
-const DIFF: &str =
-    "This is a diff of a test, not the test. `phiscope compare` reviews it; `git show COMMIT:PATH` gives the whole file.";
+const DIFF: &str = "This is a diff of a test, not the test. `phiscope compare` reviews it; `git show COMMIT:PATH` gives the whole file.";
 
 /// Why a decoded file is not read, if it is not.
 pub fn refusal(text: &str) -> Option<String> {

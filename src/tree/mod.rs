@@ -34,7 +34,8 @@ pub struct Prefilter(Vec<(String, Regex)>);
 impl Prefilter {
     pub fn new(query: &Query) -> Prefilter {
         let finder = |literal: String| {
-            let regex = RegexBuilder::new(&regex::escape(&literal)).unicode(false).case_insensitive(true).build().ok()?;
+            let regex =
+                RegexBuilder::new(&regex::escape(&literal)).unicode(false).case_insensitive(true).build().ok()?;
             Some((literal, regex))
         };
         Prefilter(query.all_literals().into_iter().filter_map(finder).collect())

@@ -14,9 +14,11 @@ pub struct Run {
     pub tests: Vec<RecordedTest<'static>>,
     pub problems: Vec<String>,
     pub causes: Vec<Cause>,
-    /// By the test and the accepted causes that it has.
-    repairs: RefCell<FxHashMap<(usize, Vec<usize>), Rc<TestRepair>>>,
+    repairs: RefCell<FxHashMap<RepairKey, Rc<TestRepair>>>,
 }
+
+/// A test, and the accepted causes that it has.
+type RepairKey = (usize, Vec<usize>);
 
 /// One diff of many tests.
 #[derive(Default)]
@@ -34,7 +36,12 @@ impl Run {
     pub fn read(bytes: &[u8]) -> Result<Run, String> {
         let Recording { tests, problems } = Recording::read(bytes)?;
         let causes = causes(&tests.iter().map(Diagnosis::of_recorded).collect::<Vec<_>>());
-        Ok(Run { tests: tests.into_iter().map(RecordedTest::into_owned).collect(), problems, causes, repairs: RefCell::default() })
+        Ok(Run {
+            tests: tests.into_iter().map(RecordedTest::into_owned).collect(),
+            problems,
+            causes,
+            repairs: RefCell::default(),
+        })
     }
 
     pub fn text(&self, test: usize) -> Option<String> {
@@ -55,7 +62,12 @@ impl Run {
     }
 
     /// A test that the user has edited goes in as they left it. `edited` gives its text, with plain line feeds.
-    pub fn patch<'a>(&self, accepted: &[usize], edited: impl Fn(&str) -> Option<&'a str>, progress: &mut dyn FnMut()) -> Patch {
+    pub fn patch<'a>(
+        &self,
+        accepted: &[usize],
+        edited: impl Fn(&str) -> Option<&'a str>,
+        progress: &mut dyn FnMut(),
+    ) -> Patch {
         let (mut patch, mut paths) = (Patch::default(), rustc_hash::FxHashSet::default());
         for (at, test) in self.tests.iter().enumerate() {
             let by_hand = edited(&test.name);
@@ -70,7 +82,8 @@ impl Run {
             if let Some(new) = new.filter(|new| new != old.as_bytes() && paths.insert(&test.path)) {
                 patch.diff.extend(diff::unified(&test.path, old.as_bytes(), &new));
                 patch.tests += 1;
-                patch.substantive += usize::from(repair.as_ref().is_some_and(|it| it.grade == Some(Grade::Substantive)));
+                patch.substantive +=
+                    usize::from(repair.as_ref().is_some_and(|it| it.grade == Some(Grade::Substantive)));
             }
             patch.left += usize::from(repair.is_some_and(|it| !it.left.is_empty()));
             progress();

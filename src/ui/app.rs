@@ -8,7 +8,7 @@ use super::layout::{divider, growth};
 use super::page::Page;
 use super::panes::Region;
 use super::widgets::{Icon, all, button, close_menus, elements, group, live, nearest, nothing, span, when};
-use super::{header, keys, notices, preview, status};
+use super::{examples, header, keys, notices, preview, status};
 use crate::viewer::action::Aim;
 use crate::viewer::client::Currency;
 
@@ -56,6 +56,7 @@ pub fn app(page: Page) -> AnyView {
             on:click=dismiss_menus
         >
             {page.is_page.then(|| header::header(page))}
+            {examples::jobs(page)}
             {tabs(page)}
             <div class="panes" role=page.is_page.then_some("main")>
                 {pane(page, Region::List, Signal::derive(move || layout.list_share.with(|it| it / (1.0 - it))), nothing())}

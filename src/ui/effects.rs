@@ -72,8 +72,17 @@ impl Page {
             content => {
                 // A list that has just come, and the changes of a comparison, are what the user is after.
                 match &content {
-                    Content::List(Some(_)) if self.list.read_untracked().is_none() && self.is_fresh.get_value() => self.layout.show(Region::List),
-                    Content::Changes(Some(_)) if self.changes.read_untracked().is_none() && !self.is_fresh.get_value() && self.layout.results.get_untracked() == Region::Problems && self.problems.read_untracked().count == 0 => self.layout.results.set(Region::Changes),
+                    Content::List(Some(_)) if self.list.read_untracked().is_none() && self.is_fresh.get_value() => {
+                        self.layout.show(Region::List)
+                    }
+                    Content::Changes(Some(_))
+                        if self.changes.read_untracked().is_none()
+                            && !self.is_fresh.get_value()
+                            && self.layout.results.get_untracked() == Region::Problems
+                            && self.problems.read_untracked().count == 0 =>
+                    {
+                        self.layout.results.set(Region::Changes)
+                    }
                     _ => {}
                 }
                 self.store(content)

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use super::bringing::file_button;
-use super::examples::EXAMPLES;
+use super::examples::examples;
 use super::page::Page;
 use super::panes::Region;
 use super::widgets::{Icon, all, button, group, icon, live, menu, nothing, picker, span, when};
@@ -14,19 +14,19 @@ use crate::search;
 use crate::viewer::action::{Action, Aim, Step};
 
 pub fn header(page: Page) -> AnyView {
-    let example = |index: usize| button(EXAMPLES[index].title).does(move || page.open_example(index));
-    let opening = vec![
-        file_button(page, "Open", Aim::Nothing),
-        menu("Examples", None, all((0..EXAMPLES.len()).map(example).collect())),
-        recent::recent(page),
-    ];
+    let opening =
+        vec![file_button(page, "Open", Aim::Nothing), menu("Examples", None, examples(page)), recent::recent(page)];
     let blank = move || page.send(Action::Open(vec![File::default()], Aim::Whole));
     let manual = page.host().page_url();
     let more = vec![
         button("New test").does(blank),
         file_button(page, "Compare with a later version", Aim::Version),
         button("Search a folder").does(move || page.host().open_folder(false)),
-        live(move || page.last_folder.get().map_or_else(nothing, |name| button(format!("Search {name} again")).does(move || page.host().open_folder(true)))),
+        live(move || {
+            page.last_folder.get().map_or_else(nothing, |name| {
+                button(format!("Search {name} again")).does(move || page.host().open_folder(true))
+            })
+        }),
         button("Save the test").does(move || page.save_test()),
         button("Save as HTML").does(move || page.save_as_html()),
         button("Switch between light and dark").does(move || page.host().switch_theme()),
@@ -53,7 +53,11 @@ fn search_box(page: Page) -> AnyView {
     };
     let key = move |event: KeyboardEvent| {
         let first = || search::suggestions(&page.query.get_untracked()).into_iter().next();
-        if let Some((query, _)) = (event.key() == "Tab" && !event.shift_key() && !page.query.read_untracked().is_empty()).then(first).flatten() {
+        if let Some((query, _)) =
+            (event.key() == "Tab" && !event.shift_key() && !page.query.read_untracked().is_empty())
+                .then(first)
+                .flatten()
+        {
             event.prevent_default();
             page.send(Action::Query(query));
         } else if event.key() == "Enter" {

@@ -37,6 +37,8 @@ extern "C" {
     /// With `again`, the one that was open last.
     #[wasm_bindgen(method, js_name = openFolder)]
     pub fn open_folder(this: &Host, again: bool);
+    #[wasm_bindgen(method, js_name = openExampleFolder)]
+    pub fn open_example_folder(this: &Host, name: &str, names: Vec<String>, texts: Vec<String>);
     /// Tells whether the drop has a folder.
     #[wasm_bindgen(method, js_name = openDroppedFolder)]
     pub fn open_dropped_folder(this: &Host, data: &web_sys::DataTransfer) -> bool;
@@ -126,7 +128,8 @@ struct Snapshot {
 }
 
 pub fn snapshot(work: &Work, is_example: bool) -> JsValue {
-    let without_collection = work.collection.as_ref().filter(|it| !it.is_saved()).map(|_| Work { collection: None, ..work.clone() });
+    let without_collection =
+        work.collection.as_ref().filter(|it| !it.is_saved()).map(|_| Work { collection: None, ..work.clone() });
     let work = without_collection.as_ref().unwrap_or(work);
     let (bytes, is_listed) = (storage::to_bytes(work), !is_example && work.texts().next().is_some());
     to_js(&Snapshot { bytes, title: work.title(), details: work.details(), digest: work.digest(), is_listed })

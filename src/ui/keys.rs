@@ -25,7 +25,7 @@ const KEYS: &[(&str, &str)] = &[
     ("`r` `Shift+R`", "In the graph: the function's next and previous region"),
     ("`Shift` and arrows", "In the graph: pan"),
     ("`+` `-` `0`", "In the graph: zoom in, zoom out, fit"),
-    ("`c` `n` `l`", "In the graph: centre, neighbourhood, collapse loops"),
+    ("`c` `n` `l` `v`", "In the graph: centre, neighbourhood, collapse loops, verbatim text"),
     ("`?`", "This list"),
 ];
 

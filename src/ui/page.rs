@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use leptos::prelude::*;
 
+use super::examples::EXAMPLE_FOLDER;
 use super::host::{Editor, Host, to_js};
 use super::layout::Layout;
 use super::notices::{Notice, Offer};
@@ -38,6 +39,8 @@ pub struct Page {
     pub currency: RwSignal<Currency>,
     pub busy: RwSignal<bool>,
     pub halted: RwSignal<bool>,
+    /// Whether the user has brought nothing yet.
+    pub offers_jobs: RwSignal<bool>,
     pub notices: RwSignal<Vec<Notice>>,
     /// `None` while the list is being read.
     pub recent: RwSignal<Option<Recent>>,
@@ -78,6 +81,7 @@ impl Page {
             preview: Default::default(),
             busy: Default::default(),
             halted: Default::default(),
+            offers_jobs: Default::default(),
             notices: Default::default(),
             recent: Default::default(),
             tree: Default::default(),
@@ -174,6 +178,11 @@ impl Page {
         change(self.currency, client.currency());
         change(self.busy, client.is_busy());
         change(self.halted, client.is_halted());
+        // A folder's files open as examples do. An edit would move the text that is being typed in.
+        let is_own_folder = self.tree.with_value(|tree| tree.as_ref().is_some_and(|it| it.name != EXAMPLE_FOLDER));
+        if self.is_fresh.get_value() || is_own_folder {
+            change(self.offers_jobs, client.is_example() && !is_own_folder);
+        }
         change(self.query, client.work().settings.query.clone());
         if client.currency() >= Currency::Checked {
             self.host().announce("verdict", self.verdict.read_untracked().as_ref().map(|it| it.name.clone()));

@@ -12,7 +12,11 @@ pub fn preview(page: Page) -> AnyView {
     Effect::new(move |_| {
         let (dialog, is_wanted) =
             (dialog.get()?, page.preview.read().is_some() && page.currency.get() == Currency::Current);
-        if is_wanted { dialog.show_modal().ok()? } else { dialog.close() }
+        if is_wanted {
+            dialog.show_modal().ok()?
+        } else {
+            dialog.close()
+        }
         Some(())
     });
     let content = live(move || page.preview.get().map_or_else(nothing, |preview| content(page, preview)));

@@ -34,7 +34,11 @@ impl Page {
     pub fn ask_tree(self, lints: bool) {
         let question = Question { query: self.query.get_untracked(), lints };
         self.with_tree(|tree| {
-            self.host().ask_tree(tree.serial + 1, &postcard::to_allocvec(&question).expect("plain data always serialises"), lints);
+            self.host().ask_tree(
+                tree.serial + 1,
+                &postcard::to_allocvec(&question).expect("plain data always serialises"),
+                lints,
+            );
             tree.ask(question);
         });
     }
@@ -54,7 +58,9 @@ impl Page {
                 self.host().stop_tree(false);
                 self.with_tree(|tree| tree.is_stopped = true);
             }
-            TreeCommand::Resume => self.ask_tree(self.tree.with_value(|tree| tree.as_ref().is_some_and(|it| it.question.lints))),
+            TreeCommand::Resume => {
+                self.ask_tree(self.tree.with_value(|tree| tree.as_ref().is_some_and(|it| it.question.lints)))
+            }
             TreeCommand::Close => {
                 self.host().stop_tree(true);
                 self.tree.set_value(None);

@@ -28,6 +28,7 @@ impl Icon {
     pub const PHI: Icon = Icon("M8 2.8v10.4M8 5a3.5 3 0 1 0 .01 0");
     pub const PLUS: Icon = Icon("M3 8h10M8 3v10");
     pub const SEARCH: Icon = Icon("M7 2.5a4.5 4.5 0 1 0 .01 0M10.5 10.5 14 14");
+    pub const VERBATIM: Icon = Icon("M6.5 2.5l-2 11m7-11-2 11M3 6h11M2 10h11");
     pub const UP: Icon = Icon("m4 10 4-4 4 4");
 }
 

@@ -89,6 +89,7 @@ pub enum GraphAction {
     ToggleNeighbourhood,
     /// Collapses the selected block's loop or else every loop; or expands what is collapsed.
     ToggleLoops,
+    ToggleVerbatim,
 }
 
 /// What a pane has in view.
@@ -103,7 +104,10 @@ pub enum Window {
 impl Action {
     /// Whether it may put other texts in the editors.
     pub fn opens(&self) -> bool {
-        matches!(self, Action::Open(..) | Action::Reopen | Action::ChooseFailure(_) | Action::ChooseItem(_) | Action::CloseLog)
+        matches!(
+            self,
+            Action::Open(..) | Action::Reopen | Action::ChooseFailure(_) | Action::ChooseItem(_) | Action::CloseLog
+        )
     }
 
     /// Whether it may change the texts, the call or the flags, so that no earlier answer is current.
@@ -183,7 +187,10 @@ impl Aim {
     }
 
     pub fn named(name: &str) -> Aim {
-        [Aim::Test, Aim::Output, Aim::Whole, Aim::Version].into_iter().find(|aim| aim.name() == name).unwrap_or(Aim::Nothing)
+        [Aim::Test, Aim::Output, Aim::Whole, Aim::Version]
+            .into_iter()
+            .find(|aim| aim.name() == name)
+            .unwrap_or(Aim::Nothing)
     }
 }
 
@@ -250,7 +257,15 @@ pub enum Export {
     Summary,
     /// A recording's repairs.
     Patch,
-    Svg { side: usize, dark: bool },
-    Png { side: usize, dark: bool },
-    Dot { side: usize },
+    Svg {
+        side: usize,
+        dark: bool,
+    },
+    Png {
+        side: usize,
+        dark: bool,
+    },
+    Dot {
+        side: usize,
+    },
 }

@@ -65,8 +65,8 @@ impl Viewer {
             }
             GraphAction::ToggleLoops => {
                 graphs.toggle_loops(analysis, self.selection.block(&graphs.shown(analysis)));
-                self.selection.ask_to_reveal();
             }
+            GraphAction::ToggleVerbatim => graphs.toggle_verbatim(analysis),
         }
     }
 
@@ -80,7 +80,9 @@ impl Viewer {
                 (Location::Text(self.search.searched(), self.search.offset_of(&analysis, *index)?), Origin::Elsewhere)
             }
             Target::Lines(numbers) => {
-                let (pane, offset) = [Pane::Output, Pane::Test].into_iter().find_map(|pane| Some((pane, analysis.start_of_line(pane, numbers[pane as usize]?)?)))?;
+                let (pane, offset) = [Pane::Output, Pane::Test]
+                    .into_iter()
+                    .find_map(|pane| Some((pane, analysis.start_of_line(pane, numbers[pane as usize]?)?)))?;
                 (Location::Text(pane, offset), Origin::Elsewhere)
             }
             Target::Part(side, part) => {
@@ -114,7 +116,8 @@ impl Viewer {
         }
         if let Target::Lines(numbers) = *target {
             let analysis = self.work.analysis();
-            let start = |pane: Pane| Some(analysis.document(pane).unit(analysis.start_of_line(pane, numbers[pane as usize]?)?));
+            let start =
+                |pane: Pane| Some(analysis.document(pane).unit(analysis.start_of_line(pane, numbers[pane as usize]?)?));
             self.report(Report::Reveal(panes::Anchors { editors: Pane::BOTH.map(start), ..Default::default() }));
         }
     }
@@ -136,9 +139,20 @@ impl Viewer {
         if tests == 0 {
             return self.report(Report::Refused(format!("No repair was found for what is accepted.{left}")));
         }
-        self.report(Report::Exported { export: Export::Patch, name: "repairs".into(), text: String::from_utf8_lossy(&diff).into_owned() });
-        let grave = if substantive > 0 { format!(" In {substantive}, the repairs change what is tested: see that none hides a bug.") } else { String::new() };
-        self.report(Report::Done(format!("The patch changes {}. `git apply` takes it where lit was run.{grave}{left}", counted(tests, "test"))));
+        self.report(Report::Exported {
+            export: Export::Patch,
+            name: "repairs".into(),
+            text: String::from_utf8_lossy(&diff).into_owned(),
+        });
+        let grave = if substantive > 0 {
+            format!(" In {substantive}, the repairs change what is tested: see that none hides a bug.")
+        } else {
+            String::new()
+        };
+        self.report(Report::Done(format!(
+            "The patch changes {}. `git apply` takes it where lit was run.{grave}{left}",
+            counted(tests, "test")
+        )));
     }
 
     /// Goes to the next directive at fault or, where there is none, to the next problem.

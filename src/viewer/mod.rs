@@ -193,11 +193,17 @@ impl Viewer {
             let keeps_collection = contents.is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.content, &old.content));
             match &mut work.collection {
                 Some(collection) if keeps_collection => collection.files.clear(),
-                None if self.work.log().zip(before.log()).is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.log, &old.log)) => {}
+                None if self
+                    .work
+                    .log()
+                    .zip(before.log())
+                    .is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.log, &old.log)) => {}
                 _ => self.folding = Folding::default(),
             }
             let (guess, is_example) = (reopening.as_ref().map(|it| it.guess.clone()), self.work.is_example());
-            self.answers.push(Update::Opened(Opened { work, unchanged, is_other_test, is_example, keeps_collection, guess }.into()));
+            self.answers.push(Update::Opened(
+                Opened { work, unchanged, is_other_test, is_example, keeps_collection, guess }.into(),
+            ));
             (self.reopening, self.sent_settings) = (reopening, None);
         }
         set_aside.into_iter().for_each(|work| self.report(Report::SetAside(work.into())));
@@ -231,7 +237,8 @@ impl Viewer {
             }
         }
         let Viewer { work, search, graphs, selection, panes, folding, answers, .. } = self;
-        let contents = panes.present(stage, &State { analysis: &work.analysis(), work, search, graphs, selection, folding });
+        let contents =
+            panes.present(stage, &State { analysis: &work.analysis(), work, search, graphs, selection, folding });
         answers.extend(contents.into_iter().map(|content| Update::Report(Report::Show(content))));
     }
 

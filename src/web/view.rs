@@ -59,8 +59,11 @@ impl View {
     /// A file of the folder, with its suite's settings.
     #[wasm_bindgen(js_name = openFound)]
     pub fn open_found(&self, files: Vec<GivenFile>, line: u32) {
-        let (page, files): (_, Vec<File>) = (self.page, files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect());
-        let is_open = page.client.with_value(|client| files.first().is_some_and(|it| it.name == client.work().file(storage::TEST).name));
+        let (page, files): (_, Vec<File>) =
+            (self.page, files.into_iter().map(|it| File::new(&it.name(), it.text(), it.bytes())).collect());
+        let is_open = page
+            .client
+            .with_value(|client| files.first().is_some_and(|it| it.name == client.work().file(storage::TEST).name));
         let opening = (!is_open).then_some(Action::Open(files, Aim::Example));
         page.send_all(opening.into_iter().chain([Action::GoTo(Target::Lines([Some(line), None]))]));
         page.layout.show(Region::Test);

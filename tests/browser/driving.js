@@ -1,6 +1,6 @@
 // What a test does to the page, and how it waits for the result.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
@@ -81,11 +81,18 @@ export async function paste(page, text) {
 const dropped = mkdtempSync(path.join(tmpdir(), "phiscope-"));
 process.on("exit", () => rmSync(dropped, { recursive: true }));
 
-/** Drags files, given as { name: text }, from the desktop onto the middle of `target`. */
+/** Drags files, given as { name: text }, from the desktop onto the middle of `target`. Of a path, its folder. */
 export async function drop(target, given) {
-  const [page, folder] = [target.page(), mkdtempSync(path.join(dropped, "drop-"))];
-  const files = Object.keys(given).map((name) => path.join(folder, name));
-  Object.values(given).forEach((text, at) => writeFileSync(files[at], text));
+  const folder = mkdtempSync(path.join(dropped, "drop-"));
+  for (const [name, text] of Object.entries(given)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), text);
+  }
+  await dropPaths(target, [...new Set(Object.keys(given).map((name) => path.join(folder, name.split("/")[0])))]);
+}
+
+export async function dropPaths(target, files) {
+  const page = target.page();
   const [box, browser] = [await target.boundingBox(), await page.context().newCDPSession(page)];
   const drag = {
     x: box.x + box.width / 2,

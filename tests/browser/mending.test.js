@@ -27,7 +27,10 @@ pageTest("a repair is shown first, can be declined, and is one step to undo", as
   await press(page, "Accept all…");
   await accept(page);
   await see(page, "[data-verdict=pass]");
-  assert.match((await downloaded(page, () => choose(page, "More", "Save the test"))).toString(), /shl i32 \[\[BASE]], 1/);
+  assert.match(
+    (await downloaded(page, () => choose(page, "More", "Save the test"))).toString(),
+    /shl i32 \[\[BASE]], 1/,
+  );
   await page.keyboard.press("ControlOrMeta+z");
   await see(page, "[data-verdict=fail]");
   assert.equal(await textIn(page, "test"), example("fill.ll"));

@@ -111,6 +111,9 @@ function forbidStorage() {
 export async function survivesForbiddenStorage(browser, engine) {
   const [page, script] = ["index.html", "phiscope.js"].map((name) => readFileSync(path.join(DIST, name)));
   const sandboxed = { "/index.html": { body: page, headers: { "content-security-policy": "sandbox allow-scripts" } } };
-  await start(browser, engine === "webkit" ? { "/phiscope.js": { body: `(${forbidStorage})();${script}` } } : sandboxed);
+  await start(
+    browser,
+    engine === "webkit" ? { "/phiscope.js": { body: `(${forbidStorage})();${script}` } } : sandboxed,
+  );
   await assertKeptInTheTab(browser, "storage is forbidden");
 }

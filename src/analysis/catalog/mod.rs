@@ -167,6 +167,8 @@ impl Entry {
     pub fn title(&self) -> String {
         let GraphKey { name, occurrence, region, .. } = &self.key;
         let sigil = if self.language == Language::Assembly { "" } else { "@" };
+        let name =
+            ir::symbols::demangled(name).map_or_else(|| name.clone(), |it| ir::symbols::without_arguments(&it, 60));
         let mut title = match (name.is_empty(), occurrence % EMBEDDED) {
             (true, before) => format!("Unnamed {}", before + 1),
             (false, 0) => format!("{sigil}{name}"),

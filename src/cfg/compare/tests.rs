@@ -106,7 +106,7 @@ fn a_new_preheader_moves_an_edge_and_an_operand() {
 #[test]
 fn the_order_of_a_phis_operands_is_no_change() {
     let after = COUNTING.replace("[ 0, %entry ], [ %next, %again ]", "[ %next, %again ], [ 0, %entry ]");
-    assert_eq!(between(COUNTING, &after), ["No differences"]);
+    assert_eq!(between(COUNTING, &after), ["The lines that are shown fit"]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn swapped_targets_change_both_edges() {
 #[test]
 fn a_directive_that_fits_is_no_change() {
     for with_matcher in [false, true] {
-        assert_eq!(differences(COUNTING_CHECKS, &function(COUNTING), with_matcher), ["No differences"]);
+        assert_eq!(differences(COUNTING_CHECKS, &function(COUNTING), with_matcher), ["The directives fit"]);
     }
 }
 
@@ -132,7 +132,7 @@ fn a_variable_stands_for_the_value_that_it_was_defined_as() {
 #[test]
 fn a_few_loose_directives_do_not_say_that_the_rest_is_gone() {
     let checks = "; CHECK-LABEL: @f(\n; CHECK: %i = phi\n; CHECK: ret i\n";
-    assert_eq!(differences(checks, &function(COUNTING), true), ["No differences"]);
+    assert_eq!(differences(checks, &function(COUNTING), true), ["The directives fit"]);
     let checks = "; CHECK-LABEL: @f(\n; CHECK: %i = phi\n; CHECK: %i.1 = phi\n";
     assert_eq!(differences(&function(COUNTING), checks, false), ["1 block changed", "added %i.1 = phi"]);
 }

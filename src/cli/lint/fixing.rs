@@ -29,17 +29,25 @@ fn fix_file(path: &Path, found: &[Found], lit: Option<&Path>) -> Result<Vec<bool
     if fixes.iter().all(Option::is_none) {
         return Ok(taken);
     }
-    let old = if path == Path::new("-") { return Err("standard input cannot be fixed".into()) } else { files::read(path)? };
+    let old =
+        if path == Path::new("-") { return Err("standard input cannot be fixed".into()) } else { files::read(path)? };
     if std::str::from_utf8(&old).is_err() {
         return Err(format!("{} is not UTF-8, so it is not fixed", path.display()).into());
     }
     let mut current = old.clone();
     // Tells whether the fixes are apart, so that they could be written.
     let mut write = |taken: &[bool]| -> std::io::Result<bool> {
-        let mut edits: Vec<Edit> = fixes.iter().zip(taken).filter(|it| *it.1).flat_map(|it| it.0.iter().flat_map(|fix| fix.edits.clone())).collect();
+        let mut edits: Vec<Edit> = fixes
+            .iter()
+            .zip(taken)
+            .filter(|it| *it.1)
+            .flat_map(|it| it.0.iter().flat_map(|fix| fix.edits.clone()))
+            .collect();
         edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         edits.dedup();
-        if !edits.is_sorted_by(|one, next| one.span.end <= next.span.start) || edits.last().is_some_and(|it| it.span.end as usize > old.len()) {
+        if !edits.is_sorted_by(|one, next| one.span.end <= next.span.start)
+            || edits.last().is_some_and(|it| it.span.end as usize > old.len())
+        {
             return Ok(false);
         }
         let new = patch::applied(&old, &edits);
@@ -50,13 +58,18 @@ fn fix_file(path: &Path, found: &[Found], lit: Option<&Path>) -> Result<Vec<bool
     let is_risky = fixes.iter().flatten().any(|fix| fix.may_fail_test);
     let judge = match lit.filter(|_| is_risky) {
         Some(lit) if !passes(lit, path)? => {
-            files::warn(format_args!("{}: lit does not pass it as it is, so its fixes cannot be checked", path.display()));
+            files::warn(format_args!(
+                "{}: lit does not pass it as it is, so its fixes cannot be checked",
+                path.display()
+            ));
             None
         }
         lit => lit,
     };
     for (at, fix) in fixes.iter().enumerate().filter_map(|(at, fix)| Some((at, (*fix)?))) {
-        let say = |what: &str| files::warn(format_args!("{}:{}: {}: {what}", path.display(), found[at].finding.line, visible(&fix.title)));
+        let say = |what: &str| {
+            files::warn(format_args!("{}:{}: {}: {what}", path.display(), found[at].finding.line, visible(&fix.title)))
+        };
         taken[at] = true;
         taken[at] = write(&taken)?;
         match judge.filter(|_| taken[at] && fix.may_fail_test) {
@@ -65,7 +78,9 @@ fn fix_file(path: &Path, found: &[Found], lit: Option<&Path>) -> Result<Vec<bool
                 write(&taken)?;
                 say("not done, since the test then fails");
             }
-            None if taken[at] && fix.may_fail_test => say("done; it wakes or tightens a check, which may fail the test"),
+            None if taken[at] && fix.may_fail_test => {
+                say("done; it wakes or tightens a check, which may fail the test")
+            }
             _ => {}
         }
     }

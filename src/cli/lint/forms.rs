@@ -18,14 +18,26 @@ fn level(finding: &Finding) -> &'static str {
     if finding.severity == Severity::Note { "note" } else { "warning" }
 }
 
-pub fn write_finding(out: &mut BufWriter<Output>, Found { finding, excerpt: Marked { line: text, carets }, .. }: &Found) -> io::Result<()> {
+pub fn write_finding(
+    out: &mut BufWriter<Output>,
+    Found { finding, excerpt: Marked { line: text, carets }, .. }: &Found,
+) -> io::Result<()> {
     let Finding { file, line, column, rule, message, .. } = finding;
-    writeln!(out, "{}:{line}:{column}: {}: {} [{rule}]\n{text}\n{carets}", visible(file), level(finding), visible(message))
+    writeln!(
+        out,
+        "{}:{line}:{column}: {}: {} [{rule}]\n{text}\n{carets}",
+        visible(file),
+        level(finding),
+        visible(message)
+    )
 }
 
 pub fn write_annotation(out: &mut BufWriter<Output>, Found { finding, .. }: &Found) -> io::Result<()> {
     let kind = if finding.severity == Severity::Note { "notice" } else { "warning" };
-    out.write_all(annotation(kind, finding.file.trim_start_matches("./"), Some(finding.line), &finding.rule, &finding.message).as_bytes())
+    out.write_all(
+        annotation(kind, finding.file.trim_start_matches("./"), Some(finding.line), &finding.rule, &finding.message)
+            .as_bytes(),
+    )
 }
 
 /// `known` findings are in the baseline.

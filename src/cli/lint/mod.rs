@@ -41,7 +41,8 @@ pub struct Arguments {
     #[arg(long, value_name = "RULES", value_delimiter = ',', hide_possible_values = true, value_parser = PossibleValuesParser::new(api::lint_rules()))]
     only: Vec<String>,
     /// Leave these rules out
-    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = PossibleValuesParser::new(api::lint_rules()))]
+    #[arg(long, value_name = "RULES", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(api::lint_rules()))]
     skip: Vec<String>,
     /// Report only what this file does not have
     #[arg(long, value_name = "FILE")]
@@ -85,7 +86,9 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     let (mut all, mut status, mut suites) = (Vec::new(), 0, arguments.suites.clone());
     for path in &named {
         let linted = files::read(path).map_err(|error| error.to_string());
-        match linted.and_then(|bytes| arguments.lint(suites.of(path), path, &bytes).map_err(|error| format!("{}: {error}", path.display()))) {
+        match linted.and_then(|bytes| {
+            arguments.lint(suites.of(path), path, &bytes).map_err(|error| format!("{}: {error}", path.display()))
+        }) {
             Ok(found) => all.extend(found),
             Err(message) => {
                 files::warn(format_args!("phiscope: error: {message}"));
@@ -125,12 +128,19 @@ impl Arguments {
     fn lint(&self, suite: &Suite, path: &Path, bytes: &[u8]) -> Result<Vec<Found>, api::Error> {
         let (name, text) = (path.display().to_string(), files::decode(bytes));
         let mut findings = api::lint_in(suite, &text, &name, &self.check_prefixes)?.findings;
-        findings.retain(|it| (self.only.is_empty() || self.only.contains(&it.rule) || it.rule == "limit") && !self.skip.contains(&it.rule));
+        findings.retain(|it| {
+            (self.only.is_empty() || self.only.contains(&it.rule) || it.rule == "limit")
+                && !self.skip.contains(&it.rule)
+        });
         let file = Text { name, bytes: if findings.is_empty() { Vec::new() } else { text.as_bytes().into() } };
         let found = |finding: Finding| {
             let start = (finding.span.start + 1 - finding.column) as usize;
             let line = text[start..].lines().next().unwrap_or_default().trim();
-            Found { excerpt: file.marked(start, &[finding.span]), text: line[..line.floor_char_boundary(400)].into(), finding }
+            Found {
+                excerpt: file.marked(start, &[finding.span]),
+                text: line[..line.floor_char_boundary(400)].into(),
+                finding,
+            }
         };
         Ok(findings.into_iter().map(found).collect())
     }

@@ -96,7 +96,8 @@ fn drop_defaults(words: &mut Vec<Word>) {
         "external" | "default" => !is_function,
         _ => true,
     });
-    let is_default_space = |at: usize, words: &[Word]| words[at..].iter().take(5).map(Word::text).eq(["ptr", "addrspace", "(", "0", ")"]);
+    let is_default_space =
+        |at: usize, words: &[Word]| words[at..].iter().take(5).map(Word::text).eq(["ptr", "addrspace", "(", "0", ")"]);
     for at in (0..words.len()).rev() {
         if is_default_space(at, words) {
             words.drain(at + 1..at + 5);

@@ -7,7 +7,21 @@ pub fn normalise(words: &mut Vec<Word>) {
     let opcode = words.first().map_or("", Word::text);
     let has_one_type = matches!(
         opcode,
-        "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "shl" | "lshr" | "ashr" | "and" | "or" | "xor" | "icmp" | "phi"
+        "add"
+            | "sub"
+            | "mul"
+            | "udiv"
+            | "sdiv"
+            | "urem"
+            | "srem"
+            | "shl"
+            | "lshr"
+            | "ashr"
+            | "and"
+            | "or"
+            | "xor"
+            | "icmp"
+            | "phi"
     );
     let is_shuffle = opcode == "shufflevector";
     let mut bits = None;
@@ -39,7 +53,8 @@ fn join_exponents(words: &mut Vec<Word>) {
     for at in (2..words.len()).rev() {
         let Some([mantissa, sign, exponent]) = words.get(at - 2..=at) else { continue };
         if sign.text() == "+" && mantissa.text().ends_with(['e', 'E']) && mantissa.span.end == sign.span.start {
-            let joined = Word::new(format!("{}+{}", mantissa.text(), exponent.text()), mantissa.span.join(exponent.span));
+            let joined =
+                Word::new(format!("{}+{}", mantissa.text(), exponent.text()), mantissa.span.join(exponent.span));
             words.splice(at - 2..=at, [joined]);
         }
     }
@@ -69,10 +84,14 @@ fn float(text: &str) -> Option<String> {
     let value = match text.strip_prefix("0x") {
         Some(digits) => match digits.split_at_checked(1)? {
             ("H", digits) => half(u16::from_str_radix(digits, 16).ok()?)?,
-            ("R", digits) => Some(f32::from_bits(u32::from_str_radix(digits, 16).ok()? << 16)).filter(|it| it.is_finite())?.into(),
+            ("R", digits) => {
+                Some(f32::from_bits(u32::from_str_radix(digits, 16).ok()? << 16)).filter(|it| it.is_finite())?.into()
+            }
             _ => f64::from_bits(u64::from_str_radix(digits, 16).ok()?),
         },
-        None if text.contains('.') && text.trim_start_matches('-').starts_with(|it: char| it.is_ascii_digit()) => text.parse().ok()?,
+        None if text.contains('.') && text.trim_start_matches('-').starts_with(|it: char| it.is_ascii_digit()) => {
+            text.parse().ok()?
+        }
         None => return None,
     };
     Some(format!("0x{:016X}", value.to_bits()))
@@ -130,6 +149,10 @@ fn collapsed<'a>(aggregate: &[Word<'a>], is_splat: bool) -> Option<Vec<Word<'a>>
     let is_like_first = |it: &&[Word]| it.iter().map(Word::text).eq(elements[0].iter().map(Word::text));
     (open.text() == "<" && elements.iter().all(is_like_first)).then(|| {
         let inside = elements[0].iter().map(|word| Word { span, ..word.clone() });
-        [Word::new("splat", span), Word::new("(", span)].into_iter().chain(inside).chain([Word::new(")", span)]).collect()
+        [Word::new("splat", span), Word::new("(", span)]
+            .into_iter()
+            .chain(inside)
+            .chain([Word::new(")", span)])
+            .collect()
     })
 }

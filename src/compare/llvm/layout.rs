@@ -8,7 +8,8 @@ use crate::compare::unit::{Word, depth_change};
 use crate::text::Span;
 
 /// LLVM's defaults, which a module's own data layout overrides.
-const DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a0:8:64-p0:64:64";
+const DEFAULTS: &str =
+    "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a0:8:64-p0:64:64";
 /// How deep types are looked into.
 const MAX_DEPTH: usize = 16;
 
@@ -35,11 +36,17 @@ impl<'a> Layout<'a> {
             let texts = |tokens: &[crate::ir::Token]| tokens.iter().map(|it| code.text(it.span)).collect::<Vec<_>>();
             outside.flat_map(|part| code.statements(part)).map(texts).collect::<Vec<_>>()
         });
-        let stated = statements.each_ref().map(|all| all.iter().find_map(|it| it.strip_prefix(&["target", "datalayout", "="])?.first()));
+        let stated = statements
+            .each_ref()
+            .map(|all| all.iter().find_map(|it| it.strip_prefix(&["target", "datalayout", "="])?.first()));
         [0, 1].map(|own| {
             let stated = stated[own].or(stated[1 - own]).map_or("", |it| it.trim_matches('"'));
-            let types = statements[own].iter().filter_map(|it| Some((it[0], it[1..].strip_prefix(&["=", "type"])?.to_vec())));
-            Layout { specifications: DEFAULTS.split('-').chain(stated.split('-')).filter_map(specification).collect(), types: types.collect() }
+            let types =
+                statements[own].iter().filter_map(|it| Some((it[0], it[1..].strip_prefix(&["=", "type"])?.to_vec())));
+            Layout {
+                specifications: DEFAULTS.split('-').chain(stated.split('-')).filter_map(specification).collect(),
+                types: types.collect(),
+            }
         })
     }
 
@@ -57,9 +64,16 @@ impl<'a> Layout<'a> {
         });
         let is_atomic = matches!(texts[0], "atomicrmw" | "cmpxchg");
         let start = if is_atomic { commas.next().unwrap_or(0) + 1 } else { 1 };
-        let start = start + texts[start..].iter().take_while(|it| matches!(**it, "volatile" | "inalloca" | "swifterror")).count();
+        let start = start
+            + texts[start..].iter().take_while(|it| matches!(**it, "volatile" | "inalloca" | "swifterror")).count();
         let Some((measures, _)) = self.measure(&texts[start..], 0) else { return };
-        let bits = if is_atomic { measures.size } else if texts[0] == "alloca" { measures.preferred } else { measures.required };
+        let bits = if is_atomic {
+            measures.size
+        } else if texts[0] == "alloca" {
+            measures.preferred
+        } else {
+            measures.required
+        };
         let at = commas.find(|&at| texts.get(at + 1) == Some(&"addrspace")).unwrap_or(words.len());
         let end = Span { start: words[at - 1].span.end, ..words[at - 1].span };
         words.splice(at..at, [Word::new(",", end), Word::new(format!("align {}", bits / 8), end)]);
@@ -72,7 +86,9 @@ impl<'a> Layout<'a> {
         let (measures, rest) = match texts {
             ["ptr", "addrspace", "(", space, ")", rest @ ..] => (self.pointer(space.parse().ok()?)?, rest),
             ["ptr", rest @ ..] => (self.pointer(0)?, rest),
-            ["[", _, "x", rest @ ..] => inner(rest).and_then(|(it, rest)| Some((aggregate(it.required, it.preferred), rest.get(1..)?)))?,
+            ["[", _, "x", rest @ ..] => {
+                inner(rest).and_then(|(it, rest)| Some((aggregate(it.required, it.preferred), rest.get(1..)?)))?
+            }
             ["<", "{", ..] => (aggregate(8, self.exact(b'a', 0)?.preferred), &[][..]),
             ["<", "vscale", "x", count, "x", rest @ ..] | ["<", count, "x", rest @ ..] => {
                 let (element, rest) = inner(rest)?;
@@ -83,11 +99,14 @@ impl<'a> Layout<'a> {
                 let (mut most, mut rest) = (self.exact(b'a', 0)?, rest);
                 while *rest.first()? != "}" {
                     let (field, after) = inner(rest)?;
-                    (most.required, rest) = (most.required.max(field.required), after.strip_prefix(&[","]).unwrap_or(after));
+                    (most.required, rest) =
+                        (most.required.max(field.required), after.strip_prefix(&[","]).unwrap_or(after));
                 }
                 (aggregate(most.required, most.preferred.max(most.required)), &rest[1..])
             }
-            [name, rest @ ..] if name.starts_with('%') && depth < MAX_DEPTH => (self.measure(self.types.get(name)?, depth + 1)?.0, rest),
+            [name, rest @ ..] if name.starts_with('%') && depth < MAX_DEPTH => {
+                (self.measure(self.types.get(name)?, depth + 1)?.0, rest)
+            }
             [name, rest @ ..] => (self.scalar(name)?, rest),
             [] => return None,
         };

@@ -16,7 +16,12 @@ pub const ATTRIBUTES_COMMENT: &str = "; Function Attrs:";
 
 pub fn normalise(words: &mut Vec<Word>, layout: &Layout) {
     // A result need not be named, nor need a parameter.
-    if words.len() > 2 && words[1].text() == "=" && words[0].name().is_some() && !words[2].text().starts_with('!') && words[2].text() != "distinct" {
+    if words.len() > 2
+        && words[1].text() == "="
+        && words[0].name().is_some()
+        && !words[2].text().starts_with('!')
+        && words[2].text() != "distinct"
+    {
         words.drain(..2);
     }
     match words.first().map(Word::text) {
@@ -34,15 +39,19 @@ pub fn normalise(words: &mut Vec<Word>, layout: &Layout) {
 
 /// A name without the quotes that it does not need.
 pub fn unquoted(name: &str) -> Cow<'_, str> {
-    let inside = name.get(1..).and_then(|it| it.strip_prefix('"')?.strip_suffix('"')).filter(|_| name.starts_with(['%', '@']));
-    let is_plain = |it: &&str| !it.starts_with(|it: char| it.is_ascii_digit()) && crate::ir::name_length(it.as_bytes(), true) == it.len();
+    let inside =
+        name.get(1..).and_then(|it| it.strip_prefix('"')?.strip_suffix('"')).filter(|_| name.starts_with(['%', '@']));
+    let is_plain = |it: &&str| {
+        !it.starts_with(|it: char| it.is_ascii_digit()) && crate::ir::name_length(it.as_bytes(), true) == it.len()
+    };
     inside.filter(is_plain).map_or(name.into(), |inside| format!("{}{inside}", &name[..1]).into())
 }
 
 /// For each parameter of a header, its name if it has one.
 pub fn parameter_names(header: &[Word]) -> Vec<Option<NameId>> {
     let open = header.iter().position(|word| word.text().starts_with('@')).map_or(header.len(), |name| name + 1);
-    let (inside, mut depth) = (header.get(open).and_then(|_| header.get(open + 1..closing(header, open)?)).unwrap_or_default(), 0);
+    let (inside, mut depth) =
+        (header.get(open).and_then(|_| header.get(open + 1..closing(header, open)?)).unwrap_or_default(), 0);
     let parameters = inside.split(|word| {
         depth += depth_change(word);
         depth == 0 && word.text() == ","
@@ -71,7 +80,8 @@ fn drop_callee_type(words: &mut Vec<Word>) {
     let is_callee = |word: &Word| word.name().is_some() || word.text().starts_with('@');
     let Some(callee) = words.windows(2).position(|two| is_callee(&two[0]) && two[1].text() == "(") else { return };
     let open = (0..callee).find(|&at| words[at].text() == "(" && closing(words, at) == Some(callee - 1));
-    if let Some(open) = open.filter(|&open| words[callee - 2].text() != "..." && words[open - 1].text() != "addrspace") {
+    if let Some(open) = open.filter(|&open| words[callee - 2].text() != "..." && words[open - 1].text() != "addrspace")
+    {
         words.drain(open..callee);
     }
 }

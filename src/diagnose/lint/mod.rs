@@ -89,7 +89,8 @@ pub fn may_fail_test(code: Code) -> bool {
 
 /// Whether the line before a finding has `phiscope: allow(RULE)`, or its rule among several.
 fn is_silenced(source: &Source, finding: &Diagnostic) -> bool {
-    let before = source.line_index(finding.span().start).checked_sub(1).map_or("", |at| source.slice(source.lines()[at].span));
+    let before =
+        source.line_index(finding.span().start).checked_sub(1).map_or("", |at| source.slice(source.lines()[at].span));
     let rules = before.split_once("phiscope: allow(").and_then(|(_, rest)| rest.split(')').next());
     rules.is_some_and(|rules| rules.split(',').any(|rule| Some(rule.trim()) == finding.code.rule()))
 }

@@ -115,7 +115,8 @@ impl Reader<'_, '_> {
             match &next[..] {
                 [] => {}
                 [key, mark, ..] if matches!(key.kind, Kind::Word | Kind::Quoted) => {
-                    return !matches!(mark.kind, Kind::Mark(b'=' | b',' | b':'));
+                    let is_typed_operation = mark.is(b':') && self.starts_operation(&next);
+                    return is_typed_operation || !matches!(mark.kind, Kind::Mark(b'=' | b',' | b':'));
                 }
                 [first, ..] => return !first.is(b'}'),
             }

@@ -34,6 +34,7 @@ impl<'a> From<&'a live::Work> for Work<'a> {
                 scrolled: it.scrolled,
             }),
             last_edit: work.last_edit.map(|(file, line)| (file.raw(), line)),
+            is_verbatim: graphs.is_verbatim,
             collection: work.collection.as_ref().map(|it| Collection {
                 files: it.files.iter().map(|file| file.as_ref().into()).collect(),
                 edited: it.edited.iter().map(Into::into).collect(),
@@ -81,7 +82,13 @@ impl From<Work<'_>> for live::Work {
                 calls,
                 query: work.query,
                 searched: work.searched.into(),
-                graphs: live::GraphChoice { graph, beside, folded: work.folded, around: work.around },
+                graphs: live::GraphChoice {
+                    graph,
+                    beside,
+                    folded: work.folded,
+                    around: work.around,
+                    is_verbatim: work.is_verbatim,
+                },
                 pinned: work.pinned.map(Into::into),
                 listed: listed.unwrap_or_default(),
             },

@@ -33,6 +33,7 @@ pub struct Work<'a> {
     /// A file and a line.
     pub last_edit: Option<(u32, u32)>,
     pub collection: Option<Collection<'a>>,
+    pub is_verbatim: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -33,10 +33,15 @@ struct Hunk<'a> {
 
 /// Whether a hunk starts before any line that only a test or a log would have. A commit's message may have any line.
 pub fn is_diff(text: &str) -> bool {
-    let mut lines = text.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t', '>'])).filter(|line| !line.is_empty());
-    let is_commit = lines.clone().take(2).any(|line| ["commit ", "From ", "diff --"].iter().any(|it| line.starts_with(it)));
+    let mut lines =
+        text.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t', '>'])).filter(|line| !line.is_empty());
+    let is_commit =
+        lines.clone().take(2).any(|line| ["commit ", "From ", "diff --"].iter().any(|it| line.starts_with(it)));
     let is_of_test = |line: &str| !is_commit && (line.contains("RUN:") || line.starts_with("define "));
-    let found = lines.by_ref().take(if is_commit { 10_000 } else { 100 }).find(|line| line.starts_with("@@") || is_of_test(line));
+    let found = lines
+        .by_ref()
+        .take(if is_commit { 10_000 } else { 100 })
+        .find(|line| line.starts_with("@@") || is_of_test(line));
     found.is_some_and(|line| ranges(line).is_some() || line.starts_with("@@@ -"))
 }
 
@@ -70,7 +75,8 @@ pub fn read<'a>(source: &'a Source) -> Vec<FileDiff<'a>> {
         } else if let Some((ranges, heading)) = ranges(line) {
             files.extend(files.is_empty().then(FileDiff::default));
             let file = files.last_mut().expect("one was added");
-            let (mut left, mut hunk) = (ranges.map(|it| it.1), Hunk { starts: ranges.map(|it| it.0), heading, lines: Vec::new() });
+            let (mut left, mut hunk) =
+                (ranges.map(|it| it.1), Hunk { starts: ranges.map(|it| it.0), heading, lines: Vec::new() });
             let margin = indented.len() - line.len();
             while let Some((sides, text)) = lines.peek().and_then(|line| hunk_line(line, margin, left)) {
                 lines.next();
@@ -81,7 +87,8 @@ pub fn read<'a>(source: &'a Source) -> Vec<FileDiff<'a>> {
             if left[0] != left[1] || left[0] > 3 {
                 file.problem = Some("the diff is cut off or damaged here");
             }
-            let is_in_order = |last: &Hunk| (0..2).all(|own| last.starts[own] + last.side(own).count() as u32 <= hunk.starts[own]);
+            let is_in_order =
+                |last: &Hunk| (0..2).all(|own| last.starts[own] + last.side(own).count() as u32 <= hunk.starts[own]);
             match file.hunks.last().is_none_or(is_in_order) {
                 true => file.hunks.push(hunk),
                 false => files.push(FileDiff { hunks: vec![hunk], ..FileDiff::default() }),
@@ -137,7 +144,9 @@ impl FileDiff<'_> {
             let mut excerpt = String::new();
             for hunk in &self.hunks {
                 let _ = writeln!(excerpt, "{HEADING} {}", hunk.heading);
-                hunk.side(own).zip(hunk.starts[own]..).for_each(|(line, number)| _ = writeln!(excerpt, "{number} {line}"));
+                hunk.side(own)
+                    .zip(hunk.starts[own]..)
+                    .for_each(|(line, number)| _ = writeln!(excerpt, "{number} {line}"));
             }
             excerpt
         })
@@ -146,7 +155,9 @@ impl FileDiff<'_> {
     /// Both versions, if the file is new or deleted, so that the diff has all of it.
     pub fn whole(&self) -> Option<[String; 2]> {
         let is_whole = self.paths.iter().flatten().count() == 1 && self.problem.is_none();
-        is_whole.then(|| [0, 1].map(|own| self.hunks.iter().flat_map(|hunk| hunk.side(own)).flat_map(|line| [line, "\n"]).collect()))
+        is_whole.then(|| {
+            [0, 1].map(|own| self.hunks.iter().flat_map(|hunk| hunk.side(own)).flat_map(|line| [line, "\n"]).collect())
+        })
     }
 
     /// Both versions, if `given` is either of them.
@@ -155,7 +166,8 @@ impl FileDiff<'_> {
         let fits = |own: usize, hunk: &Hunk| {
             let there = lines.get(hunk.starts[own].saturating_sub(1) as usize..).unwrap_or_default();
             let is_same = |(one, other): (&str, &&str)| one.split_ascii_whitespace().eq(other.split_ascii_whitespace());
-            hunk.starts[own] as usize + hunk.side(own).count() <= lines.len() + 1 && hunk.side(own).zip(there).all(is_same)
+            hunk.starts[own] as usize + hunk.side(own).count() <= lines.len() + 1
+                && hunk.side(own).zip(there).all(is_same)
         };
         // A version that ends where the other goes on fits both, so the side that shows more lines is tried first.
         let shown = |own: usize| self.hunks.iter().map(|hunk| hunk.side(own).count()).sum::<usize>();

@@ -27,7 +27,9 @@ pub const OUTPUT: Description = Description {
     // On the page, a text with no directives has no use for an output.
     is_of_use: |page| {
         let has_directives = page.kind.read().as_ref().is_some_and(|kind| kind.has_directives);
-        !page.is_page || has_directives || page.calls.with(|calls| calls.has_output || calls.is_pair || !calls.listed.is_empty())
+        !page.is_page
+            || has_directives
+            || page.calls.with(|calls| calls.has_output || calls.is_pair || !calls.listed.is_empty())
     },
 };
 
@@ -38,7 +40,14 @@ fn test(page: Page) -> AnyView {
 
 fn output(page: Page) -> AnyView {
     all(vec![
-        title(page, Pane::Output, when(move || page.is_page && !page.calls.read().is_pair, move || file_button(page, "Open output", Aim::Output))),
+        title(
+            page,
+            Pane::Output,
+            when(
+                move || page.is_page && !page.calls.read().is_pair,
+                move || file_button(page, "Open output", Aim::Output),
+            ),
+        ),
         when(move || page.is_page && page.calls.read().flags.is_some(), move || flags(page)),
         remarks(page, Pane::Output),
         when(move || page.is_page && page.calls.with(|it| !it.has_output && !it.is_pair), move || invitation(page)),
@@ -62,7 +71,8 @@ fn editor(page: Page, pane: Pane) -> AnyView {
     let holder = NodeRef::<leptos::html::Div>::new();
     holder.on_load(move |holder| drop(holder.append_child(&page.editor(pane).dom())));
     // A listing brings its own line numbers.
-    let is_numbered = move || page.kind.read().as_ref().is_some_and(|kind| [kind.is_listing, kind.is_output_listing][pane as usize]);
+    let is_numbered =
+        move || page.kind.read().as_ref().is_some_and(|kind| [kind.is_listing, kind.is_output_listing][pane as usize]);
     view! { <div class="editor" class:numbered=is_numbered node_ref=holder /> }.into_any()
 }
 

@@ -39,8 +39,16 @@ pub struct Description {
 }
 
 impl Region {
-    pub const ALL: &[Region] =
-        &[Region::Test, Region::Output, Region::Graph, Region::Listing, Region::Problems, Region::Strength, Region::Changes, Region::List];
+    pub const ALL: &[Region] = &[
+        Region::Test,
+        Region::Output,
+        Region::Graph,
+        Region::Listing,
+        Region::Problems,
+        Region::Strength,
+        Region::Changes,
+        Region::List,
+    ];
     /// Those that share the room below the editors, as tabs.
     pub const RESULTS: &[Region] = &[Region::Problems, Region::Changes, Region::Listing, Region::Strength];
 
@@ -62,7 +70,9 @@ impl Region {
         match self {
             Region::Test if page.calls.read().is_pair => "Before".into(),
             Region::Output if page.calls.read().is_pair => "After".into(),
-            Region::List => list::source(page).read().as_ref().map_or(self.described().title.into(), |it| it.title.clone()),
+            Region::List => {
+                list::source(page).read().as_ref().map_or(self.described().title.into(), |it| it.title.clone())
+            }
             _ => self.described().title.into(),
         }
     }

@@ -205,7 +205,9 @@ impl Client {
             self.queue.push(Action::ResendMarks);
         }
         unchanged.iter().for_each(|&id| work.set_file(id, self.work.file(id).clone()));
-        if let Some((new, old)) = work.collection.as_mut().zip(self.work.collection.as_ref()).filter(|_| keeps_collection) {
+        if let Some((new, old)) =
+            work.collection.as_mut().zip(self.work.collection.as_ref()).filter(|_| keeps_collection)
+        {
             new.files.clone_from(&old.files);
         }
         work.last_edit = self.work.last_edit.filter(|(id, _)| unchanged.contains(id));

@@ -18,7 +18,11 @@ impl Client {
     pub fn aim_of_paste(&self, pane: Pane, text: &str, replacing: Replacing) -> Option<Aim> {
         let held = self.work.file(self.work.id_in(pane));
         // A log's excerpt is only a stand-in for the file that is now brought.
-        let is_whole = held.text.trim().is_empty() || (held.is_excerpt && self.work.log.is_some() && self.work.collection.is_none() && text.trim().contains('\n'));
+        let is_whole = held.text.trim().is_empty()
+            || (held.is_excerpt
+                && self.work.log.is_some()
+                && self.work.collection.is_none()
+                && text.trim().contains('\n'));
         if is_whole || replacing == Replacing::All {
             return Some(pane.into());
         }

@@ -1,8 +1,10 @@
 //! Which function, which of its versions and how much of it is shown.
 
-use super::Graphs;
+use super::{Graphs, Shown};
 use crate::analysis::{Address, Analysis, GraphKey, Pane, Version};
 use crate::ir::BlockId;
+use crate::layout::Part;
+use crate::storage::GraphChoice;
 use crate::viewer::action::Step;
 
 /// The version that the chosen call's directives spell.
@@ -132,12 +134,38 @@ impl Graphs {
         self.choice.around = name.filter(|_| self.choice.around.is_none());
     }
 
+    /// Makes a change after which `kept`, or else the block in the middle of the view, is to stay where it is on screen.
+    fn keeping_place(
+        &mut self,
+        analysis: &Analysis,
+        kept: Option<(usize, BlockId)>,
+        change: impl FnOnce(&mut GraphChoice),
+    ) {
+        let before = self.shown(analysis);
+        let middle = || Some((0, before.graphs.first()?.picture.as_ref().ok()?.block_near(self.windows[0]?.area)?));
+        let kept = kept.or_else(middle);
+        change(&mut self.choice);
+        let place = |shown: &Shown| {
+            let (side, block) = kept?;
+            shown.graphs.get(side)?.picture.as_ref().ok()?.bounds(Part::Block(block))
+        };
+        if let (Some(old), Some(new)) = (place(&before), place(&self.shown(analysis))) {
+            self.shift = (self.shift.0 + 1, [new.x + new.width / 2 - old.x - old.width / 2, new.y - old.y]);
+        }
+    }
+
+    pub fn toggle_verbatim(&mut self, analysis: &Analysis) {
+        self.keeping_place(analysis, None, |choice| choice.is_verbatim = !choice.is_verbatim);
+    }
+
     pub fn toggle_loop(&mut self, analysis: &Analysis, side: usize, header: BlockId) {
         let name = self.shown(analysis).shared_name(side, header);
-        match self.choice.folded.iter().position(|folded| *folded == name) {
-            Some(at) => drop(self.choice.folded.remove(at)),
-            None => self.choice.folded.push(name),
-        }
+        self.keeping_place(analysis, Some((side, header)), |choice| {
+            match choice.folded.iter().position(|it| *it == name) {
+                Some(at) => drop(choice.folded.remove(at)),
+                None => choice.folded.push(name),
+            }
+        });
     }
 
     pub fn toggle_loops(&mut self, analysis: &Analysis, selected: Option<(usize, BlockId)>) {
@@ -148,15 +176,16 @@ impl Graphs {
             Some((side, analysis.loops()[analysis.loop_of(block)?].header))
         });
         if graphs.iter().any(|graph| !graph.focus.folded.is_empty()) {
-            self.choice.folded.clear();
+            self.keeping_place(analysis, None, |choice| choice.folded.clear());
         } else if let Some((side, header)) = header {
             self.toggle_loop(analysis, side, header);
         } else {
+            let mut names = Vec::new();
             for (side, graph) in graphs.iter().enumerate() {
                 let outermost = graph.analysis.loops().iter().filter(|it| it.parent.is_none());
-                self.choice.folded.extend(outermost.map(|it| shown.shared_name(side, it.header)));
+                names.extend(outermost.map(|it| shown.shared_name(side, it.header)));
             }
-            self.choice.folded = crate::lit::without_repeats(std::mem::take(&mut self.choice.folded));
+            self.keeping_place(analysis, None, |choice| choice.folded = crate::lit::without_repeats(names));
         }
     }
 }

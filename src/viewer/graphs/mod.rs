@@ -18,11 +18,14 @@ pub struct Graphs {
     pub windows: [Option<GraphWindow>; 2],
     /// Counts the tests that have been opened, so that a graph of one is never taken for another's.
     pub test_number: u32,
-    laid_out: Cached<LayoutKey, (Vec<Rc<Graph>>, Option<Rc<Comparison>>)>,
+    /// How often the picture has been laid out anew around a block, and how far that block moved the last time.
+    pub shift: (u32, [i32; 2]),
+    laid_out: Cached<LayoutKey, LaidOut>,
 }
 
-/// The functions, the collapsed loops and the block whose neighbourhood is shown.
-type LayoutKey = (Vec<(Revision, Address, GraphKey)>, Vec<String>, Option<String>);
+type LaidOut = (Vec<Rc<Graph>>, Option<Rc<Comparison>>);
+
+type LayoutKey = (Vec<(Revision, Address, GraphKey)>, GraphChoice);
 
 pub struct Graph {
     pub key: GraphKey,
@@ -68,7 +71,9 @@ impl Shown<'_> {
     pub fn compares_texts(&self) -> bool {
         let versions = self.graphs.iter().map(|graph| &graph.key.version);
         let is_alike = || self.graphs[0].function().language == self.graphs[1].function().language;
-        self.analysis.is_pair() || versions.eq(&[Version::Input, Version::Actual]) && is_alike() && self.analysis.logged().is_none()
+        // A log quotes only a part of the output, and a call on a `split-file` part prints only that.
+        let is_whole = || self.analysis.logged().is_none() && self.analysis.check.part().is_none();
+        self.analysis.is_pair() || versions.eq(&[Version::Input, Version::Actual]) && is_alike() && is_whole()
     }
 
     pub fn side_of(&self, address: Address) -> Option<usize> {
@@ -101,40 +106,62 @@ impl Graphs {
     pub fn shown<'a>(&self, analysis: &'a Analysis) -> Shown<'a> {
         let chosen = self.chosen(analysis.catalog());
         let other = chosen.and_then(|entry| {
-            let beside = if analysis.is_pair() { analysis.other_version(&entry.key) } else { self.choice.beside.clone() };
+            let beside =
+                if analysis.is_pair() { analysis.other_version(&entry.key) } else { self.choice.beside.clone() };
             analysis.beside(entry, &beside.filter(|beside| *beside != entry.key.version)?)
         });
         let mut entries: Vec<&Entry> = chosen.into_iter().chain(other).collect();
         entries.sort_unstable_by_key(|entry| &entry.key.version);
         let key = |entry: &&Entry| {
             let is_alone = other.is_none() && analysis.followed(entry.address.0).is_none();
-            (if is_alone { analysis.document(entry.address.0).revision } else { analysis.revision }, entry.address, entry.key.clone())
+            (
+                if is_alone { analysis.document(entry.address.0).revision } else { analysis.revision },
+                entry.address,
+                entry.key.clone(),
+            )
         };
-        let question = (entries.iter().map(key).collect(), self.choice.folded.clone(), self.choice.around.clone());
+        let question =
+            (entries.iter().map(key).collect(), GraphChoice { graph: None, beside: None, ..self.choice.clone() });
         let (graphs, comparison) = (*self.laid_out.get(question, || self.lay_out(analysis, &entries))).clone();
         Shown { analysis, graphs, comparison }
     }
 
-    fn lay_out(&self, texts: &Analysis, entries: &[&Entry]) -> (Vec<Rc<Graph>>, Option<Rc<Comparison>>) {
-        let comparison = if let [before, after] = entries { Some(texts.compare(before.address, after.address)) } else { None };
+    fn lay_out(&self, texts: &Analysis, entries: &[&Entry]) -> LaidOut {
+        let comparison =
+            if let [before, after] = entries { Some(texts.compare(before.address, after.address)) } else { None };
         let functions: Vec<_> = entries.iter().map(|entry| texts.function(entry.address)).collect();
         let analyses: Vec<_> = functions.iter().map(|function| cfg::Analysis::new(function)).collect();
         let focus = |(side, analysis): (usize, &cfg::Analysis)| {
             let name = |block| shared_name(&functions, comparison.as_ref(), side, block);
             let headers = analysis.loops().iter().map(|it| it.header);
-            let around = |wanted: &String| functions[side].blocks.indices().find(|&block| name(block) == *wanted).or(block_named(functions[side], wanted));
-            Focus { folded: headers.filter(|&header| self.choice.folded.contains(&name(header))).collect(), around: self.choice.around.as_ref().and_then(around) }
+            let around = |wanted: &String| {
+                functions[side]
+                    .blocks
+                    .indices()
+                    .find(|&block| name(block) == *wanted)
+                    .or(block_named(functions[side], wanted))
+            };
+            Focus {
+                folded: headers.filter(|&header| self.choice.folded.contains(&name(header))).collect(),
+                around: self.choice.around.as_ref().and_then(around),
+                // A change may be in what would be folded.
+                is_verbatim: self.choice.is_verbatim || comparison.is_some(),
+            }
         };
         let focuses: Vec<Focus> = analyses.iter().enumerate().map(focus).collect();
         let blocks = comparison.iter().flat_map(|it| it.sides[0].blocks.iter_enumerated());
         let pairs: Vec<_> = blocks.filter_map(|(id, block)| Some([id, block.other?])).collect();
-        let sides: Vec<_> = (0..entries.len()).map(|side| (texts.view(entries[side].address), &analyses[side], &focuses[side])).collect();
+        let sides: Vec<_> = (0..entries.len())
+            .map(|side| (texts.view(entries[side].address), &analyses[side], &focuses[side]))
+            .collect();
         let mut pictures = Picture::side_by_side(&sides, &pairs).map(Vec::into_iter);
-        let graphs = entries.iter().zip(analyses).zip(focuses).map(|((&&Entry { ref key, address, .. }, analysis), focus)| {
-            let picture = pictures.as_mut().map(|all| all.next().expect("each side has one")).map_err(|why| why.clone());
-            let (document, followed) = (Rc::clone(texts.document(address.0)), texts.followed(address.0).cloned());
-            Rc::new(Graph { key: key.clone(), address, document, followed, analysis, focus, picture })
-        });
+        let graphs =
+            entries.iter().zip(analyses).zip(focuses).map(|((&&Entry { ref key, address, .. }, analysis), focus)| {
+                let picture =
+                    pictures.as_mut().map(|all| all.next().expect("each side has one")).map_err(|why| why.clone());
+                let (document, followed) = (Rc::clone(texts.document(address.0)), texts.followed(address.0).cloned());
+                Rc::new(Graph { key: key.clone(), address, document, followed, analysis, focus, picture })
+            });
         (graphs.collect(), comparison.map(Rc::new))
     }
 }

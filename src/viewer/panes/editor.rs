@@ -68,7 +68,11 @@ fn mark_changes(marker: &mut Marker, analysis: &Analysis) {
     let side = marker.pane as usize;
     for change in &analysis.review().files[0].differences.changes {
         let Some(line) = change.lines[side] else { continue };
-        marker.line(line.span.start, [LineKind::Changed, LineKind::Added, LineKind::Removed, LineKind::Moved][change.kind as usize], "");
+        marker.line(
+            line.span.start,
+            [LineKind::Changed, LineKind::Added, LineKind::Removed, LineKind::Moved][change.kind as usize],
+            "",
+        );
         change.marks[side].iter().for_each(|&span| marker.range(span, [RangeKind::Expected, RangeKind::Found][side]));
     }
 }

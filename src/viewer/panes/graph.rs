@@ -33,6 +33,8 @@ pub struct GraphMenu {
     pub has_loops: bool,
     pub folded: bool,
     pub around: Option<String>,
+    /// `None` where the picture would be the same either way.
+    pub is_verbatim: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +47,8 @@ pub struct Scene {
     pub size: (i32, i32),
     /// What a first look should show.
     pub start: Rect,
+    /// When its count changes, the view moves this far, so that the user keeps their place.
+    pub shift: (u32, [i32; 2]),
     pub minimap: String,
     /// Why there is no picture.
     pub refusal: Option<String>,
@@ -54,7 +58,10 @@ impl GraphMenu {
     pub fn new(Shown { analysis, graphs: shown, .. }: &Shown, graphs: &Graphs) -> GraphMenu {
         let catalog = analysis.catalog();
         let Some(key) = graphs.chosen(catalog).map(|entry| &entry.key) else {
-            let problem = Pane::BOTH.into_iter().flat_map(|pane| &analysis.module(pane).problems).find(|it| it.span.is_empty() || analysis.module(Pane::Test).functions.is_empty());
+            let problem = Pane::BOTH
+                .into_iter()
+                .flat_map(|pane| &analysis.module(pane).problems)
+                .find(|it| it.span.is_empty() || analysis.module(Pane::Test).functions.is_empty());
             return GraphMenu { problem: problem.map(|it| it.message.clone()), ..GraphMenu::default() };
         };
         let mut versions: Vec<Version> = catalog.versions(key).iter().map(|it| it.key.version.clone()).collect();
@@ -72,6 +79,11 @@ impl GraphMenu {
             is_pair: analysis.is_pair(),
             problem: None,
             around: graphs.choice.around.clone(),
+            is_verbatim: match &shown[..] {
+                [only] => (graphs.choice.is_verbatim || only.picture.as_ref().is_ok_and(Picture::is_abridged))
+                    .then_some(graphs.choice.is_verbatim),
+                _ => None,
+            },
         }
     }
 }
@@ -94,7 +106,10 @@ impl Scene {
         if let Some(parent) = graph.function().parent.filter(|_| entry.key.region > 0) {
             subtitle = format!("{}: {subtitle}", whereabouts(graph, parent));
         }
-        if shown.graphs.len() == 1 && (shown.analysis.is_pair() || graphs.choice.beside.is_some()) && shown.analysis.test.exists() {
+        if shown.graphs.len() == 1
+            && (shown.analysis.is_pair() || graphs.choice.beside.is_some())
+            && shown.analysis.test.exists()
+        {
             subtitle += "; the other side has none like it";
         }
         if entry.is_ignored && shown.analysis.check.call.is_some() {
@@ -102,7 +117,7 @@ impl Scene {
         }
         let (name, around) = (entry.title(), graphs.choice.around.as_deref().unwrap_or(""));
         let identity = format!("{} {name} {title} {around}", graphs.test_number);
-        let scene = Scene { identity, title, subtitle, ..Scene::default() };
+        let scene = Scene { identity, title, subtitle, shift: graphs.shift, ..Scene::default() };
         Some(match &graph.picture {
             Ok(picture) => Scene {
                 size: picture.size(),
@@ -138,7 +153,7 @@ pub fn drawing(shown: &Shown, overlay: Overlay, side: usize, dark: Option<bool>)
             let picture = graph.picture.as_ref()?;
             with_marks(shown, overlay, side, |marks| picture.svg(graph.view(), marks, dark))
         }
-        None => layout::dot(graph.view(), &graph.analysis),
+        None => layout::dot(graph.view(), &graph.analysis, &graph.focus),
     };
     Ok((if graph.key.name.is_empty() { "graph".to_owned() } else { graph.key.name.clone() }, text))
 }

@@ -135,7 +135,11 @@ impl Panes {
                     Content::Problems(self.problems.present(analysis, work)),
                     Content::Strength(self.strength.present(analysis)),
                     Content::List(list::list(state)),
-                    Content::Changes(shown.compares_texts().then(|| list::changes_in_view(analysis, selection.line(analysis), folding))),
+                    Content::Changes(
+                        shown
+                            .compares_texts()
+                            .then(|| list::changes_in_view(analysis, selection.line(analysis), folding)),
+                    ),
                     Content::Menu(GraphMenu::new(&shown, graphs)),
                     Content::Selected(selection.pinned().map(|location| shown.spell(location))),
                 ];

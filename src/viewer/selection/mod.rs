@@ -51,7 +51,9 @@ impl Selection {
 
     /// The number of the line that is pinned, or has the caret.
     pub fn line(&self, analysis: &Analysis) -> Option<(Pane, u32)> {
-        self.settled().map(|it| it.position(analysis)).map(|(pane, offset)| (pane, analysis.document(pane).line_number(offset)))
+        self.settled()
+            .map(|it| it.position(analysis))
+            .map(|(pane, offset)| (pane, analysis.document(pane).line_number(offset)))
     }
 
     pub fn clear(&mut self) {
@@ -112,7 +114,16 @@ impl Selection {
         drawn.find_map(|(address, element, _)| Some((shown.side_of(address)?, element)))
     }
 
+    /// That of a value is the one that defines it.
     pub fn block(&self, shown: &Shown) -> Option<(usize, BlockId)> {
+        if let Some(&(address, Element::Value(value), _)) = shown.highlight(self.settled()?).elements.first()
+            && let Some(side) = shown.side_of(address)
+        {
+            let (graph, start) = (&shown.graphs[side], |span: crate::text::Span| span.start);
+            let definition = graph.module().values[value].definition.map(start);
+            let own = graph.function().blocks.position(|it| definition.is_some_and(|at| it.span.contains(at)));
+            return Some((side, own.unwrap_or_default()));
+        }
         let (side, element) = self.element(shown)?;
         match element {
             Element::Block(block) | Element::Instruction(block, _) | Element::Incoming(block, ..) => {

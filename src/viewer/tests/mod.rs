@@ -1,6 +1,7 @@
 //! The viewer, driven as the page drives it.
 
 mod attributes;
+mod collections;
 mod editing;
 mod graphs;
 mod logs;

@@ -27,6 +27,8 @@ fn files() -> Vec<File> {
         example("fill.ll"),
         example("fill.ll.out"),
         example("fill.log"),
+        example("find.diff"),
+        example("upgrade.run"),
     ]
 }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::*;
 use crate::storage::Work;
 use crate::viewer::client::{Client, Effect};
+use crate::viewer::panes::list::List;
 use crate::viewer::panes::*;
 use crate::viewer::update::{Guess, Report, Update};
 
@@ -29,6 +30,10 @@ pub struct Screen {
     pub listing: Listing,
     pub problems: Problems,
     pub strength: Option<Strength>,
+    pub list: Option<List>,
+    pub changes: Option<List>,
+    /// The name and the text of the last download.
+    pub exported: Option<(String, String)>,
     pub menu: GraphMenu,
     pub scenes: [Option<Scene>; 2],
     pub items: [Vec<String>; 2],
@@ -126,6 +131,7 @@ impl Screen {
             Effect::Report(Report::Refused(message)) => self.refusals.push(message),
             Effect::Report(Report::Show(content)) => self.show(content),
             Effect::Report(Report::Preview(preview)) => self.preview = Some(preview),
+            Effect::Report(Report::Exported { name, text, .. }) => self.exported = Some((name, text)),
             Effect::Save | Effect::Report(_) => {}
         }
     }
@@ -140,6 +146,8 @@ impl Screen {
             Content::Listing(listing) => self.listing = listing,
             Content::Problems(problems) => self.problems = problems,
             Content::Strength(strength) => self.strength = strength,
+            Content::List(list) => self.list = list,
+            Content::Changes(changes) => self.changes = changes,
             Content::Menu(menu) => self.menu = menu,
             Content::Scene(side, scene) => self.scenes[side] = scene,
             Content::Items(side, items) => self.items[side] = items,

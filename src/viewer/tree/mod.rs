@@ -77,7 +77,11 @@ impl Tree {
     pub fn list(&self) -> List {
         let (mut rows, Question { query, lints }) = (Rows::new(&self.folding), &self.question);
         let count = self.results.iter().map(|file| file.count).sum();
-        let found = format!("{} in {}", counted(count, if *lints { "finding" } else { "line" }), counted(self.results.len(), "file"));
+        let found = format!(
+            "{} in {}",
+            counted(count, if *lints { "finding" } else { "line" }),
+            counted(self.results.len(), "file")
+        );
         let mut notes = vec![match Query::parse(query) {
             _ if *lints => (Tone::Plain, format!("{found}.")),
             _ if query.trim().is_empty() => (Tone::Plain, "Type in the search box to search the folder. Try `pass:licm`, `is:irreducible` or `has:phi has:callbr`.".into()),
@@ -94,22 +98,37 @@ impl Tree {
         self.skipped.values().for_each(|why| *reasons.entry(why).or_default() += 1);
         let reasons: Vec<_> = reasons.into_iter().map(|(why, count)| format!("{count} ({why})")).collect();
         notes.extend((!reasons.is_empty()).then(|| (Tone::Plain, format!("Skipped: {}.", reasons.join(", ")))));
-        if *lints { self.list_findings(&mut rows) } else { self.list_hits(&mut rows) }
+        if *lints {
+            self.list_findings(&mut rows)
+        } else {
+            self.list_hits(&mut rows)
+        }
         let progress = if self.is_stopped { ("Go on", TreeCommand::Resume) } else { ("Stop", TreeCommand::Stop) };
-        let buttons = [(if *lints { "Back to searching" } else { "Warnings" }, TreeCommand::Lint(!lints)), ("Close the folder", TreeCommand::Close)];
+        let buttons = [
+            (if *lints { "Back to searching" } else { "Warnings" }, TreeCommand::Lint(!lints)),
+            ("Close the folder", TreeCommand::Close),
+        ];
         let buttons = buttons.into_iter().chain((!self.is_complete()).then_some(progress));
         let buttons = buttons.map(|(name, command)| (name.into(), Command::Tree(command))).collect();
         List { title: "Files".into(), count: Some(self.results.len()), notes, picker: None, buttons, rows: rows.all }
     }
 
     fn file_row(&self, file: &FileResult, count: usize) -> Row {
-        Row::new(quoted(file.path.strip_prefix(&format!("{}/", self.name)).unwrap_or(&file.path).as_bytes()), count.to_string())
+        Row::new(
+            quoted(file.path.strip_prefix(&format!("{}/", self.name)).unwrap_or(&file.path).as_bytes()),
+            count.to_string(),
+        )
     }
 
     fn line_row(&self, file: &FileResult, FoundLine { number, text, marks, finding }: &FoundLine) -> Row {
         let marks: Vec<Span> = marks.iter().map(|&(start, end)| Span { start, end }).collect();
-        let lines = vec![DiffLine { side: Side::Kept, number: *number, runs: colouring::plain_runs(text, Span::new(0, text.len()), &marks) }];
-        let (command, is_chosen) = (Command::Tree(TreeCommand::Open(file.id, *number)), self.chosen == Some((file.id, *number)));
+        let lines = vec![DiffLine {
+            side: Side::Kept,
+            number: *number,
+            runs: colouring::plain_runs(text, Span::new(0, text.len()), &marks),
+        }];
+        let (command, is_chosen) =
+            (Command::Tree(TreeCommand::Open(file.id, *number)), self.chosen == Some((file.id, *number)));
         Row { kind: RowKind::Faint, lines, is_chosen, command, ..Row::new(finding.as_ref().map_or("", |it| &it.1), "") }
     }
 
@@ -117,11 +136,18 @@ impl Tree {
         rows.page("files", self.results.len(), 25, &mut |rows, at| {
             let file = &self.results[at];
             let count = file.lines.len() + usize::from(file.count > file.lines.len());
-            rows.group(&file.path, self.file_row(file, file.count), (count, FIRST_HITS), &mut |rows, at| match file.lines.get(at) {
+            rows.group(&file.path, self.file_row(file, file.count), (count, FIRST_HITS), &mut |rows, at| match file
+                .lines
+                .get(at)
+            {
                 Some(line) => rows.push(self.line_row(file, line)),
                 None => {
                     let command = Command::Tree(TreeCommand::Open(file.id, file.lines[0].number));
-                    rows.push(Row { kind: RowKind::Faint, command, ..Row::new(format!("Open it to see all {}", file.count), "") });
+                    rows.push(Row {
+                        kind: RowKind::Faint,
+                        command,
+                        ..Row::new(format!("Open it to see all {}", file.count), "")
+                    });
                 }
             });
         });
@@ -131,15 +157,29 @@ impl Tree {
     fn list_findings(&self, rows: &mut Rows) {
         let mut rules: BTreeMap<(bool, &str), Vec<(&FileResult, &FoundLine)>> = BTreeMap::new();
         for (file, line) in self.results.iter().flat_map(|file| file.lines.iter().map(move |line| (file, line))) {
-            line.finding.iter().for_each(|(rule, _, is_note)| rules.entry((*is_note, rule)).or_default().push((file, line)));
+            line.finding
+                .iter()
+                .for_each(|(rule, _, is_note)| rules.entry((*is_note, rule)).or_default().push((file, line)));
         }
         for ((is_note, rule), own) in rules {
             let files: Vec<_> = own.chunk_by(|one, next| one.0.id == next.0.id).collect();
-            let detail = format!("{} in {}", counted(own.len(), if is_note { "note" } else { "warning" }), counted(files.len(), "file"));
-            let row = Row { kind: if is_note { RowKind::Plain } else { RowKind::Grave }, ..Row::new(format!("`{rule}`"), detail) };
+            let detail = format!(
+                "{} in {}",
+                counted(own.len(), if is_note { "note" } else { "warning" }),
+                counted(files.len(), "file")
+            );
+            let row = Row {
+                kind: if is_note { RowKind::Plain } else { RowKind::Grave },
+                ..Row::new(format!("`{rule}`"), detail)
+            };
             rows.group(rule, row, (files.len(), 0), &mut |rows, at| {
                 let (file, lines) = (files[at][0].0, files[at]);
-                rows.group(&format!("{rule} {}", file.path), self.file_row(file, lines.len()), (lines.len(), 1), &mut |rows, at| rows.push(self.line_row(file, lines[at].1)));
+                rows.group(
+                    &format!("{rule} {}", file.path),
+                    self.file_row(file, lines.len()),
+                    (lines.len(), 1),
+                    &mut |rows, at| rows.push(self.line_row(file, lines[at].1)),
+                );
             });
         }
     }

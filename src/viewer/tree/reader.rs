@@ -67,7 +67,10 @@ impl Reader {
     /// `None` where there is nothing to say. That a file is no text is said once.
     pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) -> Option<FileResult> {
         let (text, is_new) = (tree::decode(bytes), !self.filters.contains_key(&id));
-        let filter = self.filters.entry(id).or_insert_with(|| text.as_ref().map(|it| Filter::new(it.as_bytes())).map_err(|why| *why));
+        let filter = self
+            .filters
+            .entry(id)
+            .or_insert_with(|| text.as_ref().map(|it| Filter::new(it.as_bytes())).map_err(|why| *why));
         let result = FileResult { id, path: path.to_owned(), ..FileResult::default() };
         let (Ok(text), Ok(filter)) = (text, &*filter) else {
             return is_new.then(|| FileResult { skipped: filter.as_ref().err().map(|why| (*why).into()), ..result });
@@ -75,11 +78,21 @@ impl Reader {
         if self.lints {
             let test = TestFile::new(path, text).in_suite(self.suite(path).0.clone());
             let findings = if tree::has_commands(bytes) { diagnose::lint(&test, None) } else { Vec::new() };
-            let lines: Vec<_> = findings.into_iter().map(|it| {
-                let finding = (it.code.rule().unwrap_or("limit").to_owned(), it.message.clone(), it.severity == Severity::Note);
-                FoundLine { finding: Some(finding), ..found(&test, test.source.line_at(it.span().start), &[it.span()]) }
-            }).collect();
-            return (!lines.is_empty()).then(|| FileResult { count: lines.len(), lines, ..result });
+            let lines: Vec<_> = findings
+                .into_iter()
+                .map(|it| {
+                    let finding = (
+                        it.code.rule().unwrap_or("limit").to_owned(),
+                        it.message.clone(),
+                        it.severity == Severity::Note,
+                    );
+                    FoundLine {
+                        finding: Some(finding),
+                        ..found(&test, test.source.line_at(it.span().start), &[it.span()])
+                    }
+                })
+                .collect();
+            return (!lines.is_empty()).then_some(FileResult { count: lines.len(), lines, ..result });
         }
         let query = self.query.as_ref().filter(|query| query.may_match(path, &|literal| filter.may_hold(literal)))?;
         let test = TestFile::new(path, text);
@@ -97,8 +110,10 @@ impl Reader {
     fn suite(&mut self, path: &str) -> &(Suite, Selection) {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         self.suites.entry(folder.to_owned()).or_insert_with(|| {
-            let is_above = |it: &&(String, String)| folder.starts_with(&it.0[..it.0.rfind('/').map_or(0, |slash| slash + 1)]);
-            let mut above: Vec<_> = self.settings.iter().filter(is_above).map(|it| (it.0.as_str(), it.1.as_str())).collect();
+            let is_above =
+                |it: &&(String, String)| folder.starts_with(&it.0[..it.0.rfind('/').map_or(0, |slash| slash + 1)]);
+            let mut above: Vec<_> =
+                self.settings.iter().filter(is_above).map(|it| (it.0.as_str(), it.1.as_str())).collect();
             above.sort_by_key(|it| (it.0.matches('/').count(), it.0.contains("lit.local")));
             (Suite::read(above.iter().copied(), path), Selection::read(above.iter().map(|it| it.1)))
         })
@@ -108,6 +123,9 @@ impl Reader {
 fn found(test: &TestFile, line: Line, marks: &[Span]) -> FoundLine {
     let text = test.source.slice(line.span).trim_ascii();
     let span = Span::of(&text[..text.floor_char_boundary(MAX_BYTES)], test.source.text());
-    let marks = marks.iter().filter(|mark| mark.overlaps(span)).map(|it| (it.start.saturating_sub(span.start), it.end.min(span.end) - span.start));
+    let marks = marks
+        .iter()
+        .filter(|mark| mark.overlaps(span))
+        .map(|it| (it.start.saturating_sub(span.start), it.end.min(span.end) - span.start));
     FoundLine { number: line.number, text: test.source.slice(span).to_owned(), marks: marks.collect(), finding: None }
 }

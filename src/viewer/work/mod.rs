@@ -80,7 +80,11 @@ impl OpenWork {
             suite: self.suite.clone(),
             log: self.log.as_ref().map(OpenLog::to_log),
             collection: self.collection.as_ref().map(|open| open.stored.clone()),
-            settings: Settings { calls: self.calls.clone(), listed: self.collection.as_ref().map(|open| open.choice.clone()).unwrap_or_default(), ..Settings::default() },
+            settings: Settings {
+                calls: self.calls.clone(),
+                listed: self.collection.as_ref().map(|open| open.choice.clone()).unwrap_or_default(),
+                ..Settings::default()
+            },
             ..Work::default()
         }
     }
@@ -144,15 +148,18 @@ impl OpenWork {
         let (id, slot) = (self.calls.chosen, self.chosen());
         let (test, output) = (self.test(), self.document(slot.output));
         let failure = self.log.as_ref().map(|log| log.run.revision);
-        self.analysis.get((test.revision, output.revision, id, slot.flags.clone(), slot.ignores_suite, failure, self.is_pair()), || {
-            let verdicts = match &self.log {
-                Some(log) => Verdicts::Log(log.run.clone()),
-                None if self.is_pair() => Verdicts::Versions,
-                None if self.has_call(id) => Verdicts::Matcher,
-                None => Verdicts::None,
-            };
-            Analysis::new(Rc::clone(test), Rc::clone(output), self.check(id), verdicts)
-        })
+        self.analysis.get(
+            (test.revision, output.revision, id, slot.flags.clone(), slot.ignores_suite, failure, self.is_pair()),
+            || {
+                let verdicts = match &self.log {
+                    Some(log) => Verdicts::Log(log.run.clone()),
+                    None if self.is_pair() => Verdicts::Versions,
+                    None if self.has_call(id) => Verdicts::Matcher,
+                    None => Verdicts::None,
+                };
+                Analysis::new(Rc::clone(test), Rc::clone(output), self.check(id), verdicts)
+            },
+        )
     }
 
     /// The repairs for the chosen call, or why there are none. An output whose call is in doubt is no evidence.

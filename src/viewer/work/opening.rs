@@ -45,7 +45,8 @@ impl OpenWork {
         let mut refusals = Vec::new();
         // A tool may print anything, so what the user calls an output is taken whatever it holds.
         files.retain(|file| {
-            let error = refusal(&file.text).filter(|_| aim != Aim::Output && !(file.text.len() <= MAX_BYTES && is_collection(&file.text)));
+            let error = refusal(&file.text)
+                .filter(|_| aim != Aim::Output && !(file.text.len() <= MAX_BYTES && is_collection(&file.text)));
             let subject = if file.name.is_empty() { String::new() } else { format!("`{}`: ", file.name) };
             error.map(|error| refusals.push(format!("{subject}{error}"))).is_none()
         });
@@ -98,12 +99,19 @@ impl OpenWork {
         self.is_example = aim == Aim::Example;
 
         let reason = if is_logged { "the log does not speak of it" } else { "one test is open at a time" };
-        self.set_rest_aside(&files, &mut opening, |file| others.iter().any(|other| Rc::ptr_eq(other, file)).then_some(reason));
+        self.set_rest_aside(&files, &mut opening, |file| {
+            others.iter().any(|other| Rc::ptr_eq(other, file)).then_some(reason)
+        });
         opening
     }
 
     /// Puts the files that found no place under Recent. The user is told of those that have a `reason`.
-    fn set_rest_aside(&self, files: &[Rc<Document>], opening: &mut Opening, reason: impl Fn(&Rc<Document>) -> Option<&'static str>) {
+    fn set_rest_aside(
+        &self,
+        files: &[Rc<Document>],
+        opening: &mut Opening,
+        reason: impl Fn(&Rc<Document>) -> Option<&'static str>,
+    ) {
         let held = self.to_work();
         for file in files.iter().filter(|file| !file.text().is_empty() && held.texts().all(|it| it != file.text())) {
             let mut alone = OpenWork::default();
@@ -112,7 +120,11 @@ impl OpenWork {
             }
             let kept = Some(alone.to_work()).filter(|work| work.texts().next().is_some());
             opening.set_aside.push(kept.unwrap_or_else(|| Work::unsorted(vec![file.file()])));
-            opening.refusals.extend(reason(file).filter(|_| opening.is_done).map(|it| format!("`{}` is kept under Recent: {it}.", file.name)));
+            opening.refusals.extend(
+                reason(file)
+                    .filter(|_| opening.is_done)
+                    .map(|it| format!("`{}` is kept under Recent: {it}.", file.name)),
+            );
         }
     }
 

@@ -30,6 +30,7 @@ pub fn press(view: View, event: &KeyboardEvent) {
         "c" => view.visit_selection(),
         "n" => page.send(Action::Graph(GraphAction::ToggleNeighbourhood)),
         "l" => page.send(Action::Graph(GraphAction::ToggleLoops)),
+        "v" => page.send(Action::Graph(GraphAction::ToggleVerbatim)),
         _ => return,
     }
     event.prevent_default();

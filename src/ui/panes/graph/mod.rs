@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::Description;
 use crate::ui::page::Page;
-use crate::ui::widgets::{all, group, prose, when};
+use crate::ui::widgets::{all, group, live, prose, when};
 
 /// Two pictures need room: the texts keep at most this share of it.
 const TEXTS_SHARE_BESIDE_TWO: f64 = 0.42;

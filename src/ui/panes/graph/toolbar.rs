@@ -58,7 +58,13 @@ pub fn narrowing(page: Page) -> AnyView {
     };
     let neighbourhood = button("Only the selected block's neighbourhood (n)").icon(Icon::NEIGHBOURS);
     let neighbourhood = neighbourhood.pressed(move || page.menu.read().around.is_some());
+    let verbatim = move || {
+        let show = button("Show debug records, metadata, attributes and mangled names (v)").icon(Icon::VERBATIM);
+        show.pressed(move || page.menu.read().is_verbatim == Some(true))
+            .does(move || page.send(Action::Graph(GraphAction::ToggleVerbatim)))
+    };
     all(vec![
+        when(move || page.menu.read().is_verbatim.is_some(), verbatim),
         when(move || page.menu.read().has_loops, loops),
         neighbourhood.does(move || page.send(Action::Graph(GraphAction::ToggleNeighbourhood))),
     ])
@@ -112,13 +118,16 @@ fn subjects(page: Page, menu: &GraphMenu, chosen: &Version) -> AnyView {
         Version::Expected(prefix) | Version::Revised(prefix) => format!("Expected by {prefix}"),
         Version::Input | Version::Actual => "Code".to_owned(),
     };
-    let is_first = |(at, version): &(usize, &Version)| menu.versions[..*at].iter().all(|it| label(it) != label(version));
+    let is_first =
+        |(at, version): &(usize, &Version)| menu.versions[..*at].iter().all(|it| label(it) != label(version));
     let versions: Vec<Version> = menu.versions.iter().enumerate().filter(is_first).map(|it| it.1.clone()).collect();
     let at = versions.iter().position(|it| label(it) == label(chosen)).unwrap_or_default();
     if versions.len() < 2 {
         return nothing();
     }
-    picker("What is compared", versions.iter().map(label).collect(), at, move |at| page.send(Action::Graph(GraphAction::Version(versions[at].clone()))))
+    picker("What is compared", versions.iter().map(label).collect(), at, move |at| {
+        page.send(Action::Graph(GraphAction::Version(versions[at].clone())))
+    })
 }
 
 fn exports(page: Page) -> AnyView {

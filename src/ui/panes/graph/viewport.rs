@@ -25,11 +25,19 @@ pub struct View {
     camera: RwSignal<Camera>,
     /// Until the user moves the picture, it is placed afresh whenever the viewport is resized.
     is_moved: StoredValue<bool>,
+    /// The count of the last shift that the camera followed. Two pictures share both.
+    shifts: StoredValue<u32>,
 }
 
 impl View {
     pub fn new(page: Page) -> View {
-        View { page, side: 0, camera: RwSignal::new(Camera { scale: 1.0, ..Camera::default() }), is_moved: StoredValue::new(false) }
+        View {
+            page,
+            side: 0,
+            camera: RwSignal::new(Camera { scale: 1.0, ..Camera::default() }),
+            is_moved: StoredValue::new(false),
+            shifts: StoredValue::new(0),
+        }
     }
 
     fn scene<T: Default>(self, read: impl FnOnce(&Scene) -> T) -> T {
@@ -154,6 +162,13 @@ fn follow_scene(view: View, size: RwSignal<[f64; 2]>) {
         }
         view.camera.update(|camera| {
             (camera.viewport, camera.picture) = (viewport, [width, height].map(f64::from));
+            let (count, by) = view.scene(|scene| scene.shift);
+            if view.shifts.try_update_value(|it| std::mem::replace(it, count)) != Some(count)
+                && identity == old_identity
+            {
+                view.is_moved.set_value(true);
+                camera.pan(by.map(|length| -f64::from(length) * camera.scale));
+            }
             let highlights = view.page.highlights.read_untracked();
             let reveal = |camera: &mut Camera, area| {
                 camera.reveal(area);

@@ -15,7 +15,12 @@ use crate::viewer::work::collection::OpenCollection;
 const FIRST_TESTS: usize = 3;
 
 /// `button` is asked for each cause, and `test` for each test in view.
-fn table(causes: &[Cause], rows: &mut Rows, button: &dyn Fn(usize) -> Option<(String, Command)>, test: &dyn Fn(usize) -> Row) {
+fn table(
+    causes: &[Cause],
+    rows: &mut Rows,
+    button: &dyn Fn(usize) -> Option<(String, Command)>,
+    test: &dyn Fn(usize) -> Row,
+) {
     let part = |cause: &Cause| match (cause.kind, cause.key.is_broad()) {
         (FailureKind::Mismatch, false) => "Causes",
         (FailureKind::Mismatch, true) => "Broad changes",
@@ -25,10 +30,16 @@ fn table(causes: &[Cause], rows: &mut Rows, button: &dyn Fn(usize) -> Option<(St
     for own in causes.chunk_by(|one, next| part(one) == part(next)) {
         rows.section(part(&own[0]), own.len(), &mut |rows, at| {
             let (number, Cause { title, tests, only_cause_in, .. }) = (first + at, &own[at]);
-            let alone = if *only_cause_in > 0 && tests.len() > 1 { format!(", the only cause in {only_cause_in}") } else { String::new() };
+            let alone = if *only_cause_in > 0 && tests.len() > 1 {
+                format!(", the only cause in {only_cause_in}")
+            } else {
+                String::new()
+            };
             let row = Row { button: button(number), ..Row::new(title.as_str(), counted(tests.len(), "test") + &alone) };
             let shown = if number == 0 { FIRST_TESTS } else { 0 };
-            rows.group(&format!("cause {number}"), row, (tests.len(), shown), &mut |rows, at| rows.push(test(tests[at])));
+            rows.group(&format!("cause {number}"), row, (tests.len(), shown), &mut |rows, at| {
+                rows.push(test(tests[at]))
+            });
         });
         first += own.len();
     }
@@ -41,10 +52,23 @@ fn test_name(name: &str) -> String {
 }
 
 pub fn of_log(log: &Log, chosen: usize, mut rows: Rows) -> List {
-    let test = |at: usize| Row { is_chosen: at == chosen, command: Action::ChooseFailure(at).into(), ..Row::new(test_name(&log.failures[at].name), "") };
+    let test = |at: usize| Row {
+        is_chosen: at == chosen,
+        command: Action::ChooseFailure(at).into(),
+        ..Row::new(test_name(&log.failures[at].name), "")
+    };
     table(log.causes(), &mut rows, &|_| None, &test);
-    let note = format!("{} in the log. It shows only the first error of each; `phiscope run` records all.", counted(log.failures.len(), "failure"));
-    List { title: "Causes".into(), count: Some(log.causes().len()), notes: vec![(Tone::Plain, note)], rows: rows.all, ..List::default() }
+    let note = format!(
+        "{} in the log. It shows only the first error of each; `phiscope run` records all.",
+        counted(log.failures.len(), "failure")
+    );
+    List {
+        title: "Causes".into(),
+        count: Some(log.causes().len()),
+        notes: vec![(Tone::Plain, note)],
+        rows: rows.all,
+        ..List::default()
+    }
 }
 
 pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection, mut rows: Rows) -> List {
@@ -58,19 +82,34 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
         let (kind, detail) = match (!is_edited).then(|| run.repair(at, &choice.accepted)).flatten() {
             None => (RowKind::Plain, if is_edited { "edited" } else { "" }.to_owned()),
             Some(repair) => {
-                let grade = repair.grade.map(|it| if it == Grade::Cosmetic { "cosmetic repair" } else { "repair changes what is tested" });
+                let grade = repair
+                    .grade
+                    .map(|it| if it == Grade::Cosmetic { "cosmetic repair" } else { "repair changes what is tested" });
                 let words: Vec<&str> = grade.into_iter().chain(repair.left.first().map(String::as_str)).collect();
-                (if repair.grade == Some(Grade::Cosmetic) && repair.left.is_empty() { RowKind::Plain } else { RowKind::Grave }, words.join("; "))
+                (
+                    if repair.grade == Some(Grade::Cosmetic) && repair.left.is_empty() {
+                        RowKind::Plain
+                    } else {
+                        RowKind::Grave
+                    },
+                    words.join("; "),
+                )
             }
         };
-        Row { kind, is_chosen: at == choice.item, command: Action::ChooseItem(Item::Test(at)).into(), ..Row::new(test_name(&run.tests[at].name), detail) }
+        Row {
+            kind,
+            is_chosen: at == choice.item,
+            command: Action::ChooseItem(Item::Test(at)).into(),
+            ..Row::new(test_name(&run.tests[at].name), detail)
+        }
     };
     table(&run.causes, &mut rows, &|at| can_accept(&at).then(|| accepting(vec![at], "Accept", "Take back")), &test);
     let failed = run.tests.iter().filter(|test| test.has_failed()).count();
     let mut notes = vec![(Tone::Plain, format!("{failed} of {} failed.", counted(run.tests.len(), "test")))];
     notes.extend(run.problems.iter().map(|problem| (Tone::Warning, format!("Not all is here: {problem}."))));
     let all: Vec<usize> = (0..run.causes.len()).filter(can_accept).collect();
-    let mut buttons: Vec<_> = (!all.is_empty()).then(|| accepting(all, "Accept all", "Take all back")).into_iter().collect();
+    let mut buttons: Vec<_> =
+        (!all.is_empty()).then(|| accepting(all, "Accept all", "Take all back")).into_iter().collect();
     if !choice.accepted.is_empty() || !stored.edited.is_empty() {
         let (causes, edited) = (counted(choice.accepted.len(), "cause"), counted(stored.edited.len(), "test"));
         notes.push((Tone::Plain, format!("For the patch: {causes} accepted, {edited} edited.")));

@@ -25,8 +25,8 @@ pub struct List {
     pub title: String,
     pub count: Option<usize>,
     pub notes: Vec<(Tone, String)>,
-    /// Its name, its options, and which is chosen.
-    pub picker: Option<(String, Vec<(String, Command)>, usize)>,
+    /// A dump's functions, and which is chosen.
+    pub picker: Option<(Vec<(String, Command)>, usize)>,
     pub buttons: Vec<(String, Command)>,
     pub rows: Vec<Row>,
 }
@@ -107,9 +107,19 @@ impl<'a> Rows<'a> {
     }
 
     /// A row that a click opens. `key` tells it from every other, and it starts with `shown` of its rows.
-    pub fn group(&mut self, key: &str, row: Row, (count, shown): (usize, usize), draw: &mut dyn FnMut(&mut Rows, usize)) {
+    pub fn group(
+        &mut self,
+        key: &str,
+        row: Row,
+        (count, shown): (usize, usize),
+        draw: &mut dyn FnMut(&mut Rows, usize),
+    ) {
         let is_open = self.shown(key, shown) > 0;
-        self.push(Row { is_open: Some(is_open), command: Command::Unfold(key.into(), if is_open { 0 } else { PAGE }), ..row });
+        self.push(Row {
+            is_open: Some(is_open),
+            command: Command::Unfold(key.into(), if is_open { 0 } else { PAGE }),
+            ..row
+        });
         if is_open {
             self.depth += 1;
             self.page(key, count, shown, draw);

@@ -47,14 +47,16 @@ impl OpenCollection {
     pub fn new(stored: Collection, choice: ListChoice) -> Result<OpenCollection, String> {
         let content = match &stored.files[..] {
             [] => Content::Versions,
-            [first, ..] if lit::is_recording(first.text.as_bytes()) => {
-                Content::Recording(Run::read(stored.files.iter().map(|it| &*it.text).collect::<Vec<_>>().join("\n").as_bytes())?)
-            }
+            [first, ..] if lit::is_recording(first.text.as_bytes()) => Content::Recording(Run::read(
+                stored.files.iter().map(|it| &*it.text).collect::<Vec<_>>().join("\n").as_bytes(),
+            )?),
             [first, others @ ..] if diff::is_diff(&first.text) => {
                 let versions: Vec<_> = others.iter().map(|it| (&*it.name, &*it.text)).collect();
                 Content::Diff(Review::of_diff(&first.text, &versions))
             }
-            [first, others @ ..] => Content::Dump(Passes::new(Arc::clone(first), others.first().map(Arc::as_ref))?.into()),
+            [first, others @ ..] => {
+                Content::Dump(Passes::new(Arc::clone(first), others.first().map(Arc::as_ref))?.into())
+            }
         };
         Ok(OpenCollection { stored, choice, content: Rc::new(content) })
     }
@@ -69,15 +71,19 @@ impl OpenWork {
     /// Opens the files as a collection, or adds them to the one that is open. `None` if they are neither.
     pub(super) fn take_collection(&mut self, files: &[Rc<Document>], aim: Aim) -> Option<Opening> {
         let is_whole = matches!(aim, Aim::Whole | Aim::Example);
-        let (mut leading, others): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| is_collection(file.text()));
-        let open_test = Some(Rc::clone(self.test())).filter(|it| !is_whole && !self.is_example && !it.is_excerpt() && it.exists());
+        let (mut leading, others): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|file| is_collection(file.text()));
+        let open_test =
+            Some(Rc::clone(self.test())).filter(|it| !is_whole && !self.is_example && !it.is_excerpt() && it.exists());
         let Some(first) = leading.first().map(|it| it.text()).filter(|_| aim != Aim::Output) else {
             return self.take_versions(files, aim);
         };
         let is_recording = lit::is_recording(first.as_bytes());
         let mut others = if others.is_empty() { open_test.into_iter().collect() } else { others };
         // A test of what a tool prints about its passes takes a dump as its output.
-        if review::is_dump(first) && others.iter().any(|test| test.script().calls.iter().any(|call| call.producer.contains("-print-"))) {
+        if review::is_dump(first)
+            && others.iter().any(|test| test.script().calls.iter().any(|call| call.producer.contains("-print-")))
+        {
             return None;
         }
         if is_recording {
@@ -87,18 +93,29 @@ impl OpenWork {
             others.retain(|file| belongs_with(first, file));
             leading.truncate(1);
         }
-        Some(self.start_collection(leading.iter().chain(&others).map(|it| Arc::new(it.file())).collect(), ListChoice::default()))
+        Some(self.start_collection(
+            leading.iter().chain(&others).map(|it| Arc::new(it.file())).collect(),
+            ListChoice::default(),
+        ))
     }
 
     fn take_versions(&mut self, files: &[Rc<Document>], aim: Aim) -> Option<Opening> {
         let are_kin = |one: &Document, other: &Document| share_a_function(one, other) || is_mostly_in(one, other);
-        let is_test = |file: &Document| likeness(file) >= Likeness::HasDirectives && !file.source.is_listing() && !is_log(file.text());
-        let open = self.collection.clone().filter(|_| self.is_pair() && !self.is_example && !matches!(aim, Aim::Whole | Aim::Example));
+        let is_test = |file: &Document| {
+            likeness(file) >= Likeness::HasDirectives && !file.source.is_listing() && !is_log(file.text())
+        };
+        let open = self
+            .collection
+            .clone()
+            .filter(|_| self.is_pair() && !self.is_example && !matches!(aim, Aim::Whole | Aim::Example));
         let held = |id| Rc::new(Document::new(File { is_excerpt: false, ..self.document(id).file() }));
         let versions = match (files, aim) {
             _ if aim != Aim::Version
                 && let Some(OpenCollection { stored, choice, .. }) = &open
-                && stored.files.first().is_some_and(|first| files.iter().all(|file| belongs_with(&first.text, file))) =>
+                && stored
+                    .files
+                    .first()
+                    .is_some_and(|first| files.iter().all(|file| belongs_with(&first.text, file))) =>
             {
                 let added = files.iter().map(|file| Arc::new(file.file()));
                 let all = stored.files[..1].iter().cloned().chain(added).chain(stored.files[1..].iter().cloned());
@@ -106,9 +123,22 @@ impl OpenWork {
             }
             ([new], Aim::Version) => [held(TEST), Rc::clone(new)],
             ([new], Aim::Output) if open.is_some() => [held(TEST), Rc::clone(new)],
-            ([old], Aim::Test) if open.is_some() && are_kin(old, self.test()) => [Rc::clone(old), held(self.calls.output())],
-            ([one, other], _) if aim == Aim::Version || is_test(one) && is_test(other) && self.log.is_none() && one.text() != other.text() && are_kin(one, other) && is_mostly_alike(one, other) => {
-                let age = |file: &Document| ["old", "orig", "before"].iter().any(|it| file.name.contains(it)) as i8 - ["new", "after"].iter().any(|it| file.name.contains(it)) as i8;
+            ([old], Aim::Test) if open.is_some() && are_kin(old, self.test()) => {
+                [Rc::clone(old), held(self.calls.output())]
+            }
+            ([one, other], _)
+                if aim == Aim::Version
+                    || is_test(one)
+                        && is_test(other)
+                        && self.log.is_none()
+                        && one.text() != other.text()
+                        && are_kin(one, other)
+                        && is_mostly_alike(one, other) =>
+            {
+                let age = |file: &Document| {
+                    ["old", "orig", "before"].iter().any(|it| file.name.contains(it)) as i8
+                        - ["new", "after"].iter().any(|it| file.name.contains(it)) as i8
+                };
                 if age(other) > age(one) { [other, one] } else { [one, other] }.map(Rc::clone)
             }
             _ => return None,
@@ -127,7 +157,9 @@ impl OpenWork {
     fn start_collection(&mut self, files: Vec<Arc<File>>, choice: ListChoice) -> Opening {
         let open = match OpenCollection::new(Collection { files, edited: Vec::new() }, choice.clone()) {
             Ok(open) => open,
-            Err(why) => return Opening { refusals: vec![format!("That cannot be opened: {why}.")], ..Opening::default() },
+            Err(why) => {
+                return Opening { refusals: vec![format!("That cannot be opened: {why}.")], ..Opening::default() };
+            }
         };
         let content = Rc::clone(&open.content);
         *self = OpenWork { collection: Some(open), ..OpenWork::default() };
@@ -137,7 +169,9 @@ impl OpenWork {
                 self.show_file(review, if choice == ListChoice::default() { first } else { choice.item });
             }
             Content::Dump(passes) => self.show_function(passes, passes.first_function(choice.function)),
-            Content::Recording(run) => run.causes.first().into_iter().for_each(|cause| self.show_recorded(run, cause.tests[0])),
+            Content::Recording(run) => {
+                run.causes.first().into_iter().for_each(|cause| self.show_recorded(run, cause.tests[0]))
+            }
             Content::Versions => {}
         }
         Opening { is_done: true, is_other_test: true, ..Opening::default() }
@@ -148,7 +182,9 @@ impl OpenWork {
         let Some(OpenCollection { content, choice, .. }) = self.collection.clone() else { return Opening::default() };
         match (item, &*content) {
             (Item::Swapped, Content::Versions) => return self.start_versions([1, 0].map(|own| Rc::clone(&texts[own]))),
-            (Item::File(at), Content::Diff(review)) if at != choice.item || !texts.iter().all(|it| it.is_excerpt()) => self.show_file(review, at),
+            (Item::File(at), Content::Diff(review)) if at != choice.item || !texts.iter().all(|it| it.is_excerpt()) => {
+                self.show_file(review, at)
+            }
             (Item::Function(at), Content::Dump(passes)) => self.show_function(passes, at),
             (Item::Step(step), Content::Dump(passes)) => self.show_step(passes, ListChoice { item: step, ..choice }),
             (Item::Base(base), Content::Dump(passes)) => self.show_step(passes, ListChoice { base, ..choice }),
@@ -177,8 +213,13 @@ fn derived(name: &str, text: &str) -> Rc<Document> {
 
 /// Two tests may both have a `@test`. Versions of one have much of their code, or one name, in common too.
 fn is_mostly_alike(one: &Document, other: &Document) -> bool {
-    let names = |file: &Document| file.module().functions.iter().map(|it| it.name.clone()).collect::<rustc_hash::FxHashSet<_>>();
-    is_mostly_in(one, other) || is_mostly_in(other, one) || one.name == other.name || names(one).intersection(&names(other)).count() > 1
+    let names = |file: &Document| {
+        file.module().functions.iter().map(|it| it.name.clone()).collect::<rustc_hash::FxHashSet<_>>()
+    };
+    is_mostly_in(one, other)
+        || is_mostly_in(other, one)
+        || one.name == other.name
+        || names(one).intersection(&names(other)).count() > 1
 }
 
 /// Whether a file is a version of one in a diff, or a test of a function in a dump.

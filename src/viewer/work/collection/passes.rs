@@ -24,7 +24,13 @@ impl Passes {
         if dump.functions.is_empty() {
             return Err("no function follows any of its `IR Dump` banners".into());
         }
-        Ok(Passes { file, dump, test: test.cloned().map(Document::new), timeline: Cached::default(), blame: Cached::default() })
+        Ok(Passes {
+            file,
+            dump,
+            test: test.cloned().map(Document::new),
+            timeline: Cached::default(),
+            blame: Cached::default(),
+        })
     }
 
     pub fn timeline(&self, function: usize) -> Rc<Timeline> {
@@ -62,12 +68,16 @@ impl OpenWork {
     }
 
     pub(super) fn show_step(&mut self, passes: &Passes, choice: ListChoice) {
-        let (timeline, held) = (passes.timeline(choice.function), [TEST, self.calls.output()].map(|id| Rc::clone(self.document(id))));
+        let (timeline, held) =
+            (passes.timeline(choice.function), [TEST, self.calls.output()].map(|id| Rc::clone(self.document(id))));
         let document = |step: Option<usize>| {
             let Some(step) = step.and_then(|at| timeline.steps.get(at)) else { return Rc::default() };
             let (name, text) = (format!("after {}", step.pass), step.file.source.given());
             // The text after one step is the text before the next, and has been read.
-            held.iter().find(|it| it.is_excerpt() && it.name == name && it.text() == text).cloned().unwrap_or_else(|| derived(&name, text))
+            held.iter()
+                .find(|it| it.is_excerpt() && it.name == name && it.text() == text)
+                .cloned()
+                .unwrap_or_else(|| derived(&name, text))
         };
         self.show_pair(choice.steps().map(document));
         self.collection.iter_mut().for_each(|open| open.choice = choice.clone());
@@ -77,8 +87,10 @@ impl OpenWork {
     pub fn step_in(&self, pane: Pane) -> Option<(Rc<Timeline>, usize)> {
         let OpenCollection { content, choice, .. } = self.collection.as_ref()?;
         let Content::Dump(passes) = &**content else { return None };
-        let (timeline, id) = (passes.timeline(choice.function), if pane == Pane::Test { TEST } else { self.calls.output() });
-        let step = choice.steps()[pane as usize].filter(|&step| step < timeline.steps.len() && self.document(id).is_excerpt())?;
+        let (timeline, id) =
+            (passes.timeline(choice.function), if pane == Pane::Test { TEST } else { self.calls.output() });
+        let step = choice.steps()[pane as usize]
+            .filter(|&step| step < timeline.steps.len() && self.document(id).is_excerpt())?;
         Some((timeline, step))
     }
 

@@ -19,7 +19,8 @@ impl OpenWork {
         let edited = open.stored.edited.iter().find(|file| file.name == recorded.name);
         let edited = edited.map(|file| Rc::new(Document::new(File { name: recorded.path.clone(), ..file.clone() })));
         *self = OpenWork::default();
-        let is_mismatch = recorded.failure().is_some_and(|it| it.kind == FailureKind::Mismatch) && !recorded.calls.is_empty();
+        let is_mismatch =
+            recorded.failure().is_some_and(|it| it.kind == FailureKind::Mismatch) && !recorded.calls.is_empty();
         match (!is_mismatch).then(|| Log::read(&recorded.as_log())).flatten() {
             Some(log) => {
                 self.start_log(log, false);
@@ -51,7 +52,8 @@ impl OpenWork {
             let line = self.call(*slot).map(|call| test.line_number(call.span.start));
             !self.has_output(*slot) && (line.is_none() || line == recorded.line)
         };
-        let slot = self.call_slots().filter(on_line).min_by_key(|&slot| Some(self.check(slot).prefixes.check) != prefixes);
+        let slot =
+            self.call_slots().filter(on_line).min_by_key(|&slot| Some(self.check(slot).prefixes.check) != prefixes);
         let slot = slot.unwrap_or_else(|| self.spare_slot());
         let file = File::new("recorded", String::from_utf8_lossy(&bytes).into_owned(), Some(bytes));
         self.put_output(slot, Rc::new(Document::new(File { is_excerpt: true, ..file })));
@@ -66,7 +68,8 @@ impl OpenWork {
         let (Content::Recording(run), test) = (&*Rc::clone(&open.content), self.test()) else { return Some(open) };
         let is_whole = self.log.as_ref().is_none_or(|log| !log.run.is_excerpt(Pane::Test));
         if let Some(recorded) = run.tests.get(open.choice.item).filter(|it| it.path == test.name && is_whole) {
-            let is_edited = run.text(open.choice.item).is_some_and(|text| File::new("", text, None).text != test.text());
+            let is_edited =
+                run.text(open.choice.item).is_some_and(|text| File::new("", text, None).text != test.text());
             open.stored.edited.retain(|file| file.name != recorded.name);
             open.stored.edited.extend(is_edited.then(|| File { name: recorded.name.clone(), ..test.file() }));
         }
