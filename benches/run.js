@@ -4,12 +4,13 @@
 import { cpus } from "node:os";
 
 import * as growth from "./growth.js";
+import * as jobs from "./jobs.js";
 import * as loading from "./loading.js";
 import * as page from "./page.js";
 import * as peers from "./peers.js";
 import { Missing } from "./support.js";
 
-const sections = { ...peers.sections, ...loading.sections, ...page.sections, ...growth.sections };
+const sections = { ...peers.sections, ...loading.sections, ...page.sections, ...jobs.sections, ...growth.sections };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
 const unknown = names.find((name) => !Object.hasOwn(sections, name));
 if (unknown) {

@@ -42,9 +42,11 @@ export function shared(name) {
 /** The test whose one function has 1,145 blocks. */
 export const largeGraph = () => shared("samples/tests/2008-04-11-PHIofImpDef.ll");
 
-export function largeCases() {
+export const largeCases = () => casesOf("large");
+
+export function casesOf(corpus) {
   const options = { encoding: "utf8", maxBuffer: 1 << 30 };
-  const lines = execFileSync(program("xz"), ["-dc", shared("conformance/large.jsonl.xz")], options);
+  const lines = execFileSync(program("xz"), ["-dc", shared(`conformance/${corpus}.jsonl.xz`)], options);
   return lines
     .trimEnd()
     .split("\n")

@@ -40,7 +40,7 @@ fn ripgreps_forms_are_there_and_a_binary_file_is_counted() {
         phiscope(&["search", "-i", "refs:A", "t/a", "-n"], &TREE).stdout.lines().nth(1),
         Some("t/a/tangle.ll:5:a:")
     );
-    assert!(phiscope(&["search", "ret", "t"], &TREE).stderr.contains("1 binary"));
+    assert!(phiscope(&["search", "ret", "t"], &TREE).stderr.contains("1 (binary)"));
 }
 
 #[test]
@@ -81,6 +81,6 @@ fn a_baseline_survives_moved_lines_and_fix_mends_what_is_new() {
     std::fs::write(&test, format!("\n\n{SLIP}; CHECK-NOT sdiv\n")).unwrap();
     let new = lint(&["--baseline", "known.json"]);
     assert!(new.status.code() == Some(1) && !String::from_utf8_lossy(&new.stdout).contains("udiv"));
-    assert!(String::from_utf8_lossy(&lint(&["--fix"]).stderr).contains("lit"));
+    assert!(String::from_utf8_lossy(&lint(&["--fix"]).stderr).contains("may fail the test"));
     assert!(std::fs::read_to_string(&test).unwrap().ends_with("; CHECK-NOT: udiv\n; CHECK-NOT: sdiv\n"));
 }

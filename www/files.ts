@@ -29,9 +29,11 @@ function read(blob: Blob, how: "readAsText" | "readAsDataURL"): Promise<string> 
   });
 }
 
+export const textOf = (blob: Blob): Promise<string> => read(blob, "readAsText");
+
 export async function readFile(name: string, blob: Blob): Promise<GivenFile> {
   if (blob.size > maxBytes()) throw new Error(`it is larger than the limit of ${maxBytes() >> 20} MiB`);
-  const [text, buffer] = await Promise.all([read(blob, "readAsText"), blob.arrayBuffer()]);
+  const [text, buffer] = await Promise.all([textOf(blob), blob.arrayBuffer()]);
   return { name, text, bytes: new Uint8Array(buffer) };
 }
 

@@ -1,5 +1,6 @@
 // A worker's share of a folder. It goes through its files once for each question, and starts anew at the next.
 
+import { textOf } from "./files";
 import type { FolderFile } from "./folders";
 import { TreeReader, maxBytes } from "./generated/phiscope";
 import type { TreeQuestion, TreeReply, TreeRequest } from "./protocol";
@@ -52,13 +53,13 @@ export class TreeShare {
     }
     const files = await Promise.all(batch.map(({ file }) => this.open(file)));
     let room = READ_AHEAD_BYTES;
-    const read = (file?: File) => file?.arrayBuffer().catch(() => undefined);
+    const read = (file?: File) => file && textOf(file).catch(() => undefined);
     const early = files.map((file) => (file && (room -= file.size) > 0 ? read(file) : undefined));
     for (const [at, { id, file }] of batch.entries()) {
       const isTooLarge = (files[at]?.size ?? 0) > maxBytes();
-      const bytes = isTooLarge ? undefined : await (early[at] ?? read(files[at]));
+      const text = isTooLarge ? undefined : await (early[at] ?? read(files[at]));
       if (question !== this.question) return;
-      if (file && bytes) this.reader.read(id, file.path, new Uint8Array(bytes));
+      if (file && text !== undefined) this.reader.read(id, file.path, text);
       else this.reader.skip(id, isTooLarge ? "too large" : "unreadable");
       if (this.reader.hasResults && performance.now() > this.reported + REPORT_MS) this.report();
     }

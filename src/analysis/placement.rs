@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Check, Document, Matching};
 use crate::filecheck::Verdict;
+use crate::text::SharedSort;
 
 /// How many bytes are matched, at most, to place the outputs of one opening.
 const TRIAL_BUDGET: usize = 32 << 20;
@@ -102,7 +103,7 @@ impl Fits {
     pub fn assign(&self, calls: &[usize]) -> Vec<Option<usize>> {
         let outputs = 0..self.scores.len();
         let mut pairs: Vec<_> = outputs.clone().flat_map(|output| calls.iter().map(move |&it| (output, it))).collect();
-        pairs.sort_by_key(|&(output, call)| Reverse(self.score(output, call)));
+        pairs.sort_stably_by(|&(output, call)| Reverse(self.score(output, call)));
         let (mut assigned, mut taken) = (vec![None; outputs.len()], FxHashSet::default());
         for (output, call) in pairs {
             if assigned[output].is_none() && taken.insert(call) {

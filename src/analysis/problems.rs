@@ -6,7 +6,7 @@ use super::{Analysis, Matching, Pane, matching};
 use crate::diagnose::Group;
 use crate::filecheck::Verdict;
 use crate::lit::ExpectedFailure;
-use crate::text::{self, Code, Diagnostic, Place, Severity, Span};
+use crate::text::{self, Code, Diagnostic, Place, Severity, SharedSort, Span};
 
 pub struct Problem {
     /// Its own place and notes have gone into `sites`.
@@ -42,7 +42,7 @@ impl Analysis {
             let place =
                 |site: &Site| if let Site::Text(pane, span, _) = site { Some((*pane, span.start)) } else { None };
             places.extend(self.problems().iter().flat_map(|problem| &problem.sites).filter_map(place));
-            places.sort_unstable();
+            places.sort_stably();
         }
         places
     }
@@ -122,7 +122,7 @@ fn warnings(analysis: &Analysis) -> Vec<Diagnostic> {
     let unread = test.module().problems.iter().map(|it| Diagnostic::new(Code::Ir, it.span, &it.message));
     let unread = unread.filter(|problem| !reported.contains(&problem.place));
     let mut all: Vec<Diagnostic> = test.script().problems.iter().chain(findings).cloned().chain(unread).collect();
-    all.sort_by_key(|diagnostic| diagnostic.severity);
+    all.sort_stably_by(|diagnostic| diagnostic.severity);
     all
 }
 

@@ -47,7 +47,7 @@ pub struct Arguments {
     /// The output of the test's Nth call, with the flags that `phiscope calls` lists; may be repeated
     #[arg(long = "output", value_name = "N=FILE")]
     outputs: Vec<String>,
-    /// Repair the failed tests of this recording, which lie under the current folder or the one named; may be repeated
+    /// Repair this recording's tests, under the current folder or the one named; may be repeated
     #[arg(long = "run", value_name = "RECORDING")]
     runs: Vec<String>,
     #[command(flatten)]

@@ -4,7 +4,7 @@ use super::unit::{Statement, Unit, Word};
 use crate::cfg::{Pairing, key};
 use crate::lit::Call;
 use crate::test_file::TestFile;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// A set of prefixes whose directives are read together.
 pub struct Reading<'a> {
@@ -48,7 +48,7 @@ pub fn command_lines(file: &TestFile) -> Vec<Span> {
     let script = file.script();
     let mut lines: Vec<Span> =
         script.directives.iter().copied().chain(script.conditions.all().map(|it| it.span)).collect();
-    lines.sort_unstable();
+    lines.sort_stably();
     lines.dedup();
     lines
 }

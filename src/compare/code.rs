@@ -8,7 +8,7 @@ use super::parts::{self, Owner, Part};
 use super::unit::{NameId, Statement, Term, Unit, Word};
 use crate::ir::{self, Language, Origin, Token, TokenKind};
 use crate::test_file::TestFile;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// Where a value or a block is named.
 #[derive(Clone, Copy)]
@@ -62,13 +62,13 @@ impl<'a> Code<'a> {
                 }
             }
         }
-        mentions.sort_unstable_by_key(|mention| mention.span);
+        mentions.sort_stably_by(|mention| mention.span);
         starts.retain(|&start| file.source.text().is_char_boundary(start as usize));
-        starts.sort_unstable();
-        blocks.sort_unstable();
+        starts.sort_stably();
+        blocks.sort_stably();
         let directives = file.directives().outlines.iter().map(|it| it.head.join(it.pattern));
         let mut commented: Vec<Span> = directives.chain(super::calls::command_lines(file)).collect();
-        commented.sort_unstable();
+        commented.sort_stably();
         let (tokens, lex) = (vec![Default::default(); parts.len()], Box::new(ir::line_lexer(&file.source)));
         Code { file, parts, tokens, owners: Default::default(), lex, mentions, starts, blocks, commented }
     }

@@ -4,7 +4,7 @@ use super::ChangeKind;
 use super::changes::Paired;
 use crate::cfg::{Change, Changes, Comparison, Counterpart, Pairing, key};
 use crate::ir::{Block, BlockId, EdgeId, Function, FunctionId, Module};
-use crate::text::{Span, counted};
+use crate::text::{SharedSort, Span, counted};
 
 #[derive(Clone, Debug)]
 pub struct Tie {
@@ -65,7 +65,7 @@ impl Ties {
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         let mut found: Vec<u32> =
             instructions.filter_map(|it| Some(self.at(side, it.span.start)?.other?.end)).collect();
-        found.sort_unstable();
+        found.sort_stably();
         let share = |other: &Function| {
             let has = |span: Span| {
                 found.get(found.partition_point(|&end| end <= span.start)).is_some_and(|&end| end <= span.end)

@@ -30,7 +30,7 @@ use crate::cfg::{Pairing, key};
 use crate::filecheck::Outline;
 use crate::ir::{FunctionId, Origin};
 use crate::test_file::TestFile;
-use crate::text::{Line, Span};
+use crate::text::{Line, SharedSort, Span};
 use aliases::Aliases;
 pub use cause::Cause;
 use changes::Paired;
@@ -323,7 +323,7 @@ fn everything(pairing: &Pairing, counts: [usize; 2], pairs_first: bool) -> Vec<[
     let new = (0..counts[1]).map(|at| [pairing.other(1, at), Some(at)]);
     let mut all: Vec<_> =
         new.chain((0..counts[0]).filter(|&at| pairing.other(0, at).is_none()).map(|at| [Some(at), None])).collect();
-    all.sort_by_key(|places| pairs_first && places.contains(&None));
+    all.sort_stably_by(|places| pairs_first && places.contains(&None));
     all
 }
 

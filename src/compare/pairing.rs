@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::unit::{NameId, Term, Unit};
 use crate::cfg::{Adjacency, Pairing, key};
+use crate::text::SharedSort;
 
 /// How many steps from a statement its role is looked for, through its operands and its users.
 const ROLE_DEPTH: usize = 3;
@@ -231,7 +232,7 @@ impl<'a> Pairer<'a> {
             }
             let is_sure = |[before, after]: &[Vec<usize>; 2]| before.len() == 1 && after.len() == 1;
             let mut pairs: Vec<_> = alike.into_values().filter(is_sure).map(|users| users.map(|it| it[0])).collect();
-            pairs.sort_unstable();
+            pairs.sort_stably();
             pairs.into_iter().for_each(|pair| self.pair(pair));
         }
     }
@@ -262,7 +263,7 @@ impl<'a> Pairer<'a> {
         };
         let mut votes: Vec<_> =
             votes.into_iter().map(|(names, count)| (usize::MAX - count, is_respelled(names), names)).collect();
-        votes.sort_unstable();
+        votes.sort_stably();
         votes.into_iter().map(|vote| vote.2).collect()
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use index_vec::IndexVec;
 
 use crate::cfg::key;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 index_vec::define_index_type! { pub struct NameId = u32; }
 
@@ -100,7 +100,7 @@ impl<'a> Statement<'a> {
         };
         let mut operands: Vec<Vec<Term>> =
             self.operands.iter().map(|it| self.words[it.clone()].iter().map(term).collect()).collect();
-        operands.sort_unstable();
+        operands.sort_stably();
         let (head, tail) = (self.words[..first.start].iter().map(term), self.words[last.end..].iter().map(term));
         head.chain(operands.into_iter().flatten()).chain(tail).collect()
     }

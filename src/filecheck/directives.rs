@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::mentions::{Piece, pieces};
 use super::options::Prefixes;
 use super::outline::{Outline, outline_with};
-use crate::text::Source;
+use crate::text::{SharedSort, Source};
 
 /// Finding directives takes a pass over the text for each prefix.
 pub const MAX_PREFIXES: usize = 1000;
@@ -59,7 +59,7 @@ impl Directives {
         }
         let mut outlines: Vec<Outline> = passes.iter().flat_map(|pass| outline_with(source, pass)).collect();
         if passes.len() > 1 {
-            outlines.sort_by_key(|outline| outline.head.start);
+            outlines.sort_stably_by(|outline| outline.head.start);
             outlines.dedup_by(|next, kept| next.head.start < kept.pattern.end);
         }
         Directives { calls, prefixes, outlines: outlines.into(), pieces: OnceCell::new() }

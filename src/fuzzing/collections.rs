@@ -44,8 +44,8 @@ pub fn recordings(data: &[u8]) {
 
 pub fn settings(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    Selection::read([&*text].into_iter()).takes("a/t.ll");
-    let suite = Suite::read([("lit.cfg.py", &*text), ("a/lit.local.cfg", &*text)].into_iter(), "a/t.ll");
+    Selection::read([&*text]).takes("a/t.ll");
+    let suite = Suite::read([("lit.cfg.py", &*text), ("a/lit.local.cfg", &*text)], "a/t.ll");
     let test = TestFile::new("a/t.ll", "; RUN: t | FileCheck %s\n").in_suite(suite);
     test.script().calls.iter().for_each(|call| assert_within(test.source.text(), call.span));
 }

@@ -25,7 +25,7 @@ pub use llvm::{is_opcode, precedes_type};
 pub use model::*;
 
 use crate::filecheck::Directives;
-use crate::text::{Problem, Source, Span};
+use crate::text::{Problem, SharedSort, Source, Span};
 use graph::{Builder, Limit, Output};
 use input::{Captures, EnclosingFunctions, Program};
 
@@ -119,7 +119,7 @@ fn read_section(program: &Program, language: Language, lines: &[input::Line], ou
 pub fn gather(read: impl FnOnce(Sink) -> Module) -> Module {
     let mut functions = Vec::new();
     let mut module = read(&mut |function| functions.push((functions.len(), function)));
-    functions.sort_by_key(|(_, function)| function.span.start);
+    functions.sort_stably_by(|(_, function)| function.span.start);
     let mut places = index_vec::index_vec![FunctionId::new(0); functions.len()];
     functions.iter().enumerate().for_each(|(place, &(id, _))| places[FunctionId::new(id)] = place.into());
     for (_, mut function) in functions.into_iter().filter(|_| module.refusal.is_none()) {

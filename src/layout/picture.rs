@@ -16,7 +16,7 @@ use super::routes::{Placement, Plan, route};
 use super::{level, too_large};
 use crate::cfg::{Analysis, FunctionView};
 use crate::ir::{BlockId, EdgeId, Function};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 const MAX_BLOCKS: usize = 150_000;
 const MAX_EDGES: usize = 300_000;
@@ -143,7 +143,7 @@ impl Picture {
             let boxes = self.cards.iter().flat_map(|card| &card.boxes);
             let mut tokens: Vec<_> =
                 boxes.filter(|it| matches!(it.part, Part::Token(..))).map(|it| (it.span, it.part)).collect();
-            tokens.sort_by_key(|(span, _)| span.start);
+            tokens.sort_stably_by(|(span, _)| span.start);
             tokens
         });
         let from_here = &tokens[tokens.partition_point(|token| token.0.end <= span.start)..];

@@ -5,7 +5,7 @@
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use crate::text::{Code, Diagnostic, Source, Span};
+use crate::text::{Code, Diagnostic, SharedSort, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Keyword {
@@ -98,7 +98,7 @@ fn keyword_lines<'a>(source: &'a Source) -> Vec<(Keyword, Span, &'a str)> {
         for (spelling, keyword) in KEYWORDS {
             found.extend(memmem::find_iter(body.as_bytes(), spelling).map(|at| (at, spelling.len(), keyword)));
         }
-        found.sort_unstable_by_key(|&(at, ..)| at);
+        found.sort_stably_by(|&(at, ..)| at);
         let mut line_end = 0;
         for (at, length, keyword) in found {
             if at >= line_end {

@@ -10,6 +10,7 @@ use super::command_line::{CommandLine, program_name};
 use super::paths::{Paths, START_VARIABLE};
 use super::pipeline::Stage;
 use super::words::{Quoting, quote};
+use crate::text::SharedSort;
 
 /// They change what every later command means.
 const SETTING_PROGRAMS: [&str; 5] = ["cd", "export", "popd", "pushd", "unset"];
@@ -126,7 +127,7 @@ impl History {
             }
         }
         let mut needed = Vec::from_iter(needed);
-        needed.sort_unstable();
+        needed.sort_stably();
         Ok(needed.into_iter().map(|step| self.steps[step].command.clone()).collect())
     }
 }

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compare::{Cause, Change, Differences, HiddenKind, Subject, Versions};
 use crate::ir::Origin;
 use crate::test_file::TestFile;
-use crate::text::{Source, counted, diff};
+use crate::text::{SharedSort, Source, counted, diff};
 pub use blame::{Blame, blame};
 pub use dump::{Dump, is_dump};
 pub use timeline::{PassEffect, Step, Timeline};
@@ -88,7 +88,7 @@ impl Review {
         let file = |diff: diff::FileDiff| {
             let last_name = |path: &'_ str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
             let mut candidates: Vec<_> = versions.iter().collect();
-            candidates.sort_by_key(|it| (it.0 != diff.name(), last_name(it.0) != last_name(diff.name())));
+            candidates.sort_stably_by(|it| (it.0 != diff.name(), last_name(it.0) != last_name(diff.name())));
             let rebuilt = || candidates.iter().take(8).find_map(|it| diff.rebuilt(&Source::new(it.1)));
             let mut file =
                 ReviewedFile::new(diff.name(), diff.whole().or_else(rebuilt).unwrap_or_else(|| diff.excerpts()), true);
@@ -109,7 +109,8 @@ impl Review {
         }
         let mut groups: Vec<_> =
             groups.into_iter().map(|((subject, cause), changes)| Group { subject, cause, changes }).collect();
-        groups.sort_by_key(|it| (it.subject, *it.cause != Cause::Retargeted, usize::MAX - it.changes.len(), it.cause));
+        groups
+            .sort_stably_by(|it| (it.subject, *it.cause != Cause::Retargeted, usize::MAX - it.changes.len(), it.cause));
         groups
     }
 

@@ -9,6 +9,7 @@ use super::snapshot::snapshot;
 use crate::compare::{ChangeKind, Ties, Versions};
 use crate::ir::{FunctionId, Origin};
 use crate::test_file::TestFile;
+use crate::text::SharedSort;
 
 /// What a pass did to a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,7 +76,7 @@ impl Timeline {
         let first = own.first().map_or(0, |it| it.0);
         let mut sightings: Vec<(usize, Shown)> =
             own.iter().chain(dump.of_module.iter().filter(|it| it.0 > first)).copied().collect();
-        sightings.sort_by_key(|it| it.0);
+        sightings.sort_stably_by(|it| it.0);
         sightings.dedup_by(|later, kept| {
             later.0 == kept.0
                 && (kept.1 != Shown::Unchanged || {

@@ -8,10 +8,11 @@ use regex_automata::Input;
 use regex_automata::hybrid::dfa::DFA;
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 
-use super::pattern::{MAX_STATE_BYTES, Pattern};
+use super::pattern::Pattern;
 use super::query::Query;
 use super::term::Term;
 use super::tokens::Tokens;
+use crate::text::regex::MAX_STATE_BYTES;
 use crate::text::{Code, Diagnostic, Source, Span};
 
 /// A regex of this size is quick enough without a DFA.

@@ -53,7 +53,7 @@ pub enum Pane {
     Output,
 }
 
-#[derive(serde::Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct GraphKey {
     pub name: String,
     pub occurrence: u32,
@@ -61,7 +61,7 @@ pub struct GraphKey {
     pub version: Version,
 }
 
-#[derive(serde::Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub enum Version {
     Input,
     Expected(String),
@@ -91,8 +91,13 @@ impl From<Work> for version_2::Work<'static> {
             slots: old.runs.into_iter().map(slot).collect(),
             query: old.query,
             searched: old.searched,
-            graph: old.graph,
-            beside: old.beside,
+            graph: old.graph.map(|GraphKey { name, occurrence, region, version }| version_2::GraphKey {
+                name,
+                occurrence,
+                region,
+                version: version.into(),
+            }),
+            beside: old.beside.map(Into::into),
             folded: old.folded,
             around: old.around,
             pinned: old.selection.map(version_2::Pinned::Spelled),
@@ -107,5 +112,15 @@ impl From<Work> for version_2::Work<'static> {
 impl From<File> for version_2::File<'static> {
     fn from(File { name, text, bytes }: File) -> Self {
         version_2::File { name, text: text.into(), bytes: bytes.map(Into::into), is_excerpt: false }
+    }
+}
+
+impl From<Version> for version_2::Version {
+    fn from(old: Version) -> Self {
+        match old {
+            Version::Input => Self::Input,
+            Version::Expected(prefix) => Self::Expected(prefix),
+            Version::Actual => Self::Actual,
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::TestFile;
 use crate::filecheck::{Checked, Kind, Outcome, Place, Status};
 use crate::ir::{self, Function, Module, Origin};
 use crate::lit::Failure;
+use crate::text::SharedSort;
 
 /// How many of the functions that start before a directive are asked whether they hold it.
 const FUNCTIONS_TRIED: usize = 64;
@@ -39,7 +40,7 @@ fn function_names<'a>(test: &'a Module, outcome: &Outcome) -> Vec<(u32, &'a str)
         let searched = checked.searched.filter(|_| checked.status == Status::Failed);
         names.extend(searched.into_iter().chain(matches).chain(noted).map(|span| (span.start, name)));
     }
-    names.sort_unstable();
+    names.sort_stably();
     names
 }
 

@@ -1,6 +1,7 @@
 //! The one kind of change to a text, which fixes and repairs are made of.
 
 use super::Span;
+use crate::text::SharedSort;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -19,7 +20,7 @@ impl Edit {
 /// lies outside the text. Bytes that no edit covers are kept, whether or not they are UTF-8.
 pub fn apply_edits(text: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
     let mut edits: Vec<&Edit> = edits.iter().collect();
-    edits.sort_by_key(|edit| edit.span);
+    edits.sort_stably_by(|edit| edit.span);
     let (mut edited, mut copied) = (Vec::with_capacity(text.len()), 0);
     for edit in edits {
         edited.extend_from_slice(text.get(copied..edit.span.range().start)?);

@@ -12,6 +12,8 @@ mod foreign;
 mod listing;
 #[cfg(test)]
 mod readings;
+pub mod regex;
+mod sorting;
 mod source;
 mod span;
 mod units;
@@ -22,6 +24,7 @@ pub use edit::{Edit, apply_edits};
 pub use foreign::{foreign_pair, is_binary, refusal};
 #[cfg(test)]
 pub use readings::Readings;
+pub use sorting::SharedSort;
 pub use source::{Line, Source};
 pub use span::{Problem, Span};
 pub use units::Units;

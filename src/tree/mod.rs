@@ -11,21 +11,22 @@ use crate::search::Query;
 use crate::text::{self, MAX_BYTES};
 pub use filter::Filter;
 
-/// A file's text, or why it is skipped.
+/// A file's text, or why it is skipped. The page has the browser decode it, and asks [`admit`].
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
     if bytes.len() > MAX_BYTES {
         return Err("too large");
     }
-    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
-    if encoding == encoding_rs::UTF_8 && is_binary(bytes) {
-        return Err("binary");
-    }
-    Some(encoding.decode_without_bom_handling(bytes).0).filter(|text| text.len() <= MAX_BYTES).ok_or("too large")
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    admit(&text).map(|()| text)
 }
 
-fn is_binary(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(4096)];
-    memchr::memchr(0, start).is_some() && text::is_binary(&String::from_utf8_lossy(start))
+pub fn admit(text: &str) -> Result<(), &'static str> {
+    let start = &text[..text.floor_char_boundary(4096)];
+    match text.len() {
+        _ if start.contains('\0') && text::is_binary(start) => Err("binary"),
+        length if length > MAX_BYTES => Err("too large"),
+        _ => Ok(()),
+    }
 }
 
 /// Rules out most files by their bytes, before any is decoded.

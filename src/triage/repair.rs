@@ -6,7 +6,7 @@ use crate::filecheck::Options;
 use crate::lit::{FailureKind, RecordedCall, RecordedTest};
 use crate::repair::fix::{Choice, Grade, Reader, Repairs, Seen, fix};
 use crate::test_file::TestFile;
-use crate::text::{Edit, Span, apply_edits};
+use crate::text::{Edit, SharedSort, Span, apply_edits};
 
 const NO_MISMATCH: &str = "its failure is no mismatch";
 const NO_CALL: &str = "no call of FileCheck that fails was recorded";
@@ -45,7 +45,7 @@ pub fn repair(test: &RecordedTest, text: &str, wanted: Wanted) -> TestRepair {
     for file in &files {
         repair.add(file, text, wanted);
     }
-    repair.edits.sort_by_key(|edit| edit.span);
+    repair.edits.sort_stably_by(|edit| edit.span);
     if apply_edits(text.as_bytes(), &repair.edits).is_none() {
         return left(ENTANGLED);
     }

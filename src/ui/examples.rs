@@ -60,7 +60,7 @@ const EXAMPLES: &[Example] = &[
     Example {
         job: "Search a tree",
         title: "The phis in a folder's loops",
-        files: files!("clamp.ll", "count-positive.ll", "fill.ll", "gcd.mlir", "rotate.ll"),
+        files: files!("fill.ll", "clamp.ll", "count-positive.ll", "gcd.mlir", "rotate.ll"),
         opens: Opens::AsFolder("phi depth:>=1"),
     },
 ];
@@ -77,7 +77,8 @@ impl Page {
             Opens::AsFolder(query) => {
                 let (names, texts) = files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).unzip();
                 self.host().open_example_folder(EXAMPLE_FOLDER, names, texts);
-                self.send(Action::Suggest(query.into()));
+                let first = File::new(&format!("{EXAMPLE_FOLDER}/{}", files[0].0), files[0].1.to_owned(), None);
+                self.send_all([Action::Open(vec![first], Aim::Example), Action::Suggest(query.into())]);
             }
         }
     }

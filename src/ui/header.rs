@@ -20,7 +20,7 @@ pub fn header(page: Page) -> AnyView {
     let manual = page.host().page_url();
     let more = vec![
         button("New test").does(blank),
-        file_button(page, "Compare with a later version", Aim::Version),
+        file_button(page, "Open a later version", Aim::Version),
         button("Search a folder").does(move || page.host().open_folder(false)),
         live(move || {
             page.last_folder.get().map_or_else(nothing, |name| {

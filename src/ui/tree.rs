@@ -23,7 +23,7 @@ impl Page {
         self.tree.set_value(Some(tree));
         // The list has room for one thing, and an example's query is not the user's.
         if self.list.read_untracked().is_some() {
-            self.send(Action::Open(vec![Default::default()], Aim::Whole));
+            self.send(Action::Open(vec![Default::default()], Aim::Example));
         }
         self.send(Action::Suggest(String::new()));
         self.ask_tree(false);

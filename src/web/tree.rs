@@ -31,8 +31,8 @@ impl TreeReader {
         self.reader.wants(id, path)
     }
 
-    pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) {
-        self.results.extend(self.reader.read(id, path, bytes));
+    pub fn read(&mut self, id: u32, path: &str, text: &str) {
+        self.results.extend(self.reader.read(id, path, text));
     }
 
     pub fn skip(&mut self, id: u32, why: String) {

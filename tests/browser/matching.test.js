@@ -39,7 +39,8 @@ pageTest("a directive scrolls the output to its match, and back", async (page) =
 pageTest("a failure is explained, and F8 steps through its mismatches", async (page) => {
   await openExamples(page, "fill.ll", "fill.ll.out");
   await see(page, "[data-verdict=fail]");
-  assert.match(await page.locator(".problem").first().textContent(), /[Tt]yped pointers.*ptr.*3 places/);
+  assert.match(await page.locator(".problem").first().textContent(), /mul became shl.*changes what is tested/);
+  assert.match(await page.locator(".problem").nth(1).textContent(), /[Tt]yped pointers.*ptr.*3 places/);
   await page.keyboard.press("F8");
   await see(page, ".caption", "on line 7 failed");
   await see(page, ".line-searched");

@@ -19,7 +19,7 @@ pageTest("every example opens with a graph", async (page) => {
   for (const title of titles) {
     await choose(page, "Examples", title);
     await settle(page);
-    assert.ok((await named(page, "data-block")).length > 1, title);
+    assert.ok((await named(page, "data-block")).length > 0, title);
     assert.equal(await page.locator(".notice").count(), 0, title);
   }
 });

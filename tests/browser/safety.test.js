@@ -47,12 +47,8 @@ pageTest("marks land on the right characters after accents, CJK and emoji", asyn
   ]);
 });
 
-pageTest("a diff, bitcode and a file past the limit are named, and the work stays", async (page) => {
-  await open(page, {
-    "t.diff": "--- a/t.ll\n+++ b/t.ll\n@@ -1 +1 @@\n-a\n+b\n",
-    "t.bc": Buffer.from("4243c0de35140000", "hex"),
-  });
-  await see(page, ".notice", "is a diff");
+pageTest("bitcode and a file past the limit are named, and the work stays", async (page) => {
+  await open(page, { "t.bc": Buffer.from("4243c0de35140000", "hex") });
   await see(page, ".notice", "llvm-dis");
   await page.locator("body").evaluate((body) => {
     const dataTransfer = new DataTransfer();

@@ -66,8 +66,8 @@ browserTests()("the HTML report and `view` open with no network", { offline: tru
   const [folder, run] = redSuite();
   run(COMMAND, ["run", "t", "--out", "a.run", "--html", "report.html"]);
   const viewed = run(COMMAND, ["view", "a.run"]).stdout.trim();
-  for (const address of [pathToFileURL(path.join(folder, "report.html")).href, viewed]) {
-    await page.goto(address);
+  for (const file of [path.join(folder, "report.html"), viewed]) {
+    await page.goto(pathToFileURL(file).href);
     await see(page, ".entry", "2 tests, the only cause in 2");
     await see(page, "[data-verdict=fail]");
   }

@@ -12,7 +12,7 @@ use super::{Check, Document};
 use crate::diagnose::{self, Explanation, Mismatch};
 use crate::filecheck::{self, Checked, DirectiveId, Outcome, Status, Verdict};
 use crate::lit::CheckFile;
-use crate::text::{Diagnostic, Span};
+use crate::text::{Diagnostic, SharedSort, Span};
 use offsets::OffsetMap;
 
 pub struct Matching {
@@ -82,7 +82,7 @@ impl Matching {
         for (directive, checked) in outcome.directives.iter_enumerated() {
             spans.extend(checked.matches.iter().map(|&span| (directive, span)));
         }
-        spans.sort_by_key(|&(_, span)| span.start);
+        spans.sort_stably_by(|&(_, span)| span.start);
         let mut reach = 0;
         let matches = spans.into_iter().map(|(directive, span)| {
             reach = span.end.max(reach);

@@ -9,6 +9,7 @@ use super::matches::Matches;
 use super::pairing::{Pairing, key};
 use super::{Change, Changes, Counterpart};
 use crate::ir::{BlockId, Language};
+use crate::text::SharedSort;
 
 /// For each side, each result of an instruction, with that of the instruction's counterpart.
 type Results<'a> = [FxHashMap<Atom<'a>, Option<Atom<'a>>>; 2];
@@ -56,7 +57,7 @@ pub fn compare(versions: &[Version; 2], blocks: &Pairing<BlockId>, matches: &Mat
         differ.instructions(*pair, instructions, sides);
         differ.phis(*pair, instructions, sides);
     }
-    sides.iter_mut().for_each(|side| side.incoming.sort_unstable_by_key(|entry| entry.0));
+    sides.iter_mut().for_each(|side| side.incoming.sort_stably_by(|entry| entry.0));
 }
 
 fn pair_results<'a>(versions: &[Version<'a>; 2], aligned: &[([BlockId; 2], Pairing)]) -> Results<'a> {

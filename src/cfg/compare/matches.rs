@@ -1,6 +1,6 @@
 //! What the matcher says of the directives in one side, and of the output in the other.
 
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// Where a directive lines up with a tool's output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Matches<'a> {
 impl<'a> Matches<'a> {
     pub fn new(all: &'a [DirectiveMatch]) -> Matches<'a> {
         let mut matched: Vec<_> = all.iter().filter(|it| it.holds).map(|it| it.found).collect();
-        matched.sort_unstable();
+        matched.sort_stably();
         Matches { all, matched }
     }
 

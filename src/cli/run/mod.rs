@@ -36,7 +36,7 @@ pub struct Arguments {
     /// Tests, or folders of them
     #[arg(required_unless_present = "failed_in")]
     paths: Vec<PathBuf>,
-    /// The lit to run [default: build/bin/llvm-lit, bin/llvm-lit, or llvm-lit or lit on PATH]
+    /// The lit to run [default: llvm-lit in build/bin, in bin or on PATH, or lit]
     #[arg(long, env = "LIT")]
     lit: Option<PathBuf>,
     /// Where to write the recording [default: a new file in the temporary folder]

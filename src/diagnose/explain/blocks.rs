@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::walk::Walk;
 use crate::filecheck::engine::Unusable;
 use crate::filecheck::{Kind, Status};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 pub struct Block {
     pub directives: Range<usize>,
@@ -45,7 +45,7 @@ impl Walk<'_> {
             }
         }
         let mut starts: Vec<u32> = cuts.iter().map(|label| label.found.start).collect();
-        starts.sort_unstable();
+        starts.sort_stably();
         let end_after = |at| starts.get(starts.partition_point(|&start| start < at)).copied().unwrap_or(whole.end);
         let labels = std::iter::once(None).chain(cuts.iter().copied().map(Some));
         let ends = cuts.iter().map(|label| label.index).chain([self.plan.directives.len()]);

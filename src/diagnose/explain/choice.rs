@@ -9,7 +9,7 @@ use super::lines::Sketch;
 use super::walk::Walk;
 use crate::filecheck::Kind;
 use crate::filecheck::engine::Unusable;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// What it costs to prefer a later match to the first, which is the one that FileCheck takes.
 const LATER_MATCH: u32 = 90;
@@ -173,7 +173,7 @@ impl Walk<'_> {
     /// A sketch weighs a token by its length, so lines that are nearly as cheap are told apart by their tokens.
     /// Each rival is its cost, the part of that which is not its own, and its line.
     fn closest_rival(&mut self, index: usize, mut rivals: Vec<(u32, u32, usize)>) -> Option<Span> {
-        rivals.sort_unstable();
+        rivals.sort_stably();
         let least = rivals.first()?.0;
         rivals.retain(|&(cost, ..)| cost <= least + RIVAL_MARGIN);
         rivals.truncate(MOST_RIVALS);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::change::{Change, Topic};
 use super::titles::title;
 use super::{Explanation, Group, Mismatch};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// Edits that always come together are one group, while its title would be no longer than about this.
 const LONGEST_JOINED: usize = 90;
@@ -51,7 +51,7 @@ impl<'a> Tallies<'a> {
 }
 
 pub fn gather(mut mismatches: Vec<Mismatch>, aligned: Vec<(usize, Span)>) -> Explanation {
-    mismatches.sort_by_key(|mismatch| (mismatch.directive.is_none(), mismatch.directive));
+    mismatches.sort_stably_by(|mismatch| (mismatch.directive.is_none(), mismatch.directive));
     let (narrow, broad) =
         (Tallies::of(&mismatches, &|topic| &topic.narrow), Tallies::of(&mismatches, &|topic| &topic.broad));
     // A narrow change needs company, and more of it in a long list, lest the summary be as long.
@@ -76,7 +76,8 @@ pub fn gather(mut mismatches: Vec<Mismatch>, aligned: Vec<(usize, Span)>) -> Exp
             _ => merged.push((vec![change.clone()], tally)),
         }
     }
-    merged.sort_by_key(|(changes, tally)| (!matches!(changes[0], Change::Cause(_)), Reverse(tally.mismatches.len())));
+    merged
+        .sort_stably_by(|(changes, tally)| (!matches!(changes[0], Change::Cause(_)), Reverse(tally.mismatches.len())));
     let groups = merged.into_iter().map(|(changes, Tally { mismatches, count })| {
         let is_rest = broad.size(&changes[0]) > mismatches.len();
         Group { title: title(&changes, count, is_rest), changes, mismatches }

@@ -8,6 +8,7 @@ use super::window::Window;
 use super::{Explanation, explain, explain_recorded, groups};
 use crate::filecheck::{self, Checked, Diagnostic, Options, Outcome, Place, Status, Verdict, without_suffix};
 use crate::lit::{Failure, is_pattern_error, without_repeats};
+use crate::text::SharedSort;
 
 /// Each window copies the texts up to its end. Later errors are told from FileCheck's messages.
 const MAX_WINDOWS: usize = 256;
@@ -39,7 +40,7 @@ pub fn explain_logged_errors(test: &[u8], failure: &Failure, outcome: &Outcome) 
             aligned.extend(place.map(|place| (failed, place)));
         }
     }
-    aligned.sort_unstable_by_key(|(index, _)| *index);
+    aligned.sort_stably_by(|(index, _)| *index);
     with_hints(groups::gather(mismatches, aligned), outcome)
 }
 

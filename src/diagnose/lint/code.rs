@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::test::Test;
 use crate::ir::{BlockId, Evidence, Function, Language, Origin};
-use crate::text::{Source, Span};
+use crate::text::{SharedSort, Source, Span};
 
 /// How many blocks a message names.
 const MAX_NAMED: usize = 4;
@@ -40,7 +40,7 @@ fn is_in_other_language(test: &Test) -> bool {
 /// Tells whether the reader had a problem within a span.
 pub fn has_problem(test: &Test) -> impl Fn(Span) -> bool {
     let mut problems: Vec<u32> = test.file.module().problems.iter().map(|problem| problem.span.start).collect();
-    problems.sort_unstable();
+    problems.sort_stably();
     move |span| problems.get(problems.partition_point(|&at| at < span.start)).is_some_and(|&at| span.contains(at))
 }
 

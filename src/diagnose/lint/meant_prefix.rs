@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::openings::Opening;
 use super::test::{Test, generator};
 use crate::search::is_one_edit_from;
+use crate::text::SharedSort;
 
 /// With more unused prefixes than this, they are left from RUN lines that are gone.
 const MAX_UNUSED: usize = 16;
@@ -55,7 +56,7 @@ fn is_respelling(unused: &str, prefix: &str) -> bool {
     let parts = |word: &str| {
         let mut parts: Vec<String> = word.split(['-', '_']).map(str::to_ascii_uppercase).collect();
         parts.retain(|part| part != "CHECK");
-        parts.sort_unstable();
+        parts.sort_stably();
         parts
     };
     let (wrong, right) = (parts(unused), parts(prefix));

@@ -30,7 +30,7 @@ pub use test::generator;
 use crate::filecheck::Prefixes;
 use crate::lit::Call;
 use crate::test_file::TestFile;
-use crate::text::{Code, Diagnostic, Severity, Source};
+use crate::text::{Code, Diagnostic, Severity, SharedSort, Source};
 use test::Test;
 
 /// How many findings of one text are given.
@@ -128,7 +128,7 @@ pub fn lint(file: &TestFile, prefixes: Option<&[String]>) -> Vec<Diagnostic> {
         all.append(&mut findings.0);
     }
     all.retain(|finding| !is_silenced(&file.source, finding));
-    all.sort_by_key(|finding| finding.span().start);
+    all.sort_stably_by(|finding| finding.span().start);
     if let Some(span) = all.get(MAX_FINDINGS).map(Diagnostic::span) {
         let message = format!("there are more findings than the limit of {MAX_FINDINGS}, and the list stops here");
         all.truncate(MAX_FINDINGS);

@@ -9,7 +9,7 @@ use super::openings::{self, Opening};
 use crate::filecheck::{Directives, Outline, Piece, without_suffix};
 use crate::lit::{Call, CheckFile};
 use crate::test_file::TestFile;
-use crate::text::Source;
+use crate::text::{SharedSort, Source};
 
 /// A rule may take a pass over the directives for each set.
 pub const MAX_PREFIX_SETS: usize = 64;
@@ -47,7 +47,7 @@ impl<'a> Test<'a> {
             in_force.insert("CHECK");
         }
         let mut prefixes: Vec<&str> = in_force.iter().copied().collect();
-        prefixes.sort_unstable();
+        prefixes.sort_stably();
         let outlines = all.outlines.iter_enumerated().filter(|(_, it)| in_force.contains(source.slice(it.prefix)));
         let directives: Vec<_> =
             outlines.map(|(id, outline)| Directive { outline, pieces: all.pieces(source, id) }).collect();

@@ -6,6 +6,7 @@ use super::labels::{AMBIGUOUS, Table, is_unlabelled_entry, look_up};
 use super::{Draft, Reference};
 use crate::ir::input::{Name, Program};
 use crate::ir::{BlockId, Evidence, Language};
+use crate::text::SharedSort;
 
 pub fn by_similar_name(draft: &mut Draft, program: &Program) {
     let mut table = Table::default();
@@ -60,7 +61,7 @@ pub fn by_pairing(draft: &mut Draft, program: &Program) {
         return;
     }
     if unknown.iter().all(|&(slot, _)| slot != u32::MAX) {
-        unknown.sort_by_key(|&(slot, _)| slot);
+        unknown.sort_stably_by(|&(slot, _)| slot);
     }
     table.extend(unknown.into_iter().map(|(_, name)| name).zip(unreached));
     look_up(draft, &table, Evidence::Inferred, &name);

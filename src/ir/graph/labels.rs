@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Draft, DraftBlock, Limit, Output, Reference, guesses};
 use crate::ir::input::{Name, Program};
 use crate::ir::{BlockId, Evidence, Language};
+use crate::text::SharedSort;
 
 /// Stands in the table for a name that several blocks have.
 pub const AMBIGUOUS: BlockId = BlockId::from_raw_unchecked(u32::MAX);
@@ -126,7 +127,7 @@ fn put_in_order(draft: &mut Draft, anchors: Vec<BlockId>, is_whole: bool) -> Ind
     }
     let (entry, mut order) = (entry(draft, shown), places.clone());
     let rank = |id: BlockId| if id < shown { (id, true) } else { (anchors[id.index() - shown], false) };
-    order.sort_by_key(|&id| (id != entry, rank(id)));
+    order.raw.sort_stably_by(|&id| (id != entry, rank(id)));
     order.iter_enumerated().for_each(|(place, &id)| places[id] = place);
     for reference in draft.blocks.iter_mut().flat_map(DraftBlock::references) {
         reference.block = reference.block.map(|block| places[block]);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::report::{Point, Range};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Excerpt {
@@ -25,7 +25,7 @@ impl Excerpt {
     pub(super) fn new(lines: &[(u32, String)], unsure: &[u32], length: u32) -> Excerpt {
         let unsure: FxHashSet<u32> = unsure.iter().copied().collect();
         let mut order: Vec<(u32, u32)> = lines.iter().zip(0..).map(|(line, index)| (line.0, index)).collect();
-        order.sort_unstable();
+        order.sort_stably();
         let mut excerpt = Excerpt::default();
         for same in order.chunk_by(|left, right| left.0 == right.0) {
             let (number, line) = &lines[same[same.len() - 1].1 as usize];

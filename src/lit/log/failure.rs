@@ -6,6 +6,7 @@ use super::reason::{FailureKind, Reason};
 use super::report::Report;
 use super::trace::Trace;
 use crate::lit::without_repeats;
+use crate::text::SharedSort;
 
 /// Stands for the path that a log does not give.
 pub(super) const UNNAMED: &str = "test";
@@ -41,7 +42,7 @@ impl Failure {
         let logged = Some(report.test_path.as_str()).filter(|path| !path.is_empty());
         let given = command_line.and_then(|command_line| command_line.check_file.as_deref());
         let test_path = logged.or(given).or(name).unwrap_or(UNNAMED).to_owned();
-        report.facts.sort_by_key(|(line, _)| *line);
+        report.facts.sort_stably_by(|(line, _)| *line);
         report.prefixes = without_repeats(report.prefixes);
         let flags = match command_line {
             Some(command_line) => command_line.flags.clone(),

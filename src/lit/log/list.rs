@@ -9,6 +9,7 @@ use super::harness::path_in_name;
 use super::reason::{FailureKind, Reason};
 use super::report::{LoggedError, Report};
 use super::trace::Trace;
+use crate::text::SharedSort;
 
 /// An excerpt holds an empty line for each that the log leaves out, so a short log can ask for many.
 const MAX_EXCERPT_LINES: u64 = 100_000_000;
@@ -102,7 +103,7 @@ impl FailureList {
             }
         }
         let mut placed: Vec<(usize, Failure)> = places.into_iter().zip(self.failures).collect();
-        placed.sort_by_key(|(place, _)| *place);
+        placed.sort_stably_by(|(place, _)| *place);
         placed.into_iter().take(MAX_FAILURES + 1).map(|(_, failure)| failure).collect()
     }
 }

@@ -13,7 +13,7 @@ use self::python::Token;
 pub use self::selection::Selection;
 use self::settings::{Setting, Substitution};
 use super::flags::{Environment, FlagGroup, FlagOrigin, MLIR_FLAGS, SettingsLine};
-use crate::text::Source;
+use crate::text::{SharedSort, Source};
 
 /// The files that make their folder a suite's root. A site's file loads the other kind, so it comes first.
 /// Of each pair, as of the local pair, lit takes the first that there is.
@@ -63,7 +63,7 @@ impl Suite {
         files.retain(|file| test_folder.is_empty() || test_folder.starts_with(&file.folder));
         let root = files.iter().filter(|file| file.is_root).map(|file| file.folder.len()).max();
         files.retain(|file| file.folder.len() >= root.unwrap_or_default() || (file.folder.is_empty() && !file.is_root));
-        files.sort_by_key(|file| (!file.is_root, file.folder.len(), !is_named(file.path, &ROOT_NAMES[..2])));
+        files.sort_stably_by(|file| (!file.is_root, file.folder.len(), !is_named(file.path, &ROOT_NAMES[..2])));
 
         let is_in_mlir = root.is_none() && format!("/{test_folder}").contains("/mlir/test/");
         let mut suite = Suite { is_known: root.is_some() || is_in_mlir, ..Suite::default() };

@@ -15,7 +15,7 @@ use crate::filecheck::{self, Kind, Options, Status, Verdict};
 use crate::repair::output::{LineId, Output};
 use crate::repair::style::prefix_of;
 use crate::test_file::TestFile;
-use crate::text::{Edit, Span, apply_edits};
+use crate::text::{Edit, SharedSort, Span, apply_edits};
 
 /// Each attempt matches the whole test, and mends every function in which something went wrong.
 const MAX_ATTEMPTS: usize = 40;
@@ -63,7 +63,7 @@ pub fn write(
             edits.push(Edit::new(existing.directives[*id].pattern.span, pattern));
             prefixes.push(prefix_of(&existing.directives[*id]));
         }
-        edits.sort_by_key(|edit| edit.span);
+        edits.sort_stably_by(|edit| edit.span);
         let Err(misses) = judge(output, existing, &judged_with, &patterns, &edits) else {
             return Written { edits, prefixes, left: &chosen - &lines };
         };
@@ -105,7 +105,7 @@ fn judge(
     let outcome = filecheck::check(&edited, output.text.as_bytes(), options);
     let old = existing.directives.indices().filter_map(|id| Some((Some(id), false, existing.line_of(id)?)));
     let mut wanted: Vec<_> = old.chain(patterns.added.iter().map(|added| (added.after, true, added.line))).collect();
-    wanted.sort();
+    wanted.sort_stably();
     let positive: Vec<_> = outcome.directives.iter().filter(|checked| checked.kind != Kind::Not).collect();
     if positive.len() != wanted.len() {
         return Err(Vec::new());

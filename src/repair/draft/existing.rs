@@ -8,7 +8,7 @@ use crate::filecheck::{Binding, Checked, DirectiveId, Kind, Options};
 use crate::repair::output::{LineId, Mention, Output};
 use crate::repair::refusal::Refusal;
 use crate::repair::strength::passing;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 pub struct Existing<'a> {
     pub test: &'a str,
@@ -45,7 +45,7 @@ impl<'a> Existing<'a> {
                 lines.for_each(|line| by_line.entry(line).or_default().push(id));
             }
         }
-        by_line.values_mut().for_each(|ids| ids.sort_by_key(|&id| checked[id].matches[0].start));
+        by_line.values_mut().for_each(|ids| ids.sort_stably_by(|&id| checked[id].matches[0].start));
         for index in (1..positive.len()).rev() {
             positive[index - 1].1 = positive[index - 1].1.min(positive[index].1);
         }

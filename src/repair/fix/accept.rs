@@ -5,7 +5,7 @@ use super::{Grade, Reader, Repairs, Seen};
 use crate::filecheck::engine::Plan;
 use crate::filecheck::{self, Options, Verdict};
 use crate::test_file::TestFile;
-use crate::text::{Edit, apply_edits};
+use crate::text::{Edit, SharedSort, apply_edits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -54,7 +54,7 @@ impl Repairs {
         for (call, reader) in readers.iter().enumerate() {
             let added = repairs.iter().flat_map(|&at| &self.repairs[at].new_prefixes).filter(|it| it.0 == call);
             let mut added: Vec<&str> = added.map(|(_, prefix)| prefix.as_str()).collect();
-            added.sort_unstable();
+            added.sort_stably();
             added.dedup();
             let mut options = reader.options.clone();
             if !added.is_empty() {
@@ -64,7 +64,7 @@ impl Repairs {
             }
             all_options.push(options);
         }
-        edits.sort_by_key(|edit| edit.span);
+        edits.sort_stably_by(|edit| edit.span);
         let edited = apply_edits(test.as_bytes(), &edits)?;
         let mut passes = true;
         for (reader, options) in readers.iter().zip(&all_options) {

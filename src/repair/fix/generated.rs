@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regex::bytes::Regex;
+use crate::text::regex::{self, Regex};
 
 use crate::diagnose::generator;
 use crate::lit::join_words;
@@ -32,7 +32,9 @@ impl Generator {
         Some(Generator {
             script: note.split_whitespace().next()?.into(),
             filters: note.contains("--filter"),
-            scrubs: scrubs.filter_map(|&(spelling, regex)| Some((spelling, Regex::new(regex).ok()?))).collect(),
+            scrubs: scrubs
+                .filter_map(|&(spelling, regex)| Some((spelling, regex::compile(&regex::parse(regex, false).ok()?)?)))
+                .collect(),
         })
     }
 
@@ -49,7 +51,7 @@ impl Generator {
     /// The parts of a line that the script would not spell out, each with what it writes.
     pub fn scrubs(&self, line: &[u8]) -> Vec<(Range<usize>, &'static str)> {
         let found = self.scrubs.iter().flat_map(|(spelling, regex)| {
-            regex.captures_iter(line).filter_map(|found| Some((found.get(1)?.range(), *spelling)))
+            regex.captures_iter(line).filter_map(|found| Some((found.get_group(1)?.range(), *spelling)))
         });
         found.collect()
     }

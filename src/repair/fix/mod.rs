@@ -33,7 +33,7 @@ use crate::diagnose::Explanation;
 use crate::filecheck::{FlagError, Options};
 use crate::lit::{Call, CallId, CheckFile, Failure};
 use crate::test_file::TestFile;
-use crate::text::{Edit, Span};
+use crate::text::{Edit, SharedSort, Span};
 use generated::Generator;
 use mend::Effort;
 use merge::{Merger, Split};
@@ -172,7 +172,7 @@ pub fn fix(test: &TestFile, readers: &[Reader], in_view: usize) -> Repairs {
                 repairs.repairs.push(repair);
             }
         }
-        repairs.repairs.sort_by_key(|repair| (Reverse(repair.grade), repair.edits[0].span));
+        repairs.repairs.sort_stably_by(|repair| (Reverse(repair.grade), repair.edits[0].span));
         let is_partial = !repairs.left.is_empty() || readers.iter().any(|it| matches!(it.output, Seen::Logged(_)));
         if repairs.accept(test, readers, &Choice::All).is_some_and(|accepted| accepted.passes || is_partial) {
             return repairs;
@@ -181,7 +181,7 @@ pub fn fix(test: &TestFile, readers: &[Reader], in_view: usize) -> Repairs {
     let mut repairs = bare;
     for (call, proposal) in proposals.iter().enumerate() {
         let mut mismatches: Vec<usize> = proposal.patches.iter().flat_map(|patch| patch.mismatches.clone()).collect();
-        mismatches.sort_unstable();
+        mismatches.sort_stably();
         if !mismatches.is_empty() || proposal.left.is_empty() && proposal.fails {
             repairs.left.push(left(call, LeftReason::NoEdit, &mismatches));
         }

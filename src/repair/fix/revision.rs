@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::grade::Remark;
 use crate::repair::style::line_end;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// An edit of a revision's text, within one line.
 pub struct Alteration {
@@ -93,7 +93,7 @@ impl<'t> Revision<'t> {
                 }
             }
         }
-        within.sort_by_key(|(span, ..)| std::cmp::Reverse(*span));
+        within.sort_stably_by(|(span, ..)| std::cmp::Reverse(*span));
         for (span, text, remarks, has_loose_name) in within {
             let at = starts.row_at(span.start);
             let (row, start) = (&mut self.rows[at], starts.0[at] as usize);
@@ -103,7 +103,7 @@ impl<'t> Revision<'t> {
         }
         // The sort is stable, so new rows stay before the old one of their place.
         added.extend(self.rows.drain(..).enumerate());
-        added.sort_by_key(|(place, _)| *place);
+        added.sort_stably_by(|(place, _)| *place);
         self.rows = added.into_iter().map(|(_, row)| row).collect();
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Output;
 use crate::ir::{BlockId, FunctionId, Language, Origin, TokenKind, ValueId};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// What is named. Equal names are one thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ pub fn find(output: &Output) -> Vec<Mention> {
     mentions.extend(label_addresses(output).into_iter().map(|(span, name)| mention(span, name, false)));
     mentions.extend(unmodelled(output).into_iter().map(|(span, name, defines)| mention(span, name, defines)));
     // The sort is stable, so what the model knows wins.
-    mentions.sort_by_key(|mention| mention.span.start);
+    mentions.sort_stably_by(|mention| mention.span.start);
     mentions.dedup_by(|next, kept| next.span.start < kept.span.end);
     mentions
 }

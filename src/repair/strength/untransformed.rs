@@ -10,7 +10,7 @@ use crate::filecheck::{self, Options, Verdict};
 use crate::ir::{FunctionId, Language};
 use crate::repair::output::{Name, Outermost, Output};
 use crate::test_file::TestFile;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// The functions of the output that differ from the test's, or none if the test fails on its own code.
 pub fn differing_functions(test: &TestFile, options: &Options, output: &Output) -> Vec<FunctionId> {
@@ -87,7 +87,7 @@ fn meaning<'a>(text: &Output<'a>, function: &Outermost) -> Vec<Atom<'a>> {
             }
             previous = word;
         }
-        flags.sort_unstable();
+        flags.sort_stably();
         atoms.extend(flags.into_iter().map(Atom::Word));
     }
     atoms

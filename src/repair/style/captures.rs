@@ -3,6 +3,7 @@
 use crate::filecheck::Options;
 use crate::filecheck::engine::{Budget, Directive, Input, Matcher, PartKind};
 use crate::ir::Language;
+use crate::text::SharedSort;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CaptureStyle {
@@ -29,7 +30,7 @@ impl CaptureStyle {
             }
         }
         spellings.retain(|(_, regex)| regex.ends_with(b"*") || regex.ends_with(b"+"));
-        spellings.sort_unstable();
+        spellings.sort_stably();
         let commonest = spellings.chunk_by(|one, other| one == other).max_by_key(|alike| alike.len());
         let (holds_sigil, regex) = commonest.map(|alike| alike[0]).unwrap_or(match language {
             Language::Mlir => (false, b".*"),

@@ -177,6 +177,7 @@ impl From<Version> for analysis::Version {
             Version::Input => Self::Input,
             Version::Expected(prefix) => Self::Expected(prefix),
             Version::Actual => Self::Actual,
+            Version::Revised(prefix) => Self::Revised(prefix),
         }
     }
 }
@@ -185,7 +186,8 @@ impl From<analysis::Version> for Version {
     fn from(version: analysis::Version) -> Self {
         match version {
             analysis::Version::Input => Self::Input,
-            analysis::Version::Expected(prefix) | analysis::Version::Revised(prefix) => Self::Expected(prefix),
+            analysis::Version::Expected(prefix) => Self::Expected(prefix),
+            analysis::Version::Revised(prefix) => Self::Revised(prefix),
             analysis::Version::Actual => Self::Actual,
         }
     }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::bytes::bounded_list;
-use super::version_1::{GraphKey, Pane, Version};
+use super::version_1::Pane;
 
 #[derive(Serialize, Deserialize)]
 pub struct Work<'a> {
@@ -101,4 +101,20 @@ pub struct Layout {
     pub results: String,
     pub alone: bool,
     pub scrolled: [u32; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GraphKey {
+    pub name: String,
+    pub occurrence: u32,
+    pub region: u32,
+    pub version: Version,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Version {
+    Input,
+    Expected(String),
+    Actual,
+    Revised(String),
 }

@@ -11,6 +11,7 @@ use crate::cfg::{self, Comparison, FunctionView};
 use crate::ir::{BlockId, Function, Module};
 use crate::layout::{Focus, Picture};
 use crate::storage::GraphChoice;
+use crate::text::SharedSort;
 
 #[derive(Default)]
 pub struct Graphs {
@@ -111,7 +112,7 @@ impl Graphs {
             analysis.beside(entry, &beside.filter(|beside| *beside != entry.key.version)?)
         });
         let mut entries: Vec<&Entry> = chosen.into_iter().chain(other).collect();
-        entries.sort_unstable_by_key(|entry| &entry.key.version);
+        entries.sort_stably_by(|entry| &entry.key.version);
         let key = |entry: &&Entry| {
             let is_alone = other.is_none() && analysis.followed(entry.address.0).is_none();
             (

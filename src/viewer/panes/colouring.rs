@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Document;
 use crate::ir::colour::colours;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// How much of a line is shown, and how much of that may come before the first mark.
 const MAX_BYTES: u32 = 400;
@@ -39,7 +39,7 @@ pub fn plain_runs(text: &str, span: Span, marks: &[Span]) -> Vec<TextRun> {
     let mut cuts = vec![shown.start, shown.end];
     cuts.extend(coloured.iter().flat_map(|(range, _)| [start + range.start as u32, start + range.end as u32]));
     cuts.extend(marks.iter().flat_map(|mark| [mark.start, mark.end]).map(|at| boundary(at).clamp(start, shown.end)));
-    cuts.sort_unstable();
+    cuts.sort_stably();
     cuts.dedup();
 
     let ellipsis = |needed: bool| {

@@ -6,7 +6,7 @@ use super::marks::Overlay;
 use crate::analysis::{Pane, Version};
 use crate::ir::Parent;
 use crate::layout::{self, Marks, Part, Picture, Rect};
-use crate::text::counted;
+use crate::text::{SharedSort, counted};
 use crate::viewer::action::GraphWindow;
 use crate::viewer::graphs::{Graph, Graphs, Shown};
 
@@ -65,7 +65,7 @@ impl GraphMenu {
             return GraphMenu { problem: problem.map(|it| it.message.clone()), ..GraphMenu::default() };
         };
         let mut versions: Vec<Version> = catalog.versions(key).iter().map(|it| it.key.version.clone()).collect();
-        versions.sort_unstable();
+        versions.sort_stably();
         let outer = graphs.outer(analysis).filter(|_| key.region > 0);
         GraphMenu {
             functions: catalog.labels(&key.version),

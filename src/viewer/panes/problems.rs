@@ -7,7 +7,7 @@ use super::colouring::{self, TextRun};
 use super::repairs::{self, RepairOffer, RepairSummary};
 use crate::analysis::{Analysis, Document, Mending, Pane, Site};
 use crate::diagnose::MismatchKind;
-use crate::text::{self, Severity, Span};
+use crate::text::{self, Severity, SharedSort, Span};
 use crate::viewer::action::Edit;
 use crate::viewer::work::OpenWork;
 
@@ -84,7 +84,7 @@ impl ProblemsPane {
         let mut problems: Vec<_> = analysis.problems().iter().map(|it| (it, offer(&it.sites))).collect();
         // What may be the compiler's bug comes before what is only cosmetic.
         let errors = problems.iter().rposition(|(_, repair)| repair.is_some()).map_or(0, |last| last + 1);
-        problems[..errors].sort_by_key(|(_, repair)| repair.as_ref().is_some_and(|it| it.is_cosmetic));
+        problems[..errors].sort_stably_by(|(_, repair)| repair.as_ref().is_some_and(|it| it.is_cosmetic));
         let shown = problems.iter().enumerate().take(self.limit(None)).map(|(index, (problem, repair))| {
             let place = |site| {
                 let own = offer(std::slice::from_ref(site)).filter(|own| Some(own) != repair.as_ref());

@@ -10,7 +10,7 @@ use crate::analysis::{Analysis, Pane, Revision};
 use crate::repair::draft::{self, Choice};
 use crate::repair::refusal::Refusal;
 use crate::repair::{strength, tighten};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 const MAX_ROWS: usize = 200;
 
@@ -111,7 +111,7 @@ fn measure(analysis: &Analysis) -> (Revision, Strength, Rc<[Span]>) {
         is_editable: true,
     };
     let mut spans: Vec<Span> = measured.unnoticed.iter().map(|change| change.span).collect();
-    spans.sort_unstable_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.sort_stably_by(|span| (span.start, std::cmp::Reverse(span.end)));
     spans.dedup_by(|later, earlier| earlier.overlaps(*later));
     (*revision, strength, spans.into())
 }

@@ -74,7 +74,7 @@ fn the_selection_stays_through_the_passes_and_has_its_history() {
     let mut screen = Screen::of([example("sum.dump")]);
     screen.click(Pane::Output, "|%twice = shl");
     assert!(screen.has_row("Moved by `LICMPass`"), "{:?}", screen.rows());
-    screen.click_row("`LICMPass`");
+    screen.click_row("LICMPass");
     assert_eq!(screen.names(), ["after LoopRotatePass", "after LICMPass"]);
     assert!(screen.lit(Pane::Output).iter().any(|lit| lit.contains("%twice")));
     assert_eq!(screen.changes.as_ref().unwrap().count, Some(1));

@@ -115,7 +115,7 @@ fn a_block_that_directives_only_name_is_not_marked() {
     let test = "; CHECK-LABEL: @k(\n; CHECK: br i1 %c, label %a, label %b\n; CHECK: a:\n; CHECK: ret i8 1\n\
         define i8 @k(i1 %c) {\n  br i1 %c, label %a, label %b\na:\n  ret i8 1\nb:\n  br label %z\nz:\n  ret i8 2\n}\n";
     let mut screen = Screen::of([file("t.ll", test)]);
-    assert!(screen.compare(Version::Input).graph().ends_with("The directives fit"));
+    assert!(screen.version(expected()).compare(Version::Input).graph().ends_with("The directives fit"));
 }
 
 const CASES: &str = "\

@@ -8,7 +8,7 @@ use crate::diagnose;
 use crate::lit::{Selection, Suite};
 use crate::search::{self, Query};
 use crate::test_file::TestFile;
-use crate::text::{Line, Severity, Span};
+use crate::text::{Line, Severity, SharedSort, Span};
 use crate::tree::{self, Filter};
 
 /// How many of a file's hits are sent, and how much of each line.
@@ -65,8 +65,8 @@ impl Reader {
     }
 
     /// `None` where there is nothing to say. That a file is no text is said once.
-    pub fn read(&mut self, id: u32, path: &str, bytes: &[u8]) -> Option<FileResult> {
-        let (text, is_new) = (tree::decode(bytes), !self.filters.contains_key(&id));
+    pub fn read(&mut self, id: u32, path: &str, text: &str) -> Option<FileResult> {
+        let (text, is_new) = (tree::admit(text).map(|()| text), !self.filters.contains_key(&id));
         let filter = self
             .filters
             .entry(id)
@@ -77,7 +77,7 @@ impl Reader {
         };
         if self.lints {
             let test = TestFile::new(path, text).in_suite(self.suite(path).0.clone());
-            let findings = if tree::has_commands(bytes) { diagnose::lint(&test, None) } else { Vec::new() };
+            let findings = if tree::has_commands(text.as_bytes()) { diagnose::lint(&test, None) } else { Vec::new() };
             let lines: Vec<_> = findings
                 .into_iter()
                 .map(|it| {
@@ -114,7 +114,7 @@ impl Reader {
                 |it: &&(String, String)| folder.starts_with(&it.0[..it.0.rfind('/').map_or(0, |slash| slash + 1)]);
             let mut above: Vec<_> =
                 self.settings.iter().filter(is_above).map(|it| (it.0.as_str(), it.1.as_str())).collect();
-            above.sort_by_key(|it| (it.0.matches('/').count(), it.0.contains("lit.local")));
+            above.sort_stably_by(|it| (it.0.matches('/').count(), it.0.contains("lit.local")));
             (Suite::read(above.iter().copied(), path), Selection::read(above.iter().map(|it| it.1)))
         })
     }

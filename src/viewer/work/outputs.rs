@@ -7,6 +7,7 @@ use crate::analysis::placement::Fits;
 use crate::analysis::{Check, Document};
 use crate::lit::CheckFile;
 use crate::storage::{FileId, SlotId};
+use crate::text::SharedSort;
 
 /// What becomes of an output whose call is in doubt.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +60,7 @@ impl OpenWork {
         // Earlier guesses are made again, now that there is more to go on.
         let is_open = |slot: SlotId| !self.has_output(slot) || self.calls.slots[slot].is_guess;
         let mut open: Vec<usize> = (0..slots.len()).filter(|&call| is_open(slots[call])).collect();
-        open.sort_by_key(|&call| !(is_awaited && slots[call] == chosen));
+        open.sort_stably_by(|&call| !(is_awaited && slots[call] == chosen));
         let guessed = self.calls.slots.iter().filter(|slot| slot.is_guess).map(|slot| slot.output);
         let unplaced = brought.iter().copied().filter(|&file| !self.has_call(self.slot_with(file)));
         let files: Vec<FileId> = guessed.chain(unplaced).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Scene;
 use crate::diagnose::engine::{Filled, Sketch};
 use crate::filecheck::Kind;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// How many lines on each side of a directive's place are sketched, and how many of each sort are compared.
 const REACH_LINES: Range<usize> = 16..256;
@@ -75,7 +75,7 @@ impl Gap {
             let own = near.iter().filter(|&line| (self.lines.contains(line), taken.contains(line)) == sort);
             lines.extend(own.take(MOST_COMPARED));
         }
-        lines.sort_unstable_by_key(|&line| (line.abs_diff(self.centre), line));
+        lines.sort_stably_by(|&line| (line.abs_diff(self.centre), line));
         lines.dedup();
         lines
     }

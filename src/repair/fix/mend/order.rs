@@ -11,7 +11,7 @@ use super::pairing::Pairing;
 use crate::filecheck::Kind;
 use crate::ir::Language;
 use crate::repair::style::has_own_line;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 /// A hand-written test gets no longer run of new directives than this or, if that is more, than its section has.
 /// The `-NEXT` after it loses its suffix instead.
@@ -162,7 +162,7 @@ fn is_in_script(scene: &Scene, entry: &Entry) -> bool {
 fn mark_moves(scene: &Scene, paired: &mut [Entry]) {
     let mut order: Vec<usize> = (0..paired.len()).collect();
     for group in order.chunk_by_mut(|&one, &next| is_one_group(scene, &paired[one], &paired[next])) {
-        group.sort_by_key(|&at| paired[at].line);
+        group.sort_stably_by(|&at| paired[at].line);
     }
     let link = |&at: &usize| {
         let Entry { line, kind, directive, pairing, .. } = paired[at];

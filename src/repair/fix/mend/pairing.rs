@@ -16,7 +16,7 @@ use super::variables::Variables;
 use crate::diagnose::MismatchKind;
 use crate::diagnose::engine::Filled;
 use crate::filecheck::Kind;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 #[derive(Clone, Copy)]
 pub struct Pairing {
@@ -86,7 +86,7 @@ fn improved(scene: &Scene, known: &[Option<Pairing>]) -> Vec<Option<Pairing>> {
         }
         let mut rest: Vec<&Offer> = offers.iter().filter(|offer| pairings[offer.directive].is_none()).collect();
         rest.retain(|offer| may_move(scene, offer, &pairings));
-        rest.sort_by_key(|offer| std::cmp::Reverse(offer.weight));
+        rest.sort_stably_by(|offer| std::cmp::Reverse(offer.weight));
         for offer in rest {
             if pairings[offer.directive].is_none() && taken.insert(output.line_at(offer.pairing.span)) {
                 let is_exact = offer.pairing.is_exact && directives[offer.directive].kind == Kind::Dag;

@@ -5,7 +5,7 @@ use super::rewrite::Rewritten;
 use super::variables::text_of;
 use crate::diagnose::Change;
 use crate::filecheck::engine::Pattern;
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 const JOINT: &str = " ], [ ";
 const MOST_OPERANDS: usize = 32;
@@ -19,7 +19,7 @@ impl Pass<'_> {
             return None;
         }
         let mut by_precision = old.clone();
-        by_precision.sort_by_key(|operand| operand.matches(['{', ':']).count());
+        by_precision.sort_stably_by(|operand| operand.matches(['{', ':']).count());
         let mut placed: Vec<Option<&str>> = vec![None; new.len()];
         for operand in by_precision {
             let at = (0..new.len()).filter(|&at| placed[at].is_none()).find(|&at| {

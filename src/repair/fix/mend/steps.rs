@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::lines::OutputLines;
 use crate::diagnose::engine::{Difference, Filled, Hole, Pair, is_number, opcode, tokens};
 use crate::filecheck::engine::{Part, Pattern};
-use crate::text::Span;
+use crate::text::{SharedSort, Span};
 
 pub struct Step {
     /// Of the test. Empty where the line has tokens that the pattern lacks.
@@ -24,7 +24,7 @@ pub fn steps(pattern: &Pattern, filled: &Filled, found: &[u8], start: u32) -> Ve
     let Difference { edits, agreements, .. } = Difference::new(filled, found);
     let mut pairs: Vec<(Pair, bool)> = edits.into_iter().map(|edit| (edit, false)).collect();
     pairs.extend(agreements.into_iter().map(|agreement| (agreement, true)));
-    pairs.sort_by_key(|(pair, _)| (pair.expected.start, pair.found.start, pair.expected.end));
+    pairs.sort_stably_by(|(pair, _)| (pair.expected.start, pair.found.start, pair.expected.end));
     let mut steps: Vec<Step> = Vec::new();
     for (Pair { expected, found }, agrees) in pairs {
         let after = expected.start.checked_sub(1).map_or(pattern.span.start, |last| filled.origins[last].span.end);
