@@ -106,7 +106,7 @@ pub fn sorted_words(words: &[std::ffi::OsString]) -> Result<Vec<std::ffi::OsStri
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let Arguments { query, paths, files_with_matches, count, no_heading, ignore_case, .. } = &arguments;
     match &paths[..] {
-        [file] if !file.is_dir() && !(*files_with_matches || *count || *no_heading) => {
+        [file] if !(file.is_dir() || *files_with_matches || *count || *no_heading) => {
             search_file(query, file, *ignore_case, arguments.json)
         }
         _ => search_tree(&arguments, &Searcher::new(query, *ignore_case)?),

@@ -46,7 +46,7 @@ pub fn place(graph: &Graph, layers: &Layers, order: &Order, widths: &IndexVec<No
         } else if layers.is_short(wire) {
             pull(from, to, WIRE_PULL);
         } else {
-            pull(from, lane, WIRE_PULL);
+            pull(from, lane, if layers.is_crowded(wire.from) { 0 } else { WIRE_PULL });
             if order.lane_of[id] == id {
                 pull(lane, to, WIRE_PULL / 2);
             }
@@ -110,6 +110,7 @@ fn aligned_below(graph: &Graph, layers: &Layers, order: &Order, node: NodeId) ->
     if let Some(&middle) = next.get(next.len().saturating_sub(1) / 2) {
         return Some(Slot::Node(middle));
     }
-    let only = graph.downward(node).next().filter(|_| graph.leaving(node).count() == 1)?;
+    // A lane under each node of a full layer would leave no room there for the next.
+    let only = graph.downward(node).next().filter(|_| graph.leaving(node).count() == 1 && !layers.is_crowded(node))?;
     (order.lane_of[only] == only && !layers.is_short(&graph.wires[only])).then_some(Slot::Lane(only))
 }

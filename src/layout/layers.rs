@@ -1,5 +1,6 @@
 //! Gives each node a layer, by longest path. A downward wire always goes to a later layer, and one
-//! that leaves a loop goes below the whole loop. The cases of a wide switch are wrapped over several layers.
+//! that leaves a loop goes below the whole loop. What a full layer cannot hold, as the cases of a wide
+//! switch, goes to the next.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ use crate::cfg::{Adjacency, Walk};
 use crate::ir::BlockId;
 
 const MAX_LOOP_DEPTH: u32 = 4_000;
-/// So many of the blocks that a switch dominates always fit in one layer.
+/// So many blocks fit in one layer of a small graph.
 const LEAST_ROW: usize = 8;
 
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub struct Layers {
     pub height: IndexVec<NodeId, i32>,
     /// The nodes of each layer, in the text's order.
     pub members: Adjacency<usize, NodeId>,
+    /// How many nodes fill a layer.
+    row: usize,
 }
 
 impl Layers {
@@ -33,22 +36,19 @@ impl Layers {
         let nodes = graph.nodes.len();
         let arcs = arcs(graph);
         let all: Vec<_> = (0..nodes + graph.frames.len()).collect();
-        let below = Adjacency::new(all.len(), arcs.iter().copied());
+        let below = Adjacency::new(all.len(), arcs.iter().rev().copied());
         let bottom_up = Walk::new(&below, &all).postorder;
 
         let mut of = floors.to_vec();
         of.resize(all.len(), 0);
-        let mut filled: FxHashMap<(NodeId, usize), usize> = FxHashMap::default();
+        let row = (nodes.isqrt() / 3).max(LEAST_ROW);
+        let mut filled: FxHashMap<(Option<BlockId>, usize), usize> = FxHashMap::default();
         for &upper in bottom_up.iter().rev() {
-            if let Some(switch) =
-                graph.nodes.get(upper).and_then(|node| node.dominator).filter(|&it| graph.nodes[it].fans_out)
-            {
-                let wires = &graph.nodes[switch].wires;
-                let row = (wires.end.index() - wires.start.index()).isqrt().max(LEAST_ROW);
-                of[upper] = (of[upper]..)
-                    .find(|&layer| filled.get(&(switch, layer)).is_none_or(|&it| it < row))
-                    .unwrap_or_default();
-                *filled.entry((switch, of[upper])).or_default() += 1;
+            if let Some(root) = graph.nodes.get(upper).filter(|node| node.dominator.is_some()).map(|node| node.root) {
+                while filled.get(&(root, of[upper])) == Some(&row) {
+                    of[upper] += 1;
+                }
+                *filled.entry((root, of[upper])).or_default() += 1;
             }
             for &lower in below.of(upper) {
                 of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));
@@ -67,11 +67,16 @@ impl Layers {
         let frame_end = of.split_off(nodes);
         height.truncate(nodes);
         let members = Adjacency::new(count, of.iter().copied().zip(graph.nodes.indices()));
-        Ok(Layers { of: of.into(), frame_end: frame_end.into(), height: height.into(), members })
+        Ok(Layers { of: of.into(), frame_end: frame_end.into(), height: height.into(), members, row })
     }
 
     pub fn count(&self) -> usize {
         self.members.nodes()
+    }
+
+    /// Whether what would stand beside the node may have gone below it.
+    pub fn is_crowded(&self, node: NodeId) -> bool {
+        self.members.of(self.of[node]).len() >= self.row
     }
 
     /// Whether the wire goes straight to the next layer.

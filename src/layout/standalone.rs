@@ -17,7 +17,7 @@ impl Picture {
     pub fn svg(&self, view: FunctionView, marks: Marks, dark: Option<bool>) -> String {
         let ((width, height), mut out) = (self.size(), String::new());
         put!(&mut out, r#"<svg xmlns="http://www.w3.org/2000/svg" class="graph" width="{width}" height="{height}" "#);
-        put!(&mut out, "viewBox=\"0 0 {width} {height}\">\n");
+        put!(&mut out, "viewBox=\"0 0 {width} {height}\" xml:space=\"preserve\">\n");
         put!(&mut out, "<title>{}</title>\n<style>", Escaped(&attribute_name(&view.graph().name)));
         out.push_str(&style(dark == Some(true)));
         if dark.is_none() {

@@ -139,3 +139,41 @@ fn an_operation_with_a_region_has_a_button() {
         assert!([1, 2].iter().all(|&region| picture.bounds(Part::Region(region.into())).unwrap().overlaps(row)));
     });
 }
+
+#[test]
+fn annotations_are_folded_and_names_demangled_unless_verbatim() {
+    let text = "define void @f() {\n  #dbg_value(i8 0, !1, !DIExpression(), !2)\n  \
+        call void @_ZN5shape4drawEv(ptr noundef %p) #1, !dbg !2\n  ret void\n}\n";
+    let drawn = |is_verbatim| items(text, Focus { is_verbatim, ..Focus::default() }).concat();
+    let shown = |markup: &str, word: &str| markup.split("<text").skip(1).any(|text| text.contains(word));
+    for word in ["dbg_value", "noundef", "_ZN5shape", "!dbg"] {
+        assert!(shown(&drawn(true), word) && !shown(&drawn(false), word), "{word}");
+    }
+    assert!(shown(&drawn(false), "@shape::draw"));
+}
+
+#[test]
+fn a_wide_switch_is_wrapped_with_its_first_cases_first() {
+    let cases: String = (0..64).map(|at| format!("i8 {at}, label %c{at}\n")).collect();
+    let blocks: String = (0..64).map(|at| format!("c{at}:\n  br label %end\n")).collect();
+    let text = format!("define void @f(i8 %x) {{\n  switch i8 %x, label %end [\n{cases}]\n{blocks}end:\n  ret void\n}}\n");
+    with_picture(&text, Focus::default(), |picture, _| {
+        let [first, last] = [1, 64].map(|block| picture.bounds(Part::Block(block.into())).unwrap());
+        assert!(first.y < last.y && picture.size().0 < 32 * first.width, "{:?}", picture.size());
+    });
+}
+
+#[test]
+fn from_afar_a_name_fits_its_block_and_a_loop_shows_its_header() {
+    let text = "define void @f() {\n  br label %a.very.long.name.of.a.header\n\
+        a.very.long.name.of.a.header:\n  br label %a.very.long.name.of.a.header\n}\n";
+    with_picture(text, Focus::default(), |picture, view| {
+        let items = picture.items(view, Marks::default(), None, true);
+        let block = items.iter().find(|item| item.contains("data-block=\"a.very")).unwrap();
+        let size: i32 = values_of("font-size", std::slice::from_ref(block))[0].parse().unwrap();
+        let name = block.rsplit_once("</text>").unwrap().0.rsplit('>').next().unwrap();
+        let width = picture.bounds(Part::Block(1.into())).unwrap().width;
+        assert!(name.contains('…') && name.chars().count() as i32 * size * 5 / 8 <= width, "{name}");
+        assert!(items.last().unwrap().contains("↻ a.very"));
+    });
+}

@@ -12,7 +12,7 @@ use super::pattern::Pattern;
 use super::query::Query;
 use super::term::Term;
 use super::tokens::Tokens;
-use crate::text::regex::MAX_STATE_BYTES;
+use crate::text::regex::{self, MAX_STATE_BYTES};
 use crate::text::{Code, Diagnostic, Source, Span};
 
 /// A regex of this size is quick enough without a DFA.
@@ -52,7 +52,7 @@ fn states_fit<'a>(pattern: &Pattern, room: usize, subjects: impl Iterator<Item =
         return true;
     }
     let without_captures = thompson::Config::new().which_captures(WhichCaptures::None);
-    let Ok(nfa) = thompson::Compiler::new().configure(without_captures).build_from_hir(&pattern.hir) else {
+    let Some(nfa) = regex::nfa(&pattern.hir, without_captures) else {
         return false;
     };
     let giving_up = DFA::config().cache_capacity(room).minimum_cache_clear_count(Some(0));

@@ -33,7 +33,7 @@ impl Pattern {
         if size > MAX_SIZE {
             return Err(too_large());
         }
-        Ok(Pattern { regex: regex::compile(&hir).ok_or_else(too_large)?, hir, size })
+        Ok(Pattern { regex: Regex::new(&hir).ok_or_else(too_large)?, hir, size })
     }
 }
 

@@ -99,8 +99,8 @@ impl Term {
             Term::Definition { sigil, name, case } => (line.definitions.iter())
                 .filter(|definition| definition.name.has_sigil(*sigil) && name.fits(definition.name.bare, *case))
                 .try_for_each(|definition| found(definition.written)),
-            Term::Line(pattern) => pattern.regex.find_iter(line.shown).try_for_each(|matched| {
-                let range = line.text.floor_char_boundary(matched.start())..line.text.ceil_char_boundary(matched.end());
+            Term::Line(pattern) => pattern.regex.find_all(line.shown).into_iter().try_for_each(|matched| {
+                let range = line.text.floor_char_boundary(matched.start)..line.text.ceil_char_boundary(matched.end);
                 found(if line.shown.len() == line.text.len() { &line.text[range] } else { line.text })
             }),
         }

@@ -1,13 +1,17 @@
-//! Rust's regex syntax, with classes and case that are ASCII's, run by the `regex` crate's engine.
+//! Rust's regex syntax, with classes and case that are ASCII's, run by the `regex` crate's lazy DFA.
 //!
-//! That crate's own switch for ASCII would make `.` match a single byte, and its translator brings all of Unicode's
-//! tables into the page's download. So the parsed regex is translated here.
+//! That crate's own switch for ASCII would make `.` match a single byte. Its front end also brings all of Unicode's
+//! tables and four more engines, 110 KB of the page's download. So the parsed regex is translated here.
 
-use regex_automata::meta;
+use std::ops::Range;
+use std::sync::Arc;
+
+use regex_automata::hybrid::{dfa::DFA, regex as lazy};
+use regex_automata::nfa::thompson::{self, NFA, WhichCaptures};
+use regex_automata::util::pool::Pool;
+use regex_automata::{Input, MatchKind};
 use regex_syntax::ast::{self, AssertionKind, Ast, ClassAsciiKind, ClassPerl, ClassPerlKind, ClassSet, ClassSetItem};
 use regex_syntax::hir::{self, Class, ClassUnicode, ClassUnicodeRange, Dot, Hir, Look};
-
-pub use meta::Regex;
 
 const MAX_DEPTH: u32 = 100;
 const MAX_PROGRAM_BYTES: usize = 32 << 20;
@@ -22,9 +26,46 @@ pub fn parse(regex: &str, ignores_case: bool) -> Result<Hir, String> {
 }
 
 /// `None` if it is too large.
-pub fn compile(hir: &Hir) -> Option<Regex> {
-    let limits = meta::Config::new().nfa_size_limit(Some(MAX_PROGRAM_BYTES)).hybrid_cache_capacity(MAX_STATE_BYTES);
-    meta::Builder::new().configure(limits).build_from_hir(hir).ok()
+pub fn nfa(hir: &Hir, config: thompson::Config) -> Option<NFA> {
+    thompson::Compiler::new().configure(config.nfa_size_limit(Some(MAX_PROGRAM_BYTES))).build_from_hir(hir).ok()
+}
+
+#[derive(Clone, Debug)]
+pub struct Regex {
+    automata: Arc<lazy::Regex>,
+    /// One for each thread.
+    caches: Arc<Pool<Option<lazy::Cache>>>,
+    shortest: usize,
+}
+
+impl Regex {
+    /// `None` if it is too large.
+    pub fn new(hir: &Hir) -> Option<Regex> {
+        let dfa = |is_reverse, kind| {
+            let nfa = nfa(hir, NFA::config().which_captures(WhichCaptures::None).reverse(is_reverse))?;
+            let config = DFA::config().match_kind(kind).cache_capacity(MAX_STATE_BYTES).skip_cache_capacity_check(true);
+            DFA::builder().configure(config).build_from_nfa(nfa).ok()
+        };
+        let (forward, reverse) = (dfa(false, MatchKind::LeftmostFirst)?, dfa(true, MatchKind::All)?);
+        Some(Regex {
+            automata: lazy::Regex::builder().build_from_dfas(forward, reverse).into(),
+            caches: Arc::new(Pool::new(|| None)),
+            shortest: hir.properties().minimum_len().unwrap_or(usize::MAX),
+        })
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        text.len() >= self.shortest && self.with_cache(|cache| self.automata.is_match(cache, text))
+    }
+
+    pub fn find_all(&self, text: &str) -> Vec<Range<usize>> {
+        let find = |cache: &mut _| self.automata.find_iter(cache, Input::new(text)).map(|it| it.range()).collect();
+        if text.len() >= self.shortest { self.with_cache(find) } else { Vec::new() }
+    }
+
+    fn with_cache<T>(&self, search: impl FnOnce(&mut lazy::Cache) -> T) -> T {
+        search(self.caches.get().get_or_insert_with(|| self.automata.create_cache()))
+    }
 }
 
 /// What is searched is one line, so the flags about line ends change nothing.
@@ -197,12 +238,9 @@ fn on_ascii_it_finds_what_the_regex_crate_finds() {
         r"\S+\z",
         r"[a-c~~b-d]?\{",
     ] {
-        let (ours, theirs) = (compile(&parse(regex, false).unwrap()).unwrap(), ::regex::Regex::new(regex).unwrap());
+        let (ours, theirs) = (Regex::new(&parse(regex, false).unwrap()).unwrap(), ::regex::Regex::new(regex).unwrap());
         for line in lines {
-            assert!(
-                ours.find_iter(line).map(|it| it.range()).eq(theirs.find_iter(line).map(|it| it.range())),
-                "{regex}"
-            );
+            assert_eq!(ours.find_all(line), theirs.find_iter(line).map(|it| it.range()).collect::<Vec<_>>(), "{regex}");
         }
     }
 }

@@ -156,3 +156,20 @@ pageTest("the listing's arrows select hits, and an operand's edge comes into vie
   await page.locator(".hits").press("ArrowDown");
   await see(page, '[data-edge="top -> c"][data-lit]');
 });
+
+pageTest("collapsing a loop leaves its header where it was", async (page) => {
+  const loop = (at) => `h${at}:\n  br label %l${at}\nl${at}:\n  br i1 %c, label %h${at}, label %h${at + 1}\n`;
+  const loops = Array.from({ length: 12 }, (_, at) => loop(at)).join("");
+  await open(page, { "loops.ll": `define void @f(i1 %c) {\n  br label %h0\n${loops}h12:\n  ret void\n}\n` });
+  await see(page, "[data-block=h1]");
+  await page.locator(".viewport").focus();
+  for (let step = 0; step < 8; step++) await page.keyboard.press("Shift+ArrowDown");
+  await settle(page);
+  const tops = () =>
+    page.locator("[data-block^=h]").evaluateAll((all) => all.map((it) => Math.round(it.getBoundingClientRect().y)));
+  const before = await tops();
+  await page.keyboard.press("l");
+  await see(page, ".g-stack");
+  await settle(page);
+  assert.ok((await tops()).some((top, at) => at > 1 && Math.abs(top - before[at]) <= 1));
+});

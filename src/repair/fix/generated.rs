@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::text::regex::{self, Regex};
+use regex_automata::nfa::thompson::{NFA, pikevm::PikeVM};
+
+use crate::text::regex;
 
 use crate::diagnose::generator;
 use crate::lit::join_words;
@@ -22,7 +24,11 @@ pub struct Generator {
     /// Whether the script was told to leave lines out.
     pub filters: bool,
     /// Those that the test has.
-    scrubs: Vec<(&'static str, Regex)>,
+    scrubs: Vec<(&'static str, PikeVM)>,
+}
+
+fn compiled(regex: &str) -> Option<PikeVM> {
+    PikeVM::new_from_nfa(regex::nfa(&regex::parse(regex, false).ok()?, NFA::config())?).ok()
 }
 
 impl Generator {
@@ -32,9 +38,7 @@ impl Generator {
         Some(Generator {
             script: note.split_whitespace().next()?.into(),
             filters: note.contains("--filter"),
-            scrubs: scrubs
-                .filter_map(|&(spelling, regex)| Some((spelling, regex::compile(&regex::parse(regex, false).ok()?)?)))
-                .collect(),
+            scrubs: scrubs.filter_map(|&(spelling, regex)| Some((spelling, compiled(regex)?))).collect(),
         })
     }
 
@@ -51,7 +55,11 @@ impl Generator {
     /// The parts of a line that the script would not spell out, each with what it writes.
     pub fn scrubs(&self, line: &[u8]) -> Vec<(Range<usize>, &'static str)> {
         let found = self.scrubs.iter().flat_map(|(spelling, regex)| {
-            regex.captures_iter(line).filter_map(|found| Some((found.get_group(1)?.range(), *spelling)))
+            let mut cache = regex.create_cache();
+            regex
+                .captures_iter(&mut cache, line)
+                .filter_map(|found| Some((found.get_group(1)?.range(), *spelling)))
+                .collect::<Vec<_>>()
         });
         found.collect()
     }

@@ -208,3 +208,22 @@ fn with_an_output_expected_follows_what_its_captures_matched() {
     screen.version(expected()).act(Action::Click(None));
     assert_eq!(screen.click(Pane::Test, "|b:").lit_named(0, "data-edge"), ["c -> b"]);
 }
+
+#[test]
+fn the_first_graph_is_the_one_that_says_most() {
+    let sparse = format!("; CHECK-LABEL: @fill(\n; CHECK: br label %loop\n{}", example("fill.ll.out").text);
+    assert_eq!(Screen::of([file("t.ll", &sparse)]).menu.version, Some(Version::Input));
+    assert_eq!(Screen::of([example("fill.ll")]).menu.version, Some(expected()));
+    let embedded = STUB.replace("ret void", "br label %a\n  a:\n    ret void");
+    assert!(Screen::of([file("t.mir", &format!("{embedded}{MACHINE}"))]).graph().starts_with("@k, MIR"));
+}
+
+#[test]
+fn a_values_neighbourhood_is_its_own_blocks_and_dot_shows_only_that() {
+    let mut screen = Screen::of([example("rotate.ll")]);
+    screen.click(Pane::Test, "%a|dd = add");
+    screen.act(Action::Graph(GraphAction::ToggleNeighbourhood));
+    assert_eq!(screen.menu.around.as_deref(), Some("body"));
+    let dot = &screen.act(Action::Export(crate::viewer::action::Export::Dot { side: 0 })).exported.as_ref().unwrap().1;
+    assert!(dot.contains("\"head:") && !dot.contains("\"exit:") && dot.matches(" -> ").count() == 2, "{dot}");
+}

@@ -53,6 +53,7 @@ fn block_arguments_behave_as_phis() {
     let mut screen = Screen::of([example("gcd.mlir.out")]);
     screen.point(Pane::Test, "cf.br ^bb1(%arg0, %ar|g1");
     assert_eq!(screen.lit_named(0, "data-edge"), ["^bb0 -> ^bb1"]);
+    assert_eq!(screen.point(Pane::Test, "^bb1(%|0").lit_named(0, "data-edge").len(), 2);
 }
 
 #[test]
