@@ -77,11 +77,18 @@ async function recording() {
   const file = recordingOf(5000);
   const [command, options] = [[COMMAND, "triage", file], { status: 1 }];
   const detail = `${rounded(readFileSync(file).length / 1e6)} MB`;
-  report("triage, 5,000 failed tests", ...medians(3, () => milliseconds(command, options)), "ms", { limit: 3000, detail });
+  report("triage, 5,000 failed tests", ...medians(3, () => milliseconds(command, options)), "ms", {
+    limit: 3000,
+    detail,
+  });
   report("its peak memory", megabytes(command, options) / MIB, "MiB", { limit: 1024 });
   await withPage(async (page) => {
     page.setDefaultTimeout(120_000);
-    report("the page, until its table is drawn", await opening(page, file), "ms", { limit: 5000 });
+    const start = performance.now();
+    const first = see(pane(page, "list"), ".entry").then(() => performance.now() - start);
+    const whole = await opening(page, file);
+    report("the page, until a table of the first failures is drawn", await first, "ms", { limit: 5000 });
+    report("the page, until that of all is drawn", whole, "ms", { limit: 5000 });
     report("the page's memory", (await totalMemory(page)) / MIB, "MiB", { limit: 1024 });
   });
 }
@@ -93,11 +100,20 @@ function treeFolder() {
 
 function tree() {
   const folder = treeFolder();
-  const rg = (...words) => () => milliseconds([program("rg"), "--no-config", ...words, folder]);
+  const rg =
+    (...words) =>
+    () =>
+      milliseconds([program("rg"), "--no-config", ...words, folder]);
   const ours = (words, status) => () => milliseconds([COMMAND, ...words, folder], { status });
   const word = medians(5, ours(["search", "-n", "callbr"]), rg("-n", "-i", "-w", "callbr"));
   reportRatio("a word", word, "ms", "rg -n -i -w", 1.25);
-  reportRatio("is:irreducible", medians(3, ours(["search", "-c", "is:irreducible"]), rg("-c", "phi")), "ms", "rg -c phi", 10);
+  reportRatio(
+    "is:irreducible",
+    medians(3, ours(["search", "-c", "is:irreducible"]), rg("-c", "phi")),
+    "ms",
+    "rg -c phi",
+    10,
+  );
   reportRatio("lint", medians(3, ours(["lint"], 1), rg("-c", "CHECK")), "ms", "rg -c CHECK", 12);
   report("its peak memory", megabytes([COMMAND, "lint", folder], { status: 1 }) / MIB, "MiB", { limit: 256 });
 }
@@ -136,7 +152,10 @@ const folder = () =>
         await read();
       }
     });
-    report("the first hits after a key", quantile(waits, 0.5), "ms", { limit: 200, detail: `median of ${waits.length}` });
+    report("the first hits after a key", quantile(waits, 0.5), "ms", {
+      limit: 200,
+      detail: `median of ${waits.length}`,
+    });
     report("the longest main-thread task meanwhile", Math.max(...tasks), "ms", { limit: 50 });
     report("the page's process, resident", rendererMegabytes() / MIB, "MiB", { limit: 1024 });
   });

@@ -169,8 +169,13 @@ export class Host implements Client, Owner {
   download(name: string, format: string, text: string): void {
     const type = format === "svg" ? "image/svg+xml" : "text/vnd.graphviz";
     const shrunk = (scale: number) =>
-      this.view.complain(`No PNG can be that large, so it has ${Math.floor(scale * 100)}% of the graph's size. SVG keeps all of it.`);
-    this.offer(`${name}.${format}`, format === "png" ? pngOf(text, shrunk) : Promise.resolve(new Blob([text], { type })));
+      this.view.complain(
+        `No PNG can be that large, so it has ${Math.floor(scale * 100)}% of the graph's size. SVG keeps all of it.`,
+      );
+    this.offer(
+      `${name}.${format}`,
+      format === "png" ? pngOf(text, shrunk) : Promise.resolve(new Blob([text], { type })),
+    );
   }
 
   downloadFile(name: string, bytes: Uint8Array): void {

@@ -94,7 +94,7 @@ pub fn lint_in(suite: &Suite, text: &str, file: &str, prefixes: &[String]) -> Re
     if let Some(limit) = script.problems.last().filter(|_| script.is_past_limit) {
         return Err(Error::new(&limit.message));
     }
-    within_limits(test.module())?;
+    within_limits(test.code())?;
     let found = diagnose::lint(&test, Some(prefixes).filter(|it| !it.is_empty()));
     let located = |span: text::Span| Span::on_line(source.line_at(span.start).number, span);
     let edit = |text::Edit { span, text }| Edit { span: located(span), text };

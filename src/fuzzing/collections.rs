@@ -38,8 +38,8 @@ pub fn dumps(data: &[u8]) {
 
 pub fn recordings(data: &[u8]) {
     let Ok(run) = Run::read(data) else { return };
-    assert!(run.causes.iter().flat_map(|cause| &cause.tests).all(|&test| run.tests[test].has_failed()));
-    run.patch(&(0..run.causes.len()).collect::<Vec<_>>(), |_| None, &mut || {});
+    assert!(run.causes().iter().flat_map(|cause| &cause.tests).all(|&test| run.tests[test].has_failed()));
+    run.patch(&(0..run.causes().len()).collect::<Vec<_>>(), |_| None, &mut || {});
 }
 
 pub fn settings(data: &[u8]) {

@@ -95,7 +95,7 @@ pub fn first_shown(module: &Module) -> Option<FunctionId> {
     let has_gaps = shown.blocks.iter().any(|it| it.evidence == Evidence::Inferred || it.instructions.is_empty());
     let code = first(&|it| it.origin == Origin::Code && it.name == shown.name)
         .or_else(|| first(&|it| it.origin == Origin::Code));
-    let says_more = |&code: &FunctionId| size(&functions[code]) > size(shown) * if has_gaps { 1 } else { 3 };
+    let says_more = |&code: &FunctionId| size(&functions[code]) > size(shown) * if has_gaps { 2 } else { 4 };
     code.filter(says_more).or(Some(id))
 }
 

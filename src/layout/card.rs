@@ -47,6 +47,8 @@ pub struct Card {
     pub size: (i32, i32),
     /// The `<text>` elements.
     pub text: String,
+    /// Where each line below the title starts in `text`.
+    lines: Vec<usize>,
     /// In painting order. A row's width is left at 0, as it is the node's.
     pub boxes: Vec<PartBox>,
     /// The node's roles, for the right of its title.
@@ -75,6 +77,15 @@ struct Writer<'a> {
 }
 
 impl Card {
+    /// The elements of the lines whose tops lie in this range.
+    pub fn text_between(&self, tops: std::ops::Range<i32>) -> &str {
+        let start_of = |y: i32| match usize::try_from((y - TITLE_HEIGHT - BODY_PADDING).div_euclid(LINE_HEIGHT)) {
+            Ok(line) => self.lines.get(line).copied().unwrap_or(self.text.len()),
+            Err(_) => 0,
+        };
+        &self.text[start_of(tops.start)..start_of(tops.end + LINE_HEIGHT)]
+    }
+
     pub fn of_block(view: FunctionView, graph: &Graph, id: BlockId, note: String, regions: &Regions) -> Card {
         let mut writer = Writer::titled(view, graph, id, note);
         for (index, phi) in writer.block.phis.iter().enumerate().filter(|(_, phi)| phi.instruction.is_none()) {
@@ -246,6 +257,7 @@ impl<'a> Writer<'a> {
     fn write(&mut self, row: &Row, indent: i32, most_lines: i32) -> bool {
         let card = &mut self.card;
         let setting = row.set(&mut card.text, (GUTTER + indent * COLUMN, card.size.1), most_lines);
+        card.lines.extend(setting.starts);
         self.rows += usize::from(setting.lines > 0);
         card.size = (card.size.0.max(setting.right), card.size.1 + setting.lines * LINE_HEIGHT);
         let tokens = (0..).zip(setting.tokens);

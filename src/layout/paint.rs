@@ -10,6 +10,7 @@ use super::marks::{Mark, MarkKind, Marks};
 use super::markup::{Escaped, SMALL_COLUMN, attribute_name, columns, fitted_text, put, shortened};
 use super::part::Part;
 use super::picture::Picture;
+use super::typeset::LINE_HEIGHT;
 use crate::cfg::FunctionView;
 
 /// Loops deeper than this get no darker.
@@ -86,7 +87,7 @@ impl Painter<'_> {
         }
         for (node, mark) in self.picture.node_marks(self.marks).into_iter_enumerated() {
             if in_view(placement.nodes[node]) {
-                item(&|out| self.node(out, node, mark));
+                item(&|out| self.node(out, node, mark, window));
             }
         }
         if self.detail == Detail::Labels {
@@ -125,10 +126,13 @@ impl Painter<'_> {
         out.push_str("</g>");
     }
 
-    fn node(&self, out: &mut String, id: NodeId, mark: Mark) {
+    /// Of a block that is taller than the window, only the lines in view are written.
+    fn node(&self, out: &mut String, id: NodeId, mark: Mark, window: Option<Rect>) {
         let (node, card) = (&self.picture.graph.nodes[id], &self.picture.cards[id]);
         let Rect { x, y, width, height } = self.picture.placement.nodes[id];
         let (block, roles) = (&self.view.graph().blocks[node.block], self.picture.roles[node.block]);
+        let shown =
+            window.filter(|it| height > it.height).map_or(0..height, |it| it.y - y - LINE_HEIGHT..it.bottom() - y);
         let kinds = [(roles.inferred, " g-inferred"), (roles.unreachable, " g-dead"), (roles.irreducible, " g-tangle")];
         out.push_str(r#"<g class="g-block"#);
         out.extend(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
@@ -147,13 +151,14 @@ impl Painter<'_> {
                 r#"<path class="g-title" d="M0 {TITLE_HEIGHT}V6q0-6 6-6H{}q6 0 6 6V{TITLE_HEIGHT}z"/>"#,
                 width - 6
             );
-            card.boxes.iter().for_each(|shape| self.part(out, shape, width));
+            let in_view = |it: &&PartBox| it.area.y < shown.end && it.area.bottom() > shown.start;
+            card.boxes.iter().filter(in_view).for_each(|shape| self.part(out, shape, width));
         }
         put!(out, r#"<rect class="g-outline" width="{width}" height="{height}" rx="6"/>"#);
         if self.detail == Detail::Labels {
             self.label(out, id, mark);
         } else {
-            out.push_str(&card.text);
+            out.push_str(card.text_between(shown));
             mark.write_sign(out, (5, 16));
             if !card.note.is_empty() {
                 let x = width - RIGHT_PADDING - columns(&card.note) * SMALL_COLUMN;

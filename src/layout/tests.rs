@@ -156,7 +156,8 @@ fn annotations_are_folded_and_names_demangled_unless_verbatim() {
 fn a_wide_switch_is_wrapped_with_its_first_cases_first() {
     let cases: String = (0..64).map(|at| format!("i8 {at}, label %c{at}\n")).collect();
     let blocks: String = (0..64).map(|at| format!("c{at}:\n  br label %end\n")).collect();
-    let text = format!("define void @f(i8 %x) {{\n  switch i8 %x, label %end [\n{cases}]\n{blocks}end:\n  ret void\n}}\n");
+    let text =
+        format!("define void @f(i8 %x) {{\n  switch i8 %x, label %end [\n{cases}]\n{blocks}end:\n  ret void\n}}\n");
     with_picture(&text, Focus::default(), |picture, _| {
         let [first, last] = [1, 64].map(|block| picture.bounds(Part::Block(block.into())).unwrap());
         assert!(first.y < last.y && picture.size().0 < 32 * first.width, "{:?}", picture.size());
@@ -175,5 +176,17 @@ fn from_afar_a_name_fits_its_block_and_a_loop_shows_its_header() {
         let width = picture.bounds(Part::Block(1.into())).unwrap().width;
         assert!(name.contains('…') && name.chars().count() as i32 * size * 5 / 8 <= width, "{name}");
         assert!(items.last().unwrap().contains("↻ a.very"));
+    });
+}
+
+#[test]
+fn of_a_tall_block_only_the_lines_in_view_are_painted() {
+    let phis: String = (0..500).map(|at| format!("  %v{at} = phi i8 [ 0, %a ]\n")).collect();
+    let text = format!("define void @f() {{\na:\n  br label %b\nb:\n{phis}  ret void\n}}\n");
+    with_picture(&text, Focus::default(), |picture, view| {
+        let window = picture.bounds(Part::Row(1.into(), 300)).unwrap().grown(40);
+        let drawn = picture.items(view, Marks::default(), Some(window), false);
+        assert!(values_of("data-incoming", &drawn).contains(&"%v300 a".to_owned()));
+        assert!(drawn.concat().contains(">%v300<") && drawn.concat().matches("<text").count() < 12);
     });
 }

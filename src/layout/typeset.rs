@@ -41,6 +41,8 @@ pub struct Row {
 #[derive(Default)]
 pub struct Setting {
     pub lines: i32,
+    /// Where each line's element starts in the markup.
+    pub starts: Vec<usize>,
     /// The x of the longest line's end.
     pub right: i32,
     pub tokens: Vec<(Span, Rect)>,
@@ -143,6 +145,7 @@ impl Row {
     }
 
     fn set_line(&self, out: &mut String, line: &[Glyph], (x, y): (i32, i32), setting: &mut Setting) {
+        setting.starts.push(out.len());
         open_text(out, "g-code", (x, y + 13), width(line));
         for run in line.chunk_by(|a, b| a.colour == b.colour) {
             if let Some(colour) = run[0].colour {

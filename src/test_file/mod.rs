@@ -100,9 +100,13 @@ impl<'a> TestFile<'a> {
         self.module.get_or_init(|| ir::read(&self.source, self.directives()))
     }
 
-    /// A module with the functions of the code, which is sooner read where nothing else will ask for the rest.
+    /// A module with the functions of the code and their `preds` comments, but perhaps no values. It is sooner read
+    /// where nothing else will ask for the rest.
     pub fn code(&self) -> &Module {
-        let read = || ir::gather(|sink| ir::read_graphs(&self.source, &Directives::default(), sink));
+        let read = || match memmem::find(self.source.text().as_bytes(), b"pred") {
+            Some(_) => ir::read(&self.source, &Directives::default()),
+            None => ir::gather(|sink| ir::read_graphs(&self.source, &Directives::default(), sink)),
+        };
         self.module.get().unwrap_or_else(|| self.code.get_or_init(read))
     }
 

@@ -11,17 +11,24 @@ use crate::search::Query;
 use crate::text::{self, MAX_BYTES};
 pub use filter::Filter;
 
+/// How many bytes tell whether a file is binary.
+const START: usize = 4096;
+
 /// A file's text, or why it is skipped. The page has the browser decode it, and asks [`admit`].
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
     if bytes.len() > MAX_BYTES {
         return Err("too large");
+    }
+    // So that a binary file is not decoded whole.
+    if bytes[..bytes.len().min(START)].contains(&0) {
+        admit(&encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(START)]).0)?;
     }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     admit(&text).map(|()| text)
 }
 
 pub fn admit(text: &str) -> Result<(), &'static str> {
-    let start = &text[..text.floor_char_boundary(4096)];
+    let start = &text[..text.floor_char_boundary(START)];
     match text.len() {
         _ if start.contains('\0') && text::is_binary(start) => Err("binary"),
         length if length > MAX_BYTES => Err("too large"),
@@ -45,7 +52,7 @@ impl Prefilter {
     /// A file that is not UTF-8 text passes, so that [`decode`] has its say.
     pub fn passes(&self, query: &Query, path: &str, bytes: &[u8]) -> bool {
         let has = |literal: &str| self.0.iter().find(|it| it.0 == literal).is_none_or(|it| it.1.is_match(bytes));
-        memchr::memchr(0, &bytes[..bytes.len().min(4096)]).is_some() || query.may_match(path, &has)
+        memchr::memchr(0, &bytes[..bytes.len().min(START)]).is_some() || query.may_match(path, &has)
     }
 }
 

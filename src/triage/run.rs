@@ -1,6 +1,6 @@
 //! A recording that stays open: its causes, and the patch for those that are accepted.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -10,10 +10,13 @@ use crate::lit::{RecordedTest, Recording};
 use crate::repair::fix::Grade;
 use crate::text::{apply_edits, diff};
 
+/// How many failed tests are diagnosed between two reports of progress.
+const BATCH: usize = 500;
+
 pub struct Run {
     pub tests: Vec<RecordedTest<'static>>,
     pub problems: Vec<String>,
-    pub causes: Vec<Cause>,
+    causes: OnceCell<Vec<Cause>>,
     repairs: RefCell<FxHashMap<RepairKey, Rc<TestRepair>>>,
 }
 
@@ -35,13 +38,35 @@ impl Run {
     /// The error is in words for the user.
     pub fn read(bytes: &[u8]) -> Result<Run, String> {
         let Recording { tests, problems } = Recording::read(bytes)?;
-        let causes = causes(&tests.iter().map(Diagnosis::of_recorded).collect::<Vec<_>>());
         Ok(Run {
             tests: tests.into_iter().map(RecordedTest::into_owned).collect(),
             problems,
-            causes,
+            causes: OnceCell::new(),
             repairs: RefCell::default(),
         })
+    }
+
+    pub fn causes(&self) -> &[Cause] {
+        self.diagnose(&mut |_, _| {})
+    }
+
+    /// The first time, `progress` is now and then given the causes of so many of the failed tests.
+    pub fn diagnose(&self, progress: &mut dyn FnMut(&[Cause], usize)) -> &[Cause] {
+        self.causes.get_or_init(|| {
+            let (mut diagnoses, mut failed) = (Vec::new(), 0);
+            for test in &self.tests {
+                if test.has_failed() && failed > 0 && failed % BATCH == 0 {
+                    progress(&causes(&diagnoses), failed);
+                }
+                failed += usize::from(test.has_failed());
+                diagnoses.push(Diagnosis::of_recorded(test));
+            }
+            causes(&diagnoses)
+        })
+    }
+
+    pub fn failed(&self) -> usize {
+        self.tests.iter().filter(|test| test.has_failed()).count()
     }
 
     pub fn text(&self, test: usize) -> Option<String> {
@@ -50,11 +75,11 @@ impl Run {
 
     /// `None` for a test that has none of the `accepted` causes.
     pub fn repair(&self, test: usize, accepted: &[usize]) -> Option<Rc<TestRepair>> {
-        let has = |cause: &usize| self.causes.get(*cause).is_some_and(|it| it.tests.binary_search(&test).is_ok());
+        let has = |cause: &usize| self.causes().get(*cause).is_some_and(|it| it.tests.binary_search(&test).is_ok());
         let own: Vec<usize> = accepted.iter().copied().filter(has).collect();
         let make = |(_, own): &(usize, Vec<usize>)| {
-            let keys: Vec<_> = own.iter().map(|&cause| &self.causes[cause].key).collect();
-            let has_all = self.causes.iter().filter(|it| it.tests.binary_search(&test).is_ok()).count() == own.len();
+            let keys: Vec<_> = own.iter().map(|&cause| &self.causes()[cause].key).collect();
+            let has_all = self.causes().iter().filter(|it| it.tests.binary_search(&test).is_ok()).count() == own.len();
             let wanted = if has_all { Wanted::All } else { Wanted::Causes(&keys) };
             Rc::new(repair(&self.tests[test], &self.text(test).unwrap_or_default(), wanted))
         };

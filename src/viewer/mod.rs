@@ -80,6 +80,7 @@ impl Viewer {
                 continue;
             }
             let sequel = self.change(action);
+            let sequel = self.triage(reply).unwrap_or(sequel);
             let is_slow = Some(at) == last_change && self.work.size() > DRAWN_AT_ONCE_BYTES;
             if is_slow || Some(at) == last_opening {
                 self.present(Stage::Calls);
@@ -151,6 +152,18 @@ impl Viewer {
             self.panes.set_window(Pane::Output, None);
         }
         sequel
+    }
+
+    /// Finds the causes of a recording that is new, showing them as they come, and opens a test of the largest.
+    fn triage(&mut self, reply: &mut dyn FnMut(Vec<Update>, bool)) -> Option<Sequel> {
+        let content = std::rc::Rc::clone(&self.work.collection()?.content);
+        let work::collection::Content::Recording(run) = &*content else { return None };
+        let causes = run.diagnose(&mut |causes, count| {
+            self.report(Report::Show(panes::Content::List(Some(panes::list::of_first_failures(run, causes, count)))));
+            reply(take(&mut self.answers), false);
+        });
+        let first = causes.first().filter(|_| !self.work.test().exists())?.tests[0];
+        Some(self.open(|work| work.choose_item(Item::Test(first))))
     }
 
     fn finish(&mut self, sequel: Sequel) {

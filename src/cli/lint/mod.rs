@@ -53,7 +53,7 @@ pub struct Arguments {
     /// Apply the fixes, and report what is left
     #[arg(long)]
     fix: bool,
-    /// With --fix: run this lit on each test that a fix could fail, and take back the fixes that do
+    /// With --fix: take back each fix with which this lit fails its test
     #[arg(long, value_name = "LIT", requires = "fix")]
     lit: Option<PathBuf>,
     #[command(flatten)]

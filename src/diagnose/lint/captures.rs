@@ -57,10 +57,14 @@ struct Relevant<'a> {
 pub fn follow(test: &Test) -> Vec<Capture> {
     let source = test.source;
     // To the reader of directives, a block's label may look like a function's. The code knows better.
-    let all = &test.file.module().functions;
-    let has_code = all.iter().any(|it| it.origin == Origin::Code && !it.name.is_empty());
-    let functions = all.iter().filter(|it| it.origin == Origin::Code || !has_code);
-    let functions: FxHashSet<&str> = functions.map(|it| it.name.as_str()).collect();
+    let code = test.file.code().functions.iter().filter(|it| it.origin == Origin::Code);
+    let has_code = code.clone().any(|it| !it.name.is_empty());
+    let has_variables = test.directives.iter().flat_map(|it| it.pieces).any(|it| it.kind.names().0.is_some());
+    if !has_variables {
+        return Vec::new();
+    }
+    let spelled = (!has_code).then(|| &test.file.module().functions);
+    let functions: FxHashSet<&str> = code.chain(spelled.into_iter().flatten()).map(|it| it.name.as_str()).collect();
     let (mut captures, mut relevant) = (Vec::new(), Vec::new());
     for directive in &test.directives {
         let has_variable = directive.pieces.iter().any(|it| it.kind.names() != (None, &[]));

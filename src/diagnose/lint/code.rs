@@ -23,7 +23,7 @@ pub fn functions<'a>(test: &'a Test) -> impl Iterator<Item = &'a Function> {
     let is_judged = is_valid && !is_in_other_language(test);
     // Any braces may read as a region, but only IR gives them a symbol.
     let is_ir = |it: &Function| it.origin == Origin::Code && it.language != Language::Assembly && !it.name.is_empty();
-    test.file.module().functions.iter().filter(move |function| is_judged && is_ir(function))
+    is_judged.then(|| &test.file.code().functions).into_iter().flatten().filter(move |function| is_ir(function))
 }
 
 fn is_in_other_language(test: &Test) -> bool {
@@ -39,7 +39,7 @@ fn is_in_other_language(test: &Test) -> bool {
 
 /// Tells whether the reader had a problem within a span.
 pub fn has_problem(test: &Test) -> impl Fn(Span) -> bool {
-    let mut problems: Vec<u32> = test.file.module().problems.iter().map(|problem| problem.span.start).collect();
+    let mut problems: Vec<u32> = test.file.code().problems.iter().map(|problem| problem.span.start).collect();
     problems.sort_stably();
     move |span| problems.get(problems.partition_point(|&at| at < span.start)).is_some_and(|&at| span.contains(at))
 }

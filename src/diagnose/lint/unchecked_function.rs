@@ -29,7 +29,7 @@ pub fn check(test: &Test, findings: &mut Findings) {
     }
     let is_written =
         |it: &&Function| it.origin == Origin::Code && matches!(it.language, Language::Llvm | Language::Mir);
-    let functions: Vec<&Function> = test.file.module().functions.iter().filter(is_written).collect();
+    let functions: Vec<&Function> = test.file.code().functions.iter().filter(is_written).collect();
     let checked = checking_prefixes(test, &functions);
     // A RUN line that checks remarks, a log or less than half of the functions was written by hand.
     let prints_code = |call: &&Call| {

@@ -20,7 +20,7 @@ pub fn target<'a>(program: &Program, instructions: impl Iterator<Item = &'a str>
     for instruction in instructions.filter_map(instruction).take(VOTERS) {
         voters += 1;
         for (only_jumps, target) in only_jumps.iter_mut().zip(ALL) {
-            *only_jumps &= (target.flow)(&instruction) == Flow::Jump || instruction.mnemonic == "nop";
+            *only_jumps = *only_jumps && ((target.flow)(&instruction) == Flow::Jump || instruction.mnemonic == "nop");
         }
         votes.iter_mut().zip(ALL).for_each(|(count, target)| *count += usize::from((target.is_typical)(&instruction)));
     }
@@ -49,8 +49,8 @@ pub fn lines<'a>(program: &Program<'a>, lines: &[Line]) -> impl Iterator<Item = 
 
 fn instruction(line: &str) -> Option<Instruction<'_>> {
     let line = &line[..line.floor_char_boundary(LINE_BYTES)];
-    let code =
-        ["//", "##", "# ", "; ", "@ ", "! "].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(code));
+    let opens_comment = |pair: &[u8]| matches!(pair, b"//" | b"##" | b"# " | b"; " | b"@ " | b"! ");
+    let code = &line[..line.as_bytes().windows(2).position(opens_comment).unwrap_or(line.len())];
     let is_word = |word: &&str| word.len() > 1 || word.as_bytes()[0].is_ascii_alphanumeric();
     let words = tokens(code.as_bytes()).map(|token| &code[token]).filter(is_word);
     let instruction = Instruction::new(code, words)?;

@@ -42,6 +42,11 @@ impl Generator {
         })
     }
 
+    /// Whether the script captures nothing, as those for assembly.
+    pub fn spells_names(&self) -> bool {
+        self.script.contains("update_llc_test") || self.script.contains("update_mc_test")
+    }
+
     /// The scripts read their own arguments back from the test. MLIR's reads the tool's output instead.
     pub fn command(&self, test_name: &str) -> String {
         let (script, name) = (self.script.clone(), if test_name.is_empty() { "TEST" } else { test_name }.to_owned());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::Overlay;
 use crate::analysis::{Pane, Version};
-use crate::ir::Parent;
+use crate::ir::{Block, Parent};
 use crate::layout::{self, Marks, Part, Picture, Rect};
 use crate::text::{SharedSort, counted};
 use crate::viewer::action::GraphWindow;
@@ -140,7 +140,8 @@ pub fn items(shown: &Shown, window: Option<GraphWindow>, overlay: Overlay, side:
         let area = Rect { x: x - reach, y: y - reach, width: width + 2 * reach, height: 2 * reach };
         GraphWindow { area, labels_only: false }
     });
-    let rows: usize = graph.function().blocks.iter().map(|block| block.instructions.len() + 1).sum();
+    let operands = |block: &Block| block.phis.iter().map(|phi| phi.incoming.len() / 2).sum::<usize>();
+    let rows: usize = graph.function().blocks.iter().map(|block| block.instructions.len() + 1 + operands(block)).sum();
     let area = (rows > WHOLE_ROWS).then_some(window.area);
     with_marks(shown, overlay, side, |marks| picture.items(graph.view(), marks, area, window.labels_only))
 }

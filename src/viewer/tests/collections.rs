@@ -101,3 +101,16 @@ fn a_cut_off_recording_gives_what_it_has_and_says_so() {
     let screen = Screen::of([file("cut.run", &whole[..whole.len() / 2])]);
     assert!(screen.listed().notes.iter().any(|note| note.1.contains("cut off")) && screen.has_row("`nneg`"));
 }
+
+#[test]
+fn a_large_recording_shows_its_first_causes_before_the_rest_are_known() {
+    let whole = example("upgrade.run").text;
+    let (opening, failure) = (whole.lines().next().unwrap(), whole.lines().nth(1).unwrap());
+    let tests: String = (0..501).map(|at| failure.replacen("Example ::", &format!("{at} ::"), 1) + "\n").collect();
+    let mut screen = Screen::default();
+    screen.client.send(Action::Open(vec![file("many.run", &format!("{opening}\n{tests}"))], Aim::Nothing));
+    assert!(
+        screen.deliver(1).listed().notes[0].1.starts_with("The first 500 of 501") && screen.listed().buttons.is_empty()
+    );
+    assert!(screen.settle().rows()[1].contains("501 tests") && screen.verdict() == "fail");
+}

@@ -114,16 +114,21 @@ impl<'a> Instruction<'a> {
     }
 
     fn starts_with(&self, starts: &str) -> bool {
-        starts.split(' ').any(|start| self.mnemonic.starts_with(start))
+        each(starts).any(|start| self.mnemonic.as_bytes().starts_with(start))
     }
 }
 
 fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|each| each == word)
+    each(words).any(|each| each.first() == word.as_bytes().first() && each == word.as_bytes())
+}
+
+/// Every target is asked about each instruction, and splitting a `str` is several times slower.
+fn each(words: &str) -> impl Iterator<Item = &[u8]> {
+    words.as_bytes().split(|&byte| byte == b' ')
 }
 
 /// Whether the operand is one of these prefixes and a number, for which a pattern may have a hole.
 fn is_register(operand: &str, prefixes: &str) -> bool {
     let is_number = |rest: &str| rest.parse::<u8>().is_ok() || rest.starts_with("{{") || rest.starts_with("[[");
-    prefixes.split(' ').any(|prefix| operand.strip_prefix(prefix).is_some_and(is_number))
+    each(prefixes).any(|prefix| operand.as_bytes().starts_with(prefix) && is_number(&operand[prefix.len()..]))
 }

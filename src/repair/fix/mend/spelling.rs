@@ -148,6 +148,9 @@ impl Pass<'_> {
         if name.span == name.bare {
             return !habits.captures_labels || self.is_label;
         }
+        if self.scene.generator.is_some_and(|generator| generator.spells_names()) {
+            return true;
+        }
         // A name that has gone from the output was most likely a result's too.
         let was_result = |old: &[u8]| {
             let is_gone = || !output.has_name(old);

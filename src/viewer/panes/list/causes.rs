@@ -1,6 +1,6 @@
 //! The causes across the failed tests of a recording or of a log.
 
-use super::{Command, List, Row, RowKind, Rows};
+use super::{Command, Folding, List, Row, RowKind, Rows};
 use crate::analysis::Log;
 use crate::filecheck::quoted;
 use crate::lit::FailureKind;
@@ -71,8 +71,18 @@ pub fn of_log(log: &Log, chosen: usize, mut rows: Rows) -> List {
     }
 }
 
+/// While the rest are diagnosed. Nothing in it can be chosen, since the causes have yet to get their numbers.
+pub fn of_first_failures(run: &Run, causes: &[Cause], count: usize) -> List {
+    let folding = Folding::default();
+    let mut rows = Rows::new(&folding);
+    table(causes, &mut rows, &|_| None, &|at| Row::new(test_name(&run.tests[at].name), ""));
+    let rows = rows.all.into_iter().map(|row| Row { command: Command::Nothing, ..row }).collect();
+    let note = format!("The first {count} of {} failed tests so far…", run.failed());
+    List { title: "Causes".into(), notes: vec![(Tone::Warning, note)], rows, ..List::default() }
+}
+
 pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection, mut rows: Rows) -> List {
-    let can_accept = |&at: &usize| run.causes[at].kind == FailureKind::Mismatch;
+    let can_accept = |&at: &usize| run.causes()[at].kind == FailureKind::Mismatch;
     let accepting = |causes: Vec<usize>, accept: &str, take_back: &str| {
         let is_accepted = causes.iter().all(|cause| choice.accepted.contains(cause));
         (if is_accepted { take_back } else { accept }.to_owned(), Action::Accept(causes, !is_accepted).into())
@@ -103,11 +113,11 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
             ..Row::new(test_name(&run.tests[at].name), detail)
         }
     };
-    table(&run.causes, &mut rows, &|at| can_accept(&at).then(|| accepting(vec![at], "Accept", "Take back")), &test);
-    let failed = run.tests.iter().filter(|test| test.has_failed()).count();
+    table(run.causes(), &mut rows, &|at| can_accept(&at).then(|| accepting(vec![at], "Accept", "Take back")), &test);
+    let failed = run.failed();
     let mut notes = vec![(Tone::Plain, format!("{failed} of {} failed.", counted(run.tests.len(), "test")))];
     notes.extend(run.problems.iter().map(|problem| (Tone::Warning, format!("Not all is here: {problem}."))));
-    let all: Vec<usize> = (0..run.causes.len()).filter(can_accept).collect();
+    let all: Vec<usize> = (0..run.causes().len()).filter(can_accept).collect();
     let mut buttons: Vec<_> =
         (!all.is_empty()).then(|| accepting(all, "Accept all", "Take all back")).into_iter().collect();
     if !choice.accepted.is_empty() || !stored.edited.is_empty() {
@@ -115,5 +125,5 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
         notes.push((Tone::Plain, format!("For the patch: {causes} accepted, {edited} edited.")));
         buttons.push(("Download the patch".into(), Action::Export(Export::Patch).into()));
     }
-    List { title: "Causes".into(), count: Some(run.causes.len()), notes, buttons, rows: rows.all, ..List::default() }
+    List { title: "Causes".into(), count: Some(run.causes().len()), notes, buttons, rows: rows.all, ..List::default() }
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{DiffLine, State, Tone};
 use crate::viewer::action::Action;
 use crate::viewer::work::collection::Content;
+pub use causes::of_first_failures;
 pub use changes::changes_in_view;
 
 /// How many rows a group shows at first, and how many more each time.

@@ -169,10 +169,8 @@ impl OpenWork {
                 self.show_file(review, if choice == ListChoice::default() { first } else { choice.item });
             }
             Content::Dump(passes) => self.show_function(passes, passes.first_function(choice.function)),
-            Content::Recording(run) => {
-                run.causes.first().into_iter().for_each(|cause| self.show_recorded(run, cause.tests[0]))
-            }
-            Content::Versions => {}
+            // The viewer first finds its causes, which may be slow.
+            Content::Recording(_) | Content::Versions => {}
         }
         Opening { is_done: true, is_other_test: true, ..Opening::default() }
     }
