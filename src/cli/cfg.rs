@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Print that graph in Graphviz's DOT
     #[arg(long, group = "format")]
     dot: bool,
-    /// In a drawing, keep debug records, metadata, attributes and mangled names as they are written
+    /// Draw debug records, metadata, attributes and mangled names as they are written
     #[arg(long)]
     verbatim: bool,
     /// Only this function

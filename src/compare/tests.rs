@@ -1,5 +1,6 @@
 use super::*;
 use crate::cfg::random::Random;
+use crate::text::Line;
 
 fn compared(old: &str, new: &str) -> Differences {
     let files = [old, new].map(|text| TestFile::new("t.ll", text));

@@ -141,7 +141,10 @@ fn tab(page: Page, region: Region, is_pressed: fn(Page) -> Region) -> AnyView {
 
 /// Shown where there is room for one pane only. The row scrolls where it is too narrow for them all.
 fn tabs(page: Page) -> AnyView {
-    let (row, place) = (NodeRef::<leptos::html::Div>::new(), Memo::new(move |_| current(page) as usize));
+    // The list stands first, as it does beside the panes.
+    let order = || [Region::List].into_iter().chain(Region::ALL.iter().copied().filter(|&it| it != Region::List));
+    let place = Memo::new(move |_| order().position(|region| region == current(page)).unwrap_or_default());
+    let row = NodeRef::<leptos::html::Div>::new();
     Effect::new(move |_| {
         let (row, place) = (row.get()?, place.get());
         let (tab, room) =
@@ -149,7 +152,7 @@ fn tabs(page: Page) -> AnyView {
         row.scroll_by_with_x_and_y((tab.left() + tab.right() - room.left() - room.right()) / 2.0, 0.0);
         Some(())
     });
-    let tabs = all(Region::ALL.iter().map(|&region| tab(page, region, current)).collect());
+    let tabs = all(order().map(|region| tab(page, region, current)).collect());
     view! { <div class="tabs regions" node_ref=row role=if page.is_page { "navigation" } else { "group" } aria-label="Panes">{tabs}</div> }.into_any()
 }
 

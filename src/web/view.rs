@@ -65,7 +65,9 @@ impl View {
             .client
             .with_value(|client| files.first().is_some_and(|it| it.name == client.work().file(storage::TEST).name));
         let opening = (!is_open).then_some(Action::Open(files, Aim::Example));
-        page.send_all(opening.into_iter().chain([Action::GoTo(Target::Lines([Some(line), None]))]));
+        // An example's query would go with the file that is left.
+        let query = Action::Suggest(page.query.get_untracked());
+        page.send_all(opening.into_iter().chain([query, Action::GoTo(Target::Lines([Some(line), None]))]));
         page.layout.show(Region::Test);
     }
 

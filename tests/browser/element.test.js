@@ -188,3 +188,10 @@ browserTest("text stays text, and goes to no server", async (page) => {
     [],
   );
 });
+
+browserTest("the manual's diff is embedded as a review", async (page) => {
+  await visit(page, embed('panes="list graph"', snippets("A review")[0].text));
+  const view = await started(page);
+  await see(view, ".entry", "An edge leads to or from another block");
+  await see(view, ".picture-label", "After");
+});

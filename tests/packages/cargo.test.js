@@ -1,7 +1,7 @@
 // `cargo install`, as someone who has only Rust does it.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../browser/site.js";
@@ -30,4 +30,13 @@ test("the command installs from what `cargo package` writes", () => {
   const crate = readdirSync(path.join(folder, "package")).find((name) => name.endsWith(".crate"));
   run(folder, ["tar", "xzf", path.join("package", crate)]);
   assertInstalls("--path", path.join(folder, path.basename(crate, ".crate")));
+});
+
+test("the command that `make install` builds carries the page", () => {
+  const root = scratch();
+  const flags = `INSTALL_FLAGS=--debug --root ${root} --target-dir ${TARGET}`;
+  run(ROOT, ["make", "--assume-old=dist", "install", flags]);
+  const file = run(path.join(ROOT, "www/examples"), [path.join(root, "bin/phiscope"), "view", "find.diff"]).trim();
+  assert.match(readFileSync(file, "utf8"), /<phi-scope page="#work=[^]*data-wasm="data:application\/x-lzma/);
+  rmSync(file);
 });

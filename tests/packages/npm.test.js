@@ -81,6 +81,15 @@ for (const [name, source] of Object.entries(SOURCES)) {
       await assert.rejects(fix(shared, "", [], { accept: "some" }), { name: "TypeError" });
     });
 
+    test("a diff, a dump and a recording give what the command prints", async () => {
+      const { compare, compareDiff, passes, triage } = await imported(project());
+      assert.deepEqual(await compareDiff(example("find.diff")), printed(["compare", "find.diff"]));
+      const followed = await passes(example("sum.dump"), { follow: "%twice" });
+      assert.deepEqual(followed, printed(["passes", "sum.dump", "--follow", "%twice"]));
+      assert.deepEqual(await triage(example("upgrade.run")), printed(["triage", "upgrade.run"]));
+      assert.equal((await compare(example("fill.ll"), example("fill.ll").replace("mul", "add"))).changes[0].new, 9);
+    });
+
     test("bytes are matched as they are", async () => {
       const { check } = await imported(project());
       const latin1 = (text) => Buffer.from(text, "latin1");

@@ -38,7 +38,8 @@ pub struct Arguments {
     #[arg(long, visible_alias = "check-prefix", value_name = "A,B", value_delimiter = ',')]
     check_prefixes: Vec<String>,
     /// Apply only these rules
-    #[arg(long, value_name = "RULES", value_delimiter = ',', hide_possible_values = true, value_parser = PossibleValuesParser::new(api::lint_rules()))]
+    #[arg(long, value_name = "RULES", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(api::lint_rules()))]
     only: Vec<String>,
     /// Leave these rules out
     #[arg(long, value_name = "RULES", value_delimiter = ',', hide_possible_values = true)]

@@ -95,7 +95,7 @@ fn body(page: Page, region: Region) -> AnyView {
     let count = part(page, region, |it| it.rows.len().next_multiple_of(64));
     let rows = live(move || all((0..count.get()).map(|at| row(page, region, at)).collect()));
     let scroller = NodeRef::<leptos::html::Div>::new();
-    let chosen = part(page, region, |it| it.rows.iter().position(|row| row.is_chosen));
+    let chosen = part(page, region, |it| it.rows.iter().position(|row| row.is_chosen && !it.stays));
     Effect::new(move || {
         let (Some(scroller), Some(_)) = (scroller.get(), chosen.get()) else { return };
         request_animation_frame(move || {

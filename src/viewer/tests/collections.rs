@@ -114,3 +114,9 @@ fn a_large_recording_shows_its_first_causes_before_the_rest_are_known() {
     );
     assert!(screen.settle().rows()[1].contains("501 tests") && screen.verdict() == "fail");
 }
+
+#[test]
+fn a_recording_that_is_an_example_stays_one_from_test_to_test() {
+    let mut screen = Screen::default();
+    assert!(screen.drop_on(Aim::Example, [example("upgrade.run")]).click_row("`half.ll`").client.is_example());
+}

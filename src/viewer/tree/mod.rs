@@ -110,7 +110,14 @@ impl Tree {
         ];
         let buttons = buttons.into_iter().chain((!self.is_complete()).then_some(progress));
         let buttons = buttons.map(|(name, command)| (name.into(), Command::Tree(command))).collect();
-        List { title: "Files".into(), count: Some(self.results.len()), notes, picker: None, buttons, rows: rows.all }
+        List {
+            title: "Files".into(),
+            count: Some(self.results.len()),
+            notes,
+            buttons,
+            rows: rows.all,
+            ..List::default()
+        }
     }
 
     fn file_row(&self, file: &FileResult, count: usize) -> Row {

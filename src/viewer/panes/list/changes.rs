@@ -46,7 +46,7 @@ pub fn of_diff(review: &Review, chosen: usize, rows: Rows) -> List {
         rows.push(Row { kind, is_chosen: at == chosen, command, ..Row::new(name(&file.name), detail) });
     });
     list.rows.append(&mut files.all);
-    list
+    List { stays: true, ..list }
 }
 
 /// A file's name, as code.

@@ -30,6 +30,8 @@ pub struct List {
     pub picker: Option<(Vec<(String, Command)>, usize)>,
     pub buttons: Vec<(String, Command)>,
     pub rows: Vec<Row>,
+    /// Whether it stays where it is, rather than scroll to the chosen row.
+    pub stays: bool,
 }
 
 /// What a click does.

@@ -98,6 +98,7 @@ pub fn list(passes: &Passes, choice: &ListChoice, state: &State, mut rows: Rows)
         picker: (passes.dump.functions.len() > 1).then(|| (functions.collect(), choice.function)),
         buttons: vec![step("Previous pass", previous), step("Next pass", next)],
         rows: rows.all,
+        stays: false,
     }
 }
 

@@ -18,7 +18,7 @@ impl OpenWork {
         let test = derived(&recorded.path, &String::from_utf8_lossy(&bytes));
         let edited = open.stored.edited.iter().find(|file| file.name == recorded.name);
         let edited = edited.map(|file| Rc::new(Document::new(File { name: recorded.path.clone(), ..file.clone() })));
-        *self = OpenWork::default();
+        *self = OpenWork { is_example: self.is_example, ..OpenWork::default() };
         let is_mismatch =
             recorded.failure().is_some_and(|it| it.kind == FailureKind::Mismatch) && !recorded.calls.is_empty();
         match (!is_mismatch).then(|| Log::read(&recorded.as_log())).flatten() {
