@@ -50,6 +50,7 @@ fn each_way_from_git_gives_the_change() {
             "{printed}"
         );
     }
+    assert_eq!(shell(folder.path(), "phiscope compare --git HEAD nosuch; echo $?"), "2\n");
 }
 
 #[test]

@@ -161,3 +161,11 @@ fn an_interrupted_run_keeps_what_it_has() {
     assert_eq!(suite.with_result("triage a.run", "FAIL"), ["a.test"]);
     assert!(text(&suite.run("triage a.run").stderr).contains("the run was interrupted"));
 }
+
+#[test]
+#[ignore = "needs lit"]
+fn a_test_whose_last_command_fails_too_is_not_said_to_pass() {
+    let suite = Suite::new(false, &[("a.test", &[STALE[0].1, "# RUN: false\n"].concat())]);
+    assert!(text(&suite.run("run t --out a.run").stdout).contains("a later RUN line"));
+    assert_eq!(suite.run("fix --run a.run").status.code(), Some(1));
+}

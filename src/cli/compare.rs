@@ -65,7 +65,7 @@ fn of_files(paths: &[PathBuf]) -> Result<CompareReport, Box<dyn std::error::Erro
         return match &texts[..] {
             [old, new] => Ok(api::compare(&old.1, &new.1)?),
             [(_, text)] if text.trim().is_empty() => Ok(api::compare_files(&[])),
-            _ => Err("give two versions, or a unified diff".into()),
+            _ => Err("give two versions, or a unified diff without colours".into()),
         };
     };
     let diff = texts.remove(at).1;

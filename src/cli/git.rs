@@ -20,7 +20,8 @@ pub fn changed_files(revision: &str, paths: &[PathBuf]) -> Result<Vec<(String, S
     while let Some(&[old_mode, new_mode, old, new, status]) =
         fields.next().map(|it| it.split(' ').collect::<Vec<_>>()).as_deref()
     {
-        let path = fields.nth(usize::from(status.starts_with(['R', 'C']))).unwrap_or_default();
+        let renamed = status.starts_with(['R', 'C']).then(|| fields.next()).flatten();
+        let path = fields.next().unwrap_or_default();
         // A link or a submodule has no text. git gives no name to what is only in the work tree.
         let text = |mode: &str, object: &str| match object.bytes().all(|digit| digit == b'0') {
             _ if !mode.trim_start_matches(':').starts_with("100") => Ok(Vec::new()),
@@ -28,9 +29,17 @@ pub fn changed_files(revision: &str, paths: &[PathBuf]) -> Result<Vec<(String, S
             false => git(["cat-file", "blob", object].map(OsStr::new)),
         };
         let [old, new] = [text(old_mode, old)?, text(new_mode, new)?].map(|bytes| files::decode(&bytes).into_owned());
-        changed.extend((old != new).then(|| (path.to_owned(), old, new)));
+        // lit chooses tests by their suffixes.
+        match renamed.filter(|before| Path::new(before).extension() != Path::new(path).extension()) {
+            Some(before) => changed.extend([(before.into(), old, String::new()), (path.into(), String::new(), new)]),
+            None => changed.extend((old != new).then(|| (path.to_owned(), old, new))),
+        }
     }
-    Ok(changed)
+    let is_mistyped = |path: &&PathBuf| !path.exists() && !path.to_string_lossy().contains(['*', '?', '[', ':']);
+    match paths.iter().find(is_mistyped).filter(|_| listed.is_empty()) {
+        Some(path) => Err(format!("{}: there is no such file, and no change to one", path.display())),
+        None => Ok(changed),
+    }
 }
 
 fn git<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> Result<Vec<u8>, String> {

@@ -17,6 +17,7 @@ pub enum Cause {
     /// A branch or a phi names another block.
     Retargeted,
     SwappedOperands,
+    SwappedNames,
     /// Words of a line with this opcode became others. One side may be empty.
     Words(String, String, String),
     Opcode(String, String),
@@ -101,6 +102,7 @@ impl fmt::Display for Cause {
         };
         match self {
             Cause::Retargeted => write!(out, "An edge leads to or from another block"),
+            Cause::SwappedNames => write!(out, "Names changed places, and may be used where the diff does not show"),
             Cause::SwappedOperands => write!(out, "Two operands changed places"),
             Cause::Words(opcode, old, new) if old.is_empty() => {
                 write!(out, "{} was added{}", code(new), at("to", opcode))

@@ -63,6 +63,9 @@ impl<'a> Paired<'a> {
                 // The branch to a label that is only implied has come or gone with it.
                 (Some(_), _) if statement.span.is_empty() => {}
                 (Some(kind), _) => add(kind, lines, Default::default(), Cause::of_line(kind, statement)),
+                (None, [Some(before), Some(after)]) if self.takes_another_name([before, after]) => {
+                    add(ChangeKind::Changed, lines, Default::default(), Cause::SwappedNames)
+                }
                 (None, [Some(before), Some(after)]) => {
                     hidden.extend(self.hidden([before, after]).map(|kind| Hidden { kind, lines }));
                 }
@@ -70,6 +73,18 @@ impl<'a> Paired<'a> {
             }
         }
         into.hidden.append(&mut hidden);
+    }
+
+    /// Whether, in a text with gaps, it defines a name that another had. The uses of that name in a gap now mean this.
+    /// Names that a tool numbers do so at every regeneration, along with all their uses.
+    fn takes_another_name(&self, pair: [usize; 2]) -> bool {
+        let ([old, new], [before, after]) = (self.units, self.statements(pair));
+        self.sources[0].is_listing()
+            && before.defines.iter().zip(&after.defines).any(|(&was, &is)| {
+                let (was, is) = (&old.names[was], &new.names[is]);
+                let is_numbered = is.is_counted || is.spelling.ends_with(|it: char| it.is_ascii_digit());
+                !is_numbered && was.spelling != is.spelling && old.names.iter().any(|it| it.spelling == is.spelling)
+            })
     }
 
     fn in_reading_order(&self) -> Vec<[Option<usize>; 2]> {

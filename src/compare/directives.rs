@@ -32,9 +32,10 @@ const COUNTED: [&str; 20] = [
 ];
 
 /// `outlines` are in order.
-pub fn unit<'a>(source: &'a Source, outlines: &[Outline]) -> Unit<'a> {
+pub fn unit<'a>(source: &'a Source, outlines: &[Outline], blanks_count: bool) -> Unit<'a> {
     let mut reader = Reader {
         source,
+        blanks_count,
         unit: Unit::default(),
         variables: FxHashMap::default(),
         literals: FxHashMap::default(),
@@ -58,6 +59,8 @@ pub fn suffix(kind: Kind) -> Option<String> {
 
 struct Reader<'a> {
     source: &'a Source<'a>,
+    /// As under `--strict-whitespace`.
+    blanks_count: bool,
     unit: Unit<'a>,
     /// The latest definition of each.
     variables: FxHashMap<&'a str, NameId>,
@@ -131,10 +134,13 @@ impl<'a> Reader<'a> {
             let sigil =
                 words.pop_if(|last| last.span.end == piece.span.start && matches!(last.text(), "%" | "#" | "!"));
             let span = sigil.map_or(piece.span, |sigil| sigil.span.join(piece.span));
+            // Without a sigil, `.*` takes a constant too. At a line's start it can only be a result or a label.
+            let is_bare = span == piece.span && regex.is_some_and(|it| it.starts_with('.'));
+            let is_wide = is_bare && words.last().is_some_and(|last| last.text() != "^");
             words.push(Word { term: Term::Name(name), span });
             let body = regex.unwrap_or(".*").trim_start_matches(['%', '!', '#']).trim_end_matches(':');
             let takes_any_name = matches!(body, ".*" | ".+") || body == "[0-9]+" && self.unit.names[name].is_counted;
-            words.extend((!takes_any_name).then_some(Word { term: Term::Hole(body), span }));
+            words.extend((is_wide || !takes_any_name).then_some(Word { term: Term::Hole(body), span }));
             words.extend(regex.filter(|regex| regex.ends_with(':')).map(|_| Word::new(":", span)));
         }
         let (first, span) = (&joined[0], joined[0].head.join(joined[joined.len() - 1].pattern));
@@ -148,6 +154,11 @@ impl<'a> Reader<'a> {
             _ => words[..results_end(&words)].iter().filter_map(Word::name).collect(),
         };
         let mut statement = Statement { is_label: label.is_some(), ..Statement::new(span, words, defines) };
+        if self.blanks_count {
+            let runs = joined.iter().flat_map(|it| self.source.slice(it.pattern).split(|it| it != ' ' && it != '\t'));
+            let blanks: Vec<&str> = runs.filter(|run| !run.is_empty()).collect();
+            statement.words.push(Word::new(blanks.join("·"), first.pattern));
+        }
         let kind = Span { start: first.prefix.end, end: first.head.end };
         statement.words.extend(suffix(first.kind).map(|suffix| Word::new(suffix, kind)));
         statement.words.extend(first.literal.then(|| Word::new("{LITERAL}", kind)));

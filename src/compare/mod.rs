@@ -13,6 +13,7 @@ mod calls;
 mod cause;
 mod changes;
 mod code;
+mod diagnostics;
 mod differences;
 mod directives;
 mod graph;
@@ -30,7 +31,7 @@ use crate::cfg::{Pairing, key};
 use crate::filecheck::Outline;
 use crate::ir::{FunctionId, Origin};
 use crate::test_file::TestFile;
-use crate::text::{Line, SharedSort, Span};
+use crate::text::{Line, SharedSort};
 use aliases::Aliases;
 pub use cause::Cause;
 use changes::Paired;
@@ -70,6 +71,10 @@ impl<'a> Versions<'a> {
         all.weakenings.extend(weakening::of_conditions(self.files));
         self.compare_code(&mut all);
         self.compare_checks(&mut all);
+        let diagnostics = self.files.map(|file| diagnostics::unit(&file.source));
+        let diagnostics = self.paired(&diagnostics);
+        diagnostics.report(Subject::Checks, None, None, &mut all);
+        all.weakenings.extend(weakening::of_diagnostics(&diagnostics));
         self.compare_comments(&mut all);
         let (mut changed, mut weakened) = (FxHashSet::default(), FxHashSet::default());
         let numbers = |lines: &[Option<Line>; 2]| lines.map(|line| line.map(|line| line.number));
@@ -101,7 +106,7 @@ impl<'a> Versions<'a> {
             let groups = self.directives(own, prefixes).into_iter().map(|group| group.1);
             let held =
                 |outlines: &Vec<Outline>| outlines.iter().filter(|it| it.pattern.overlaps(function.span)).count();
-            directives::unit(&file.source, &groups.max_by_key(held).unwrap_or_default())
+            directives::unit(&file.source, &groups.max_by_key(held).unwrap_or_default(), false)
         });
         Ties::new(&self.paired(&units))
     }
@@ -147,7 +152,9 @@ impl<'a> Versions<'a> {
             {
                 outlines.retain(|outline| compared[own].insert(outline.head.start) || !is_lone);
             }
-            let unit = |own: usize, at: usize| directives::unit(&self.files[own].source, &groups[own][at].1);
+            let flags = (0..2).filter_map(|own| reading(own)?.call).flat_map(|call| &call.flags);
+            let is_strict = flags.into_iter().any(|flag| flag.ends_with("-strict-whitespace"));
+            let unit = |own: usize, at: usize| directives::unit(&self.files[own].source, &groups[own][at].1, is_strict);
             for places in pair_groups(&groups, &unit) {
                 let outlines = [0, 1].map(|own| places[own].map_or(&[][..], |at| &groups[own][at].1));
                 let (owner, lone) = describe(&groups, places, has_gaps || is_lone);
@@ -162,10 +169,11 @@ impl<'a> Versions<'a> {
                         old.prefixes,
                     ));
                 }
-                if !done.insert(outlines.map(|all| all.iter().map(|it| it.head.start).collect::<Vec<_>>())) {
+                if !done.insert((is_strict, outlines.map(|all| all.iter().map(|it| it.head.start).collect::<Vec<_>>())))
+                {
                     continue;
                 }
-                let units = [0, 1].map(|own| directives::unit(&self.files[own].source, outlines[own]));
+                let units = [0, 1].map(|own| directives::unit(&self.files[own].source, outlines[own], is_strict));
                 let paired = self.paired(&units);
                 let of_call = (0..2).find(|&own| is_lone && reading(own).is_some_and(|it| it.call.is_some()));
                 let lone = lone.or(of_call.map(|own| Cause::Call(ChangeKind::ONLY_IN[own])));

@@ -239,3 +239,18 @@ fn a_renaming_gives_no_change_and_a_single_edit_gives_that_one() {
         assert_eq!(found, Vec::from_iter(expected), "{old}\n{new}");
     }
 }
+
+#[test]
+fn what_only_a_test_would_notice_is_a_change() {
+    let verified = "// RUN: t -verify-diagnostics %s\n// expected-error @+1 {{bad}}\nf(); // expected-note {{here}}\n";
+    for comment in ["// expected-error @+1 {{bad}}\n", " // expected-note {{here}}"] {
+        assert_eq!(edited(verified, comment, "").last().unwrap(), "! An expected diagnostic is gone");
+    }
+    for regex in ["%.*", "%[0-9]+"] {
+        let test = format!("; CHECK: ret i32 [[W:{regex}]]\n");
+        assert_eq!(edited(&test, regex, ".*").last().unwrap(), "! A pattern was widened to match anything");
+    }
+    let strict = "; RUN: t | FileCheck %s --strict-whitespace\n; CHECK: a  b\n";
+    assert_eq!(edited(strict, "a  b", "a b").len(), 1);
+    assert_eq!(edited(&strict.replace(" --strict-whitespace", ""), "a  b", "a b").len(), 0);
+}

@@ -43,6 +43,10 @@ pub fn of_directives(paired: &Paired, function: Option<&str>) -> Vec<Weakening> 
                 && paired.sources[1].slice(new.span).contains(':') && !paired.sources[0].slice(old.span).contains(':'));
             if is_captured_again {
                 add("A variable is captured again where it was used, so it matches anything");
+            } else if matches!(come, [it] if matches!(it.term, Term::Hole(".*" | ".+" | "{{.*}}" | "{{.+}}")))
+                && (holes(gone) || gone.is_empty() && !paired.sources[1].slice(come[0].span).starts_with('{'))
+            {
+                add("A pattern was widened to match anything");
             } else if holes(come) && !holes(gone) && !come.iter().any(|word| word.name().is_some()) && !gone.is_empty()
             {
                 let had_capture = gone.iter().any(|word| word.name().is_some());
@@ -51,6 +55,13 @@ pub fn of_directives(paired: &Paired, function: Option<&str>) -> Vec<Weakening> 
         }
     }
     found
+}
+
+/// Of the comments that `-verify` and `-verify-diagnostics` read.
+pub fn of_diagnostics(paired: &Paired) -> Vec<Weakening> {
+    let gone =
+        paired.units[0].statements.iter().enumerate().filter(|&(at, _)| paired.pairs.statements.other(0, at).is_none());
+    gone.map(|(_, old)| at(paired.sources[0], 0, old.span, None, "An expected diagnostic is gone".into())).collect()
 }
 
 pub fn of_lost_checks(source: &Source, first: Span, function: &str, prefixes: &[String]) -> Weakening {

@@ -92,10 +92,12 @@ impl Review {
             let rebuilt = || candidates.iter().take(8).find_map(|it| diff.rebuilt(&Source::new(it.1)));
             let mut file =
                 ReviewedFile::new(diff.name(), diff.whole().or_else(rebuilt).unwrap_or_else(|| diff.excerpts()), true);
-            file.problem = diff.problem.map(String::from).or(file.problem);
-            (diff.changed_lines() > 0 || diff.problem.is_some()).then_some(file)
+            let is_unedited =
+                (diff.changed_lines() == 0).then_some("no line of it changed; its name or its mode may have");
+            file.problem = diff.problem.or(is_unedited).map(String::from).or(file.problem);
+            file
         };
-        Review { files: diff::read(&source).into_iter().filter_map(file).collect() }
+        Review { files: diff::read(&source).into_iter().map(file).collect() }
     }
 
     /// By subject. Within one, edges that lead elsewhere come first, and then the largest.

@@ -165,3 +165,13 @@ fn an_instruction_has_a_history_and_a_directive_its_pass() {
     let blamed: Vec<_> = blame(&timeline, &test).unwrap().iter().map(|it| (it.line.number, it.step)).collect();
     assert_eq!(blamed, [(2, Some(2)), (3, None)]);
 }
+
+#[test]
+fn a_diff_is_never_called_empty_for_what_surrounds_its_hunks() {
+    let hunk = "diff --git a/t.ll b/t.ll\n--- a/t.ll\n+++ b/t.ll\n@@ -1,2 +1,2 @@\n\
+        -define i8 @f(i8 %x, i8 %y) {\n+define i8 @f(i8 %y, i8 %x) {\n entry:\n";
+    let review = Review::of_diff(&format!("From 1\nSubject: t\n\n```llvm\nret void\n```\n---\n{hunk}"), &[]);
+    assert_eq!(*review.groups()[0].cause, Cause::SwappedNames);
+    let renamed = "diff --git a/t.ll b/t.off\nsimilarity index 100%\nrename from t.ll\nrename to t.off\n";
+    assert!(diff::is_diff(renamed) && Review::of_diff(renamed, &[]).files[0].problem.is_some());
+}

@@ -57,6 +57,7 @@ impl Diagnosis {
             }
         }
         if !diagnosis.symptoms.is_empty() {
+            diagnosis.symptoms.extend(test.stopped.then(|| Symptom::apart(FailureKind::ToolError, "a later RUN line")));
             return Diagnosis { line: diagnosis.line.or(failure.run_line), ..diagnosis };
         }
         // A call inside `sh -c`, or another program's, is known only from the log.

@@ -10,7 +10,7 @@ use crate::text::{Edit, SharedSort, Span, apply_edits};
 
 const NO_MISMATCH: &str = "its failure is no mismatch";
 const NO_CALL: &str = "no call of FileCheck that fails was recorded";
-const STOPPED: &str = "a later command fails, so the calls after it are unchecked";
+const STOPPED: &str = "a later RUN line fails too, and any calls after it are unchecked";
 const UNCHECKED: &str = "a call that was not recorded reads the repaired checks too, and is unchecked";
 const OTHER_FILE: &str = "the directives that fail are in another file";
 const ENTANGLED: &str = "these repairs cannot be taken without the others";

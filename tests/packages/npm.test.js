@@ -14,8 +14,12 @@ import { repositoryUrl, run, scratch } from "./support.js";
 const EXAMPLES = path.join(ROOT, "www/examples");
 const browserTest = browserTests();
 
-/** A git install builds both wasm modules. These spare it the toolchain and the dependencies. */
-const BUILT = { PHISCOPE_TOOLS: path.join(ROOT, ".tools"), CARGO_TARGET_DIR: path.join(ROOT, "target") };
+/** A git install builds both wasm modules. These spare it the toolchain and the optimising. */
+const BUILT = {
+  PHISCOPE_TOOLS: path.join(ROOT, ".tools"),
+  CARGO_TARGET_DIR: path.join(ROOT, "target"),
+  WASM_PROFILE: "wasm-quick",
+};
 
 function install(source) {
   const project = scratch();

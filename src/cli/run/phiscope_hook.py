@@ -83,7 +83,7 @@ class Recorder:
         last = calls[-1]["command"]
         is_done = len(list(find_calls(self.script[last]))) <= sum(call["command"] == last for call in calls)
         first = last + is_done
-        if not any(list(find_calls(command)) for command in self.script[first:]):
+        if first == len(self.script):
             return
         if any(STATEFUL.search(command[MARK.match(command).end() :]) for command in self.script[:first]):
             first = 0

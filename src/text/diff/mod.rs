@@ -38,11 +38,10 @@ pub fn is_diff(text: &str) -> bool {
     let is_commit =
         lines.clone().take(2).any(|line| ["commit ", "From ", "diff --"].iter().any(|it| line.starts_with(it)));
     let is_of_test = |line: &str| !is_commit && (line.contains("RUN:") || line.starts_with("define "));
-    let found = lines
-        .by_ref()
-        .take(if is_commit { 10_000 } else { 100 })
-        .find(|line| line.starts_with("@@") || is_of_test(line));
-    found.is_some_and(|line| ranges(line).is_some() || line.starts_with("@@@ -"))
+    let is_header = |line: &str| is_commit && line.starts_with("diff --git ");
+    let mut start = lines.by_ref().take(if is_commit { 10_000 } else { 100 });
+    let found = start.find(|line| line.starts_with("@@") || is_header(line) || is_of_test(line));
+    found.is_some_and(|line| ranges(line).is_some() || is_header(line) || line.starts_with("@@@ -"))
 }
 
 /// The first line and the length on each side, and the heading.
@@ -59,7 +58,8 @@ fn ranges(line: &str) -> Option<([(u32, u32); 2], &str)> {
 
 /// In the diff's order. A series of commits may have a file several times.
 pub fn read<'a>(source: &'a Source) -> Vec<FileDiff<'a>> {
-    let mut lines = source.lines().iter().map(|line| source.slice(line.span)).peekable();
+    // A fence in a commit's message or in a hunk is no fence around the diff, so all lines are read.
+    let mut lines = source.text().lines().peekable();
     let mut files: Vec<FileDiff> = Vec::new();
     while let Some(indented) = lines.next() {
         let line = indented.trim_ascii_start();

@@ -90,6 +90,17 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
     let test = |at: usize| {
         let is_edited = stored.edited.iter().any(|file| file.name == run.tests[at].name);
         let (kind, detail) = match (!is_edited).then(|| run.repair(at, &choice.accepted)).flatten() {
+            None if is_edited
+                && choice
+                    .accepted
+                    .iter()
+                    .any(|&cause| run.causes().get(cause).is_some_and(|it| it.tests.contains(&at))) =>
+            {
+                (
+                    RowKind::Grave,
+                    "edited, so the patch has your text and not the repair; accept that in Problems".to_owned(),
+                )
+            }
             None => (RowKind::Plain, if is_edited { "edited" } else { "" }.to_owned()),
             Some(repair) => {
                 let grade = repair
