@@ -1,7 +1,9 @@
 // The page in Chromium, driven by real key and mouse events.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 
 import { miss, open, pane, see } from "../tests/browser/driving.js";
 import { framesDuring, memoryOf, rested, tasksDuring, withPage } from "./probe.js";
@@ -16,6 +18,8 @@ import {
   report,
   reportRatio,
   rounded,
+  scratch,
+  shared,
   sum,
 } from "./support.js";
 import { testOf } from "./texts.js";
@@ -173,5 +177,36 @@ async function memory(page) {
   }
 }
 
-const bodies = Object.entries({ worker, keystroke, huge, graph, memory });
-export const sections = Object.fromEntries(bodies.map(([name, body]) => [name, () => withPage(body)]));
+/** The same keys in this build and in the last release, taking turns. */
+async function released() {
+  const site = path.dirname(scratch("index.html", ""));
+  execFileSync("tar", ["xf", shared("released/ebc6b9f/site.tar.xz"), "-C", site]);
+  const race = async (pages, lines, count, limit) => {
+    for (const page of pages) await openTest(page, lines);
+    const rows = await times(count, async (at) => [await edit(pages[0], at), await edit(pages[1], at)]);
+    const median = (column) =>
+      quantile(
+        rows.map((row) => row[column]),
+        0.5,
+      );
+    reportRatio(`a key in ${lines} lines, until all is drawn`, [0, 1].map(median), "ms", "the release", limit);
+  };
+  const both = async (pages) => (await race(pages, 3000, 40, 0.3), race(pages, 100_000, 6, 0.15));
+  await withPage((ours) => withPage((theirs) => both([ours, theirs]), site));
+}
+
+async function phis(page) {
+  const repeated = (count, piece, joint = "") => Array.from({ length: count }, (_, at) => piece(at)).join(joint);
+  const cases = `switch i16 %x, label %b [\n${repeated(4999, (at) => `i16 ${at}, label %b\n`)}]`;
+  for (const [what, branch, body] of [
+    ["a phi of 5,000 operands", cases, `%v = phi i8 ${repeated(5000, () => "[ 0, %a ]", ", ")}\n`],
+    ["20,000 phis in a block", "br label %b", repeated(20_000, (at) => `%v${at} = phi i8 [ 0, %a ]\n`)],
+  ]) {
+    const files = { [`${what}.ll`]: `define void @f(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n` };
+    const tasks = await tasksDuring(page, () => openAndRest(page, files));
+    report(`the longest main-thread task with ${what}`, Math.max(...tasks), "ms", { limit: 50 });
+  }
+}
+
+const bodies = Object.entries({ worker, keystroke, huge, graph, phis, memory });
+export const sections = { ...Object.fromEntries(bodies.map(([name, body]) => [name, () => withPage(body)])), released };

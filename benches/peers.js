@@ -35,7 +35,7 @@ function corpus() {
 
 function large() {
   const runs = Array.from({ length: 5 }, () => raceFileCheck("large"));
-  reportRatio("check, the large cases", byRatio(runs)[2], "ms", "FileCheck", 0.33);
+  reportRatio("check, the large cases", byRatio(runs)[2], "ms", "FileCheck", 0.2);
   const peaks = largeCases().map((it) => {
     const [words, options] = call(it);
     return [[COMMAND, "check"], [program("FileCheck")]].map((command) => megabytes([...command, ...words], options));

@@ -62,14 +62,14 @@ function watchPage(workerPreamble) {
 }
 
 /** Gives `body` the site in a new browser, with the first example drawn. */
-export async function withPage(body) {
+export async function withPage(body, site = DIST) {
   const browser = await launch();
   try {
     const page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
     await page.addInitScript(watchWasm);
     await page.addInitScript(watchPage, watchWasm.toString());
     page.on("pageerror", (error) => console.error(error));
-    await page.goto(await serve(DIST));
+    await page.goto(await serve(site));
     await see(page, "[data-verdict=pass]");
     await rested(page);
     return await body(page);

@@ -11,8 +11,11 @@ export interface FolderFile {
 export interface Folder {
   name: string;
   /** Each batch is one folder's files. `undefined` stands for a file or a folder that cannot be read. */
-  batches: AsyncIterable<(FolderFile | undefined)[]>;
+  batches: Batches | Iterable<Batch>;
 }
+
+type Batch = (FolderFile | undefined)[];
+type Batches = AsyncIterable<Batch>;
 
 declare global {
   interface Window {
@@ -36,7 +39,7 @@ const handles = createStore("phiscope folders", "handles");
 const isShown = (entry: { name: string }) => !entry.name.startsWith(".");
 const byName = (one: { name: string }, other: { name: string }) => (one.name < other.name ? -1 : 1);
 
-async function* ofHandle(folder: FileSystemDirectoryHandle, path: string, depth = 0): Folder["batches"] {
+async function* ofHandle(folder: FileSystemDirectoryHandle, path: string, depth = 0): Batches {
   const entries = [];
   try {
     for await (const entry of folder.values()) if (isShown(entry)) entries.push(entry);
@@ -50,12 +53,15 @@ async function* ofHandle(folder: FileSystemDirectoryHandle, path: string, depth 
   }
 }
 
-async function* ofEntry(folder: FileSystemDirectoryEntry, depth = 0): Folder["batches"] {
+async function* ofEntry(folder: FileSystemDirectoryEntry, depth = 0): Batches {
   const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
   const next = () =>
     new Promise<FileSystemEntry[] | undefined>((done) => reader.readEntries(done, () => done(undefined)));
   for (let more = await next(); more?.length !== 0; more = await next()) {
-    if (!more) return yield [undefined];
+    if (!more) {
+      yield [undefined];
+      return;
+    }
     entries.push(...more.filter(isShown));
   }
   const fileOf = (entry: FileSystemEntry) =>
@@ -72,7 +78,7 @@ async function* ofEntry(folder: FileSystemDirectoryEntry, depth = 0): Folder["ba
   }
 }
 
-async function* ofList(files: File[]): Folder["batches"] {
+async function* ofList(files: File[]): Batches {
   for (let at = 0; at < files.length; at += BATCH) {
     const batch = files.slice(at, at + BATCH).map((source) => ({ path: source.webkitRelativePath, source }));
     yield batch.filter(({ path }) => !path.includes("/."));
@@ -81,10 +87,7 @@ async function* ofList(files: File[]): Folder["batches"] {
 }
 
 export function folderOfTexts(name: string, names: string[], texts: string[]): Folder {
-  async function* batches() {
-    yield names.map((own, at) => ({ path: `${name}/${own}`, source: new File([texts[at]], own) }));
-  }
-  return { name, batches: batches() };
+  return { name, batches: [names.map((own, at) => ({ path: `${name}/${own}`, source: new File([texts[at]], own) }))] };
 }
 
 function remembered(handle: FileSystemDirectoryHandle): Folder {
@@ -110,8 +113,10 @@ export function droppedFolder(data: DataTransfer): Promise<Folder> | undefined {
 /** `undefined` if the user thinks better of it. */
 export async function chosenFolder(): Promise<Folder | undefined> {
   if (window.showDirectoryPicker) {
-    const cancelled = (error: unknown) =>
-      error instanceof DOMException && error.name === "AbortError" ? undefined : Promise.reject(error);
+    const cancelled = (error: unknown) => {
+      if (!(error instanceof DOMException && error.name === "AbortError")) throw error;
+      return undefined;
+    };
     return window.showDirectoryPicker().then(remembered, cancelled);
   }
   const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });

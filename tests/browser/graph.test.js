@@ -157,7 +157,7 @@ pageTest("the listing's arrows select hits, and an operand's edge comes into vie
   await see(page, '[data-edge="top -> c"][data-lit]');
 });
 
-pageTest("collapsing a loop leaves its header where it was", async (page) => {
+pageTest("collapsing the loops leaves the one in the middle of the view where it was", async (page) => {
   const loop = (at) => `h${at}:\n  br label %l${at}\nl${at}:\n  br i1 %c, label %h${at}, label %h${at + 1}\n`;
   const loops = Array.from({ length: 12 }, (_, at) => loop(at)).join("");
   await open(page, { "loops.ll": `define void @f(i1 %c) {\n  br label %h0\n${loops}h12:\n  ret void\n}\n` });
@@ -165,11 +165,15 @@ pageTest("collapsing a loop leaves its header where it was", async (page) => {
   await page.locator(".viewport").focus();
   for (let step = 0; step < 8; step++) await page.keyboard.press("Shift+ArrowDown");
   await settle(page);
-  const tops = () =>
-    page.locator("[data-block^=h]").evaluateAll((all) => all.map((it) => Math.round(it.getBoundingClientRect().y)));
-  const before = await tops();
+  const top = async (name) => (await page.locator(`[data-block=${name}]`).boundingBox()).y;
+  const middle = [3, 4, 5];
+  const before = await Promise.all(middle.map((at) => Promise.all([top(`h${at}`), top(`l${at}`)])));
   await page.keyboard.press("l");
   await see(page, ".g-stack");
   await settle(page);
-  assert.ok((await tops()).some((top, at) => at > 1 && Math.abs(top - before[at]) <= 1));
+  const after = await Promise.all(middle.map((at) => top(`h${at}`)));
+  assert.ok(
+    after.some((now, at) => before[at].some((old) => Math.abs(now - old) <= 1)),
+    `${before} ${after}`,
+  );
 });

@@ -81,7 +81,9 @@ impl Offers<'_, '_> {
                 break;
             }
             let (likeness, is_favoured) = (likeness(&filled, output.bytes(span)), leads || is_named(line));
-            let is_tied = kind == Kind::Next && (Some(line) == guess || line == gap.next);
+            // Where nothing else matches, the explanation's guess is all that there is to go by.
+            let is_tied = kind == Kind::Next && line == gap.next
+                || Some(line) == guess && (kind == Kind::Next || self.anchors.is_empty());
             if likeness < if is_tied || is_favoured { LEAST_TIED_LIKENESS } else { LEAST_LIKENESS } {
                 continue;
             }
