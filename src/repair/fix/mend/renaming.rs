@@ -64,13 +64,14 @@ fn renamed_in<'a>(scene: &Scene, section: usize, replacements: &[Replacement<'a>
         }
     }
     let is_whole = |usage: &Usage| usage.mentions == usage.replaced_in;
-    let is_renaming = |&&(_, old, new): &&Replacement| {
+    let is_renaming = |&(old, new): &(&[u8], &[u8])| {
         let (old, new) = (&usages[old], &usages[new]);
         // Two names that only change places may be two operands that do.
         let is_proved = old.is_defined || old.mentions.len() > 1 + usize::from(!new.mentions.is_empty());
         is_proved && is_whole(old) && is_whole(new) && old.becomes.len() == 1 && new.replaces.len() == 1
     };
-    replacements.iter().filter(is_renaming).map(|&(_, old, _)| old).collect()
+    let pairs: FxHashSet<_> = replacements.iter().map(|&(_, old, new)| (old, new)).collect();
+    pairs.into_iter().filter(is_renaming).map(|(old, _)| old).collect()
 }
 
 /// Two values, blocks, attribute groups or metadata nodes, or two registers of one class.

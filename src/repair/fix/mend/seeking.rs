@@ -16,6 +16,9 @@ const LEAST_LIKENESS: u32 = 52;
 const LEAST_TIED_LIKENESS: u32 = 20;
 const NAMESAKE: u64 = 80;
 
+/// The product of two lengths, in bytes.
+const LONG_LINES: usize = 1 << 20;
+
 impl Offers<'_, '_> {
     /// `variable` is the one in the place of its result or of its label.
     pub fn seek(&mut self, index: usize, variable: Option<String>) {
@@ -77,7 +80,9 @@ impl Offers<'_, '_> {
         for (rank, line) in lines.into_iter().enumerate() {
             let leads = kind == Kind::Plain && gap.is_led_by(scene, index, line);
             let Some(span) = gap.free_part(scene, line, &self.taken).filter(|_| leads || !is_moved) else { continue };
-            if !scene.effort.spend(filled.text.len() * span.len() / 16) {
+            // A token has four bytes in most lines, and two in the longest, which are lists of constants.
+            let area = filled.text.len() * span.len();
+            if !scene.effort.spend(area / if area > LONG_LINES { 2 } else { 16 }) {
                 break;
             }
             let (likeness, is_favoured) = (likeness(&filled, output.bytes(span)), leads || is_named(line));
