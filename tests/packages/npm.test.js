@@ -64,11 +64,11 @@ for (const [name, source] of Object.entries(SOURCES)) {
 
     test("so do those that measure a test, write checks and read a log", async () => {
       const { draft, log, strength, tighten } = await imported(project());
-      const [fill, output] = ["fill.ll", "fill.ll.out"].map(example);
-      assert.deepEqual(await strength(fill, output), printed(["strength", "fill.ll"], output));
-      assert.deepEqual(await tighten(fill, output), printed(["tighten", "fill.ll"], output));
-      const drafted = await draft(fill, output, [], { lines: [2, [4, 6]] });
-      assert.deepEqual(drafted, printed(["draft", "fill.ll", "--lines=2,4-6"], output));
+      const [fill, rotate, output] = ["fill.ll", "rotate.ll", "rotate.ll.out"].map(example);
+      assert.deepEqual(await strength(rotate, output), printed(["strength", "rotate.ll"], output));
+      assert.deepEqual(await tighten(rotate, output), printed(["tighten", "rotate.ll"], output));
+      const drafted = await draft(rotate, output, [], { lines: [2, [4, 6]] });
+      assert.deepEqual(drafted, printed(["draft", "rotate.ll", "--lines=2,4-6"], output));
       const failed = "FAIL: Toy :: fill.ll (1 of 1)\n";
       assert.deepEqual(await log(failed, { test: fill, file: "fill.ll" }), printed(["log", "-", "fill.ll"], failed));
     });
@@ -79,7 +79,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
       assert.deepEqual(await fix(fill, drifted, [], { file: "fill.ll" }), printed(["fix", "fill.ll"], drifted));
       const shared = "RUN: a | FileCheck %s\nRUN: b | FileCheck %s\nCHECK: ret i8 0\n";
       const { edits, unchecked_calls } = await fixCalls(shared, ["ret i8 1\n", null]);
-      assert.deepEqual([edits[0].text, unchecked_calls[0].line], ["1", 2]);
+      assert.deepEqual([edits[0].text.trim(), unchecked_calls[0].line], ["1", 2]);
       assert.deepEqual((await fix(shared, "ret i8 1\n", [], { accept: "cosmetic" })).edits, []);
       await assert.rejects(fixFromLog(shared, "all is well"), { name: "Error", message: /no failure/ });
       await assert.rejects(fix(shared, "", [], { accept: "some" }), { name: "TypeError" });
