@@ -2,13 +2,14 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnose;
 use crate::lit::Suite;
 use crate::test_file::TestFile;
-use crate::text::{Diagnostic, Span, Units};
+use crate::text::{Diagnostic, Span, Splice, Units};
 
 /// A text as it was brought, or as it was edited since.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,6 +93,22 @@ impl Document {
     /// Another text in the same suite.
     pub fn revised(&self, file: File) -> Document {
         Document::with(file, self.suite().clone())
+    }
+
+    /// The document with `text` in place of `gone`. If `old` is not shared, what was read of it is taken over, and
+    /// the splice then covers all that reads differently.
+    pub fn edited(old: &mut Rc<Document>, gone: Span, text: &str) -> (Document, Option<Splice>) {
+        let whole = [&old.text()[..gone.range().start], text, &old.text()[gone.range().end..]].concat();
+        let mut new = old.revised(File { name: old.name.clone(), text: whole, ..File::NOTHING });
+        let splice = Splice::new(old.text(), gone, text.len());
+        let old = Rc::get_mut(old).filter(|old| !old.is_excerpt);
+        let reach = old.and_then(|old| new.test_file.take_over(&mut old.test_file, splice));
+        (new, reach)
+    }
+
+    /// Whether FileCheck reads the editor's text.
+    pub(super) fn is_as_given(&self) -> bool {
+        self.bytes.is_none()
     }
 
     fn with(file: File, suite: Suite) -> Document {

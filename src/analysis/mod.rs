@@ -2,11 +2,12 @@
 //! the page: what is chosen, selected or in view is the viewer's.
 //!
 //! An [`Analysis`] never changes. An edit makes a new [`Document`] and a new analysis, which shares the
-//! document that was not edited, with all that has been read from it.
+//! document that was not edited, and takes over what was known of the functions that the edit does not touch.
 
 mod catalog;
 mod check;
 mod document;
+mod edited;
 mod links;
 mod log;
 mod matching;
@@ -14,13 +15,13 @@ mod mending;
 pub mod placement;
 mod problems;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::cfg::FunctionView;
-use crate::filecheck::{Directives, Verdict};
+use crate::filecheck::{Directives, Outcome, Verdict};
 use crate::ir::{self, Function, FunctionId, Module};
 use crate::lit::{self, ExpectedFailure};
 use crate::review::Review;
@@ -28,6 +29,7 @@ use crate::text::{Place, Span};
 pub use catalog::{Catalog, Entry, GraphKey, Version};
 pub use check::Check;
 pub use document::{Document, File, Revision};
+pub use edited::Inheritance;
 pub use log::{Log, LoggedRun, is_log};
 pub use matching::Matching;
 pub use mending::Mending;
@@ -68,6 +70,8 @@ pub struct Analysis {
 #[derive(Default)]
 struct Known {
     directives: OnceCell<Rc<Directives>>,
+    /// One that was taken over, until it is explained.
+    outcome: Cell<Option<Outcome>>,
     matching: OnceCell<Option<Matching>>,
     catalog: OnceCell<Catalog>,
     problems: OnceCell<Vec<Problem>>,
@@ -149,7 +153,7 @@ impl Analysis {
         let matching = self.known.matching.get_or_init(|| match &self.verdicts {
             Verdicts::Log(logged) => logged.matching(&self.test, &self.output),
             Verdicts::Matcher if self.output.exists() && self.has_checks() => {
-                Matching::run(&self.test, &self.check, &self.output)
+                Matching::run(&self.test, &self.check, &self.output, self.known.outcome.take())
             }
             Verdicts::Matcher | Verdicts::None | Verdicts::Versions => None,
         });

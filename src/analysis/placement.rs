@@ -75,7 +75,8 @@ impl Fits {
             // Some of the calls alone would make the best of those look like the best of all.
             let left = budget.checked_sub(cost.saturating_mul(checks.len()));
             budget = left.unwrap_or(budget);
-            let tried = |check| left.and_then(|_| Matching::run(test, check, output)).map_or(0, |it| evidence(&it));
+            let tried =
+                |check| left.and_then(|_| Matching::run(test, check, output, None)).map_or(0, |it| evidence(&it));
             checks.iter().map(|check| tried(check) + NAMED * named_prefixes(test, check, output)).collect()
         };
         Fits { scores: outputs.iter().map(|output| row(output)).collect() }

@@ -3,6 +3,7 @@
 //! There are two ways in. [`check`] is exact: it works on the bytes as given, and refuses what FileCheck
 //! refuses. [`outline`] serves editors and readers: it takes half-written text, and never fails.
 
+mod blocks;
 mod budget;
 mod cursor;
 mod dag;
@@ -22,6 +23,7 @@ mod outline;
 mod pattern;
 mod plan;
 mod reader;
+mod recheck;
 mod record;
 mod regex;
 mod run;
@@ -38,10 +40,12 @@ pub use mentions::{Mention, Piece, PieceKind, Variable, pieces, variables};
 pub use options::{FlagError, Options, Prefixes};
 pub use outcome::{Binding, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
 pub use outline::{Outline, guess_prefixes, is_remark, outline, without_suffix};
+pub use recheck::{Edited, recheck};
 pub use run::{check, malformed};
 
 /// The matcher's parts, for a pass that searches in another order than FileCheck's.
 pub mod engine {
+    pub use super::blocks::Blocks;
     pub use super::budget::{Budget, Exhausted};
     pub use super::dag::DagGroup;
     pub use super::input::{Input, fold_blanks, line_breaks};

@@ -54,9 +54,31 @@ pub struct Outcome {
     /// In the test's order, without the `--implicit-check-not` patterns.
     pub directives: IndexVec<DirectiveId, Checked>,
     pub diagnostics: Vec<Diagnostic>,
+    /// One for each label block that was run.
+    pub block_ends: Vec<BlockEnd>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockEnd {
+    /// Where its input ends.
+    pub input: u32,
+    /// How many diagnostics there are up to it.
+    pub diagnostics: usize,
 }
 
 impl Outcome {
+    /// One that no run of ours led to.
+    pub fn new(verdict: Verdict, directives: IndexVec<DirectiveId, Checked>, diagnostics: Vec<Diagnostic>) -> Outcome {
+        Outcome { verdict, directives, diagnostics, block_ends: Vec::new() }
+    }
+
+    /// The directives that have text in `span` of the test.
+    pub fn directives_in(&self, span: Span) -> impl Iterator<Item = (DirectiveId, &Checked)> {
+        let first = self.directives.raw.partition_point(|it| it.pattern.end.max(it.head.end) < span.start);
+        let ids = (first..).map(DirectiveId::new);
+        ids.zip(&self.directives.raw[first..]).take_while(move |(_, it)| it.head.start <= span.end)
+    }
+
     /// The errors that no mismatch stands for.
     pub fn unplaced_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|error| error.is_about_no_line())
@@ -76,6 +98,17 @@ pub struct Checked {
     /// The place of its match within its `-DAG` group, counted from 1.
     pub dag_order: Option<u32>,
     pub bindings: Vec<Binding>,
+}
+
+impl Checked {
+    pub fn skipped(head: Span, pattern: Span, kind: Kind) -> Checked {
+        let (matches, searched, dag_order, bindings) = Default::default();
+        Checked { head, pattern, kind, status: Status::Skipped, matches, searched, dag_order, bindings }
+    }
+
+    pub fn holds(&self) -> bool {
+        matches!(self.status, Status::Matched | Status::Absent)
+    }
 }
 
 /// What a mention of a variable captured or stood for.

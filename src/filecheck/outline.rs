@@ -27,15 +27,22 @@ pub struct Outline {
 pub fn outline(source: &Source, prefixes: &[String]) -> Vec<Outline> {
     #[cfg(test)]
     crate::text::Readings::count(|readings| &mut readings.directives);
-    outline_with(source, &Prefixes::checking(prefixes.to_vec())).collect()
+    outline_with(source, &Prefixes::checking(prefixes.to_vec()), Span::ALL).collect()
 }
 
-pub(super) fn outline_with<'a>(source: &'a Source, prefixes: &'a Prefixes) -> impl Iterator<Item = Outline> {
+pub(super) fn outline_with<'a>(
+    source: &'a Source,
+    prefixes: &'a Prefixes,
+    within: Span,
+) -> impl Iterator<Item = Outline> {
     let text = source.text().as_bytes();
     // A listing's heading may quote a prefix.
-    let first = if source.is_listing() { source.line_at(0).span.start } else { 0 };
-    let bodies =
-        source.bodies().iter().map(move |body| Span { start: first.clamp(body.start, body.end), end: body.end });
+    let first = if source.is_listing() { source.line_at(0).span.start } else { within.start };
+    let clamp = move |body: &Span| Span {
+        start: first.clamp(body.start, body.end),
+        end: within.end.clamp(body.start, body.end),
+    };
+    let bodies = source.bodies().iter().map(clamp);
     let heads = bodies.flat_map(|body| Heads::new(text, body, &prefixes.check, &prefixes.comment));
     heads.filter_map(|head| {
         let (kind, literal) = head.form.ok()?;
@@ -62,7 +69,7 @@ pub fn guess_prefixes(source: &Source) -> Vec<String> {
     let mut prefixes: Vec<String> =
         words.into_iter().filter(|word| evidence[word] >= ENOUGH).map(String::from).collect();
     let default = Prefixes::default();
-    if !prefixes.contains(&default.check[0]) && outline_with(source, &default).next().is_some() {
+    if !prefixes.contains(&default.check[0]) && outline_with(source, &default, Span::ALL).next().is_some() {
         prefixes.splice(..0, default.check);
     }
     prefixes

@@ -1,5 +1,6 @@
 //! Reads a test and its flags into directives, in FileCheck's order. Goes on past a fault, to find them all.
 
+use super::blocks::is_literal;
 use super::budget::Budget;
 use super::cursor::{is_blank, trimmed};
 use super::definitions::define;
@@ -7,7 +8,7 @@ use super::head::{Head, Heads, Kind, is_word_byte};
 use super::invisible::test_advice;
 use super::malformed::{Effect, Malformed};
 use super::options::Options;
-use super::outcome::{Verdict, quoted};
+use super::outcome::{Checked, Verdict, quoted};
 use super::pattern::Pattern;
 use super::reader::{MAX_PIECES, PatternReader, too_many_pieces};
 use super::values::Values;
@@ -41,18 +42,8 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn read(test: &'a [u8], options: &'a Options) -> Plan<'a> {
-        let mut plan = Plan::default();
-        let mut reader = PatternReader::new(Budget::for_bytes(test.len()));
         let (prefixes, comments) = (options.prefixes(), options.comments());
-        plan.validate_prefixes(&prefixes, &comments);
-        for definition in &options.definitions {
-            if let Err(fault) = define(definition, options, &mut reader, &mut plan.definitions) {
-                plan.refuse(fault.of_flag(&format!("-D{definition}")));
-            }
-        }
-        for pattern in &options.implicit_check_not {
-            plan.read_excluded(pattern, &mut reader);
-        }
+        let (mut plan, mut reader) = Plan::of_flags(test, options);
         let mut is_used = vec![false; prefixes.len()];
         let (mut line, mut counted, mut follows_match) = (1, 0, false);
         for head in Heads::new(test, Span::new(0, test.len()), &prefixes, &comments) {
@@ -75,6 +66,41 @@ impl<'a> Plan<'a> {
         }
         plan.require_use(test, &prefixes, &is_used, options);
         plan
+    }
+
+    /// The plan of a test whose directives are known, and which [`super::blocks::Blocks`] can cut up. Only the labels
+    /// and the blocks that are due can be matched. `None` if FileCheck would refuse one of those.
+    pub fn read_due(test: &'a [u8], options: &'a Options, known: &[Checked], is_due: &[bool]) -> Option<Plan<'a>> {
+        let (mut plan, mut reader) = Plan::of_flags(test, options);
+        let (mut block, mut follows_match) = (0, false);
+        plan.directives.reserve_exact(known.len());
+        for &Checked { head, pattern, kind, .. } in known {
+            block += usize::from(kind == Kind::Label);
+            plan.directives.push(if is_due[block] || kind == Kind::Label {
+                let head =
+                    Head { prefix_index: 0, span: head, form: Ok((kind, is_literal(test, head))), rest: pattern };
+                read_directive(test, head, 0, follows_match, options, &mut reader).ok()?
+            } else {
+                Directive { head, kind, pattern: Pattern::plain(test, pattern, None, true) }
+            });
+            follows_match |= !matches!(kind, Kind::Not | Kind::Dag);
+        }
+        Some(plan).filter(|plan| plan.refusal.is_none())
+    }
+
+    fn of_flags(test: &[u8], options: &'a Options) -> (Plan<'a>, PatternReader<'a>) {
+        let mut plan = Plan::default();
+        let mut reader = PatternReader::new(Budget::for_bytes(test.len()));
+        plan.validate_prefixes(&options.prefixes(), &options.comments());
+        for definition in &options.definitions {
+            if let Err(fault) = define(definition, options, &mut reader, &mut plan.definitions) {
+                plan.refuse(fault.of_flag(&format!("-D{definition}")));
+            }
+        }
+        for pattern in &options.implicit_check_not {
+            plan.read_excluded(pattern, &mut reader);
+        }
+        (plan, reader)
     }
 
     fn refuse(&mut self, fault: Diagnostic) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::blocks::is_literal;
 use super::budget::Budget;
 use super::malformed::{Effect, Malformed};
 use super::names::Names;
@@ -24,8 +25,8 @@ impl<'a> Pattern<'a> {
     /// The pattern of a directive that is known without the rest of its test. If it is malformed, it is text.
     pub fn read_alone(text: &'a [u8], head: Span, span: Span) -> Pattern<'a> {
         let plain = || Pattern::plain(text, span, None, true);
-        let (mut pattern, is_literal) = (plain(), text[head.range()].ends_with(b"}:"));
-        let is_read = !is_literal && PatternReader::new(Budget::for_bytes(0)).read(&mut pattern).is_ok();
+        let mut pattern = plain();
+        let is_read = !is_literal(text, head) && PatternReader::new(Budget::for_bytes(0)).read(&mut pattern).is_ok();
         if is_read { pattern } else { plain() }
     }
 }

@@ -1,13 +1,15 @@
 //! Makes a run's searches, and writes down what they find as an [`Outcome`]. Decides no order and no range.
 
+use std::ops::Range;
+
 use index_vec::IndexVec;
 
 use super::head::Kind;
 use super::matcher::Matcher;
 use super::options::Options;
-use super::outcome::{Binding, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
+use super::outcome::{Binding, BlockEnd, Checked, DirectiveId, Outcome, Status, Verdict, quoted};
 use super::pattern::Pattern;
-use super::plan::Plan;
+use super::plan::{Directive, Plan};
 use super::unknown;
 use super::values::Unusable;
 use crate::text::{Code, Diagnostic, Place, Span};
@@ -45,27 +47,32 @@ pub struct Record<'a> {
     plan: &'a Plan<'a>,
     directives: IndexVec<DirectiveId, Checked>,
     diagnostics: Vec<Diagnostic>,
+    block_ends: Vec<BlockEnd>,
     /// Those of the last search.
     bindings: Vec<Binding>,
 }
 
 impl<'a> Record<'a> {
-    pub fn new(plan: &'a Plan<'a>, matcher: Matcher<'a>) -> Record<'a> {
-        Record { matcher, plan, directives: Record::all_skipped(plan), diagnostics: Vec::new(), bindings: Vec::new() }
+    /// `directives` has one for each of the plan's.
+    pub fn new(plan: &'a Plan<'a>, matcher: Matcher<'a>, directives: IndexVec<DirectiveId, Checked>) -> Record<'a> {
+        let (diagnostics, block_ends, bindings) = Default::default();
+        Record { matcher, plan, directives, diagnostics, block_ends, bindings }
     }
 
     pub fn all_skipped(plan: &Plan) -> IndexVec<DirectiveId, Checked> {
-        let skipped = plan.directives.iter().map(|directive| Checked {
-            head: directive.head,
-            pattern: directive.pattern.span,
-            kind: directive.kind,
-            status: Status::Skipped,
-            matches: Vec::new(),
-            searched: None,
-            dag_order: None,
-            bindings: Vec::new(),
-        });
-        skipped.collect()
+        plan.directives.iter().map(skipped).collect()
+    }
+
+    /// Forgets what an earlier run made of these directives.
+    pub fn reset(&mut self, directives: Range<usize>) {
+        directives.for_each(|index| self.directives[index] = skipped(&self.plan.directives[index]));
+    }
+
+    /// `kept` are the diagnostics of a block that was not run again.
+    pub fn end_block(&mut self, input: Span, kept: &[Diagnostic]) {
+        self.diagnostics.extend_from_slice(kept);
+        let input = self.matcher.input.given(input).end;
+        self.block_ends.push(BlockEnd { input, diagnostics: self.diagnostics.len() });
     }
 
     pub fn finish(mut self, stop: Option<Stop>, options: &Options) -> Outcome {
@@ -76,7 +83,7 @@ impl<'a> Record<'a> {
             diagnostics.push(Diagnostic::new(Code::Limit, subject.place(self.plan), message));
             verdict = Verdict::Error;
         }
-        let mut outcome = Outcome { verdict, directives: self.directives, diagnostics };
+        let mut outcome = Outcome { verdict, directives: self.directives, diagnostics, block_ends: self.block_ends };
         if verdict == Verdict::Fail && !options.unknown_variables.is_empty() {
             unknown::doubt(&mut outcome, self.plan, options, &mut self.matcher);
         }
@@ -213,6 +220,10 @@ impl<'a> Record<'a> {
             .push(Diagnostic::new(Code::Mismatch, place, format!("{subject_name}: {message}")).with_notes(notes));
         Stop::Failed
     }
+}
+
+fn skipped(directive: &Directive) -> Checked {
+    Checked::skipped(directive.head, directive.pattern.span, directive.kind)
 }
 
 impl Subject {

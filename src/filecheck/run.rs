@@ -5,6 +5,7 @@
 //! once that directive has matched, since its match ends their range.
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -22,7 +23,9 @@ use crate::text::{Code, Diagnostic, MAX_BYTES, Place, Span};
 
 /// FileCheck's verdict on an input, with what matched where.
 pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
-    let refusal = |verdict, diagnostics| Outcome { verdict, directives: Default::default(), diagnostics };
+    #[cfg(test)]
+    crate::text::Readings::count(|readings| &mut readings.matches);
+    let refusal = |verdict, diagnostics| Outcome::new(verdict, Default::default(), diagnostics);
     if test.len().max(input.len()) > MAX_BYTES {
         let message = format!("a text is larger than the limit of {} MiB", MAX_BYTES >> 20);
         return refusal(Verdict::Error, vec![Diagnostic::new(Code::Limit, Place::Flags, message)]);
@@ -36,15 +39,27 @@ pub fn check(test: &[u8], input: &[u8], options: &Options) -> Outcome {
     if let Some(verdict) = plan.refusal {
         return Outcome { directives: Record::all_skipped(&plan), ..refusal(verdict, plan.faults) };
     }
+    run(&plan, test.len(), input, options, None)
+}
+
+/// A run of which the blocks that are not due stand.
+pub(super) struct Earlier<'a> {
+    pub outcome: Outcome,
+    pub is_due: &'a [bool],
+}
+
+pub(super) fn run(
+    plan: &Plan,
+    test_size: usize,
+    input: &[u8],
+    options: &Options,
+    mut earlier: Option<Earlier>,
+) -> Outcome {
     let folded = Input::new(input, options);
-    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, Budget::for_bytes(test.len() + input.len()));
-    let mut run = Run {
-        plan: &plan,
-        options,
-        record: Record::new(&plan, matcher),
-        waiting: Vec::new(),
-        literals: FxHashMap::default(),
-    };
+    let matcher = Matcher::new(&folded, plan.definitions.clone(), options, Budget::for_bytes(test_size + input.len()));
+    let directives = earlier.as_mut().map_or_else(|| Record::all_skipped(plan), |it| take(&mut it.outcome.directives));
+    let record = Record::new(plan, matcher, directives);
+    let mut run = Run { plan, options, record, earlier, waiting: Vec::new(), literals: FxHashMap::default() };
     let stop = run.blocks(folded.whole()).err();
     run.record.finish(stop, options)
 }
@@ -58,29 +73,46 @@ struct Run<'a> {
     plan: &'a Plan<'a>,
     options: &'a Options,
     record: Record<'a>,
+    earlier: Option<Earlier<'a>>,
     /// The `-NOT`s whose range has no end yet.
     waiting: Vec<Subject>,
     /// The last match of each literal in the open `-DAG` group.
     literals: FxHashMap<Cow<'a, [u8]>, Span>,
 }
 
+impl Earlier<'_> {
+    fn diagnostics(&self, block: usize) -> &[Diagnostic] {
+        let ends = &self.outcome.block_ends;
+        &self.outcome.diagnostics[block.checked_sub(1).map_or(0, |it| ends[it].diagnostics)..ends[block].diagnostics]
+    }
+}
+
 impl Run<'_> {
     fn blocks(&mut self, mut rest: Span) -> Result<(), Stop> {
         let directives = &self.plan.directives;
-        let mut first = 0;
+        let (mut first, mut number) = (0, 0);
         loop {
             let label = (first..directives.len()).find(|&index| directives[index].kind == Kind::Label);
-            let mut block = rest;
-            if let Some(label) = label {
-                block.end = self.record.expect(DirectiveId::new(label), rest)?.end;
+            let (own, mut block) = (first..label.map_or(directives.len(), |label| label + 1), rest);
+            let stands = self.earlier.as_ref().is_some_and(|earlier| !earlier.is_due[number]);
+            if self.earlier.is_some() && !stands {
+                self.record.reset(own.clone());
+            }
+            if let Some(label) = label.map(DirectiveId::new) {
+                block.end = match stands {
+                    true => self.record.search(Subject::Directive(label), rest)?.ok_or(Stop::Failed)?.end,
+                    false => self.record.expect(label, rest)?.end,
+                };
                 rest.start = block.end;
             }
             if first > 0 && self.options.enable_var_scope {
                 self.record.matcher.values.clear_locals();
             }
-            let end = label.map_or(directives.len(), |label| label + 1);
-            match self.block(first..end, block, label.is_none()) {
-                Ok(()) | Err(Stop::Failed) if label.is_some() => first = end,
+            let result = if stands { Ok(()) } else { self.block(own.clone(), block, label.is_none()) };
+            let kept = self.earlier.as_ref().filter(|_| stands).map(|earlier| earlier.diagnostics(number));
+            self.record.end_block(block, kept.unwrap_or_default());
+            match result {
+                Ok(()) | Err(Stop::Failed) if label.is_some() => (first, number) = (own.end, number + 1),
                 result => return result,
             }
         }

@@ -14,15 +14,17 @@ mod llvm;
 mod mir;
 mod mlir;
 mod model;
+mod reread;
 pub mod symbols;
 #[cfg(test)]
 pub mod tests;
 
-pub use captures::follow_captures;
+pub use captures::{follow_captures, refollow_captures};
 pub use excerpt::read_excerpt;
 pub use input::{Kind as TokenKind, Token, first_token, name_length, tokens};
 pub use llvm::{is_opcode, precedes_type};
 pub use model::*;
+pub use reread::reread;
 
 use crate::filecheck::Directives;
 use crate::text::{Problem, SharedSort, Source, Span};
@@ -34,25 +36,35 @@ pub type Sink<'a> = &'a mut dyn FnMut(Function);
 
 /// The functions of the text's code, and those that each check prefix spells out.
 pub fn read(source: &Source, directives: &Directives) -> Module {
-    gather(|sink| read_into(source, directives, &Captures::default(), Output::new(false), sink))
+    gather(|sink| read_into(source, directives, Span::ALL, None, Output::new(false), sink))
 }
 
 /// The same blocks, edges and phis, sooner: values, mentions and `preds` comments may be left out, and
 /// the functions go to `sink` instead of into the module, so that each can reuse the memory of the last.
 pub fn read_graphs(source: &Source, directives: &Directives, sink: Sink) -> Module {
-    read_into(source, directives, &Captures::default(), Output::new(true), sink)
+    read_into(source, directives, Span::ALL, None, Output::new(true), sink)
 }
 
-fn read_into(source: &Source, directives: &Directives, captures: &Captures, mut output: Output, sink: Sink) -> Module {
-    #[cfg(test)]
-    crate::text::Readings::count(|readings| &mut readings.ir);
-    output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
+/// Reads the lines that start `within` as if there were no others.
+fn read_into(
+    source: &Source,
+    directives: &Directives,
+    within: Span,
+    captures: Option<&Captures>,
+    mut output: Output,
+    sink: Sink,
+) -> Module {
+    if within == Span::ALL {
+        #[cfg(test)]
+        crate::text::Readings::count(|readings| &mut readings.ir);
+        output.count(Limit::Lines, memchr::memchr_iter(b'\n', source.text().as_bytes()).count());
+    }
     if output.module.refusal.is_none() {
-        read_program(&Program::of_code(source), &mut output, sink);
+        read_program(&Program::of_code_within(source, within), &mut output, sink);
     }
     if output.module.refusal.is_none() {
         let enclosing = EnclosingFunctions::of(&output.extents, &output.module.symbols);
-        let problem = input::for_each_prefix(source, directives, captures, &enclosing, &mut |program| {
+        let problem = input::for_each_prefix(source, directives, within, captures, &enclosing, &mut |program| {
             read_program(program, &mut output, sink)
         });
         output.module.problems.extend(problem);
@@ -120,6 +132,8 @@ pub fn gather(read: impl FnOnce(Sink) -> Module) -> Module {
     let mut functions = Vec::new();
     let mut module = read(&mut |function| functions.push((functions.len(), function)));
     functions.sort_stably_by(|(_, function)| function.span.start);
+    module.symbols.sort_stably();
+    module.problems.sort_stably_by(|problem| problem.span.start);
     let mut places = index_vec::index_vec![FunctionId::new(0); functions.len()];
     functions.iter().enumerate().for_each(|(place, &(id, _))| places[FunctionId::new(id)] = place.into());
     for (_, mut function) in functions.into_iter().filter(|_| module.refusal.is_none()) {

@@ -21,7 +21,8 @@ pub struct Module {
     pub functions: IndexVec<FunctionId, Function>,
     /// Arguments and results. They live here because an MLIR region uses those of its ancestors.
     pub values: IndexVec<ValueId, Value>,
-    /// The names of functions, globals, types and other symbols, where they are defined.
+    /// The names of functions, globals, types and other symbols, where they are defined. In order, as
+    /// the problems are.
     pub symbols: Vec<Span>,
     pub problems: Vec<Problem>,
     /// Which limit the text is past. It then has no functions, and this is its one problem too.
@@ -165,7 +166,7 @@ pub struct Incoming {
     pub value: Option<ValueId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Value {
     /// The name where it is defined; `None` where the text only uses it.
     pub definition: Option<Span>,

@@ -38,10 +38,16 @@ impl Script {
     /// The directives in `source` of these calls and of `another`. Prefixes are guessed where there is no call,
     /// and in a listing, which may show only some of the RUN lines.
     pub fn check_directives(&self, source: &Source, another: Option<&Prefixes>) -> Directives {
+        let (calls, guessed) = self.check_prefixes(source, another);
+        Directives::read(source, calls, guessed)
+    }
+
+    /// Those of each call, and those that were guessed.
+    pub fn check_prefixes(&self, source: &Source, another: Option<&Prefixes>) -> (Vec<Prefixes>, Vec<String>) {
         let mut calls: Vec<Prefixes> = self.calls.iter().map(Call::all_prefixes).collect();
         let must_guess = calls.iter().all(|call| call.check.is_empty()) || source.is_listing();
         calls.extend(another.cloned());
-        Directives::read(source, calls, if must_guess { filecheck::guess_prefixes(source) } else { Vec::new() })
+        (calls, if must_guess { filecheck::guess_prefixes(source) } else { Vec::new() })
     }
 
     /// Reads a test that has no suite. `file_name` is what `%s` stands for.

@@ -1,6 +1,7 @@
 //! One text, and what it says: its calls, its directives and its functions. Each is read on first use,
 //! and once. Everything below this module asks here, and reads nothing itself.
 
+mod edited;
 mod logged;
 
 use std::borrow::Cow;

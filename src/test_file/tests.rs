@@ -9,9 +9,9 @@ fn patterns<'a>(test: &'a TestFile, directives: &Directives) -> Vec<&'a str> {
 fn each_thing_is_read_on_first_use_and_once() {
     for text in ["; RUN: opt | FileCheck %s\n; CHECK: ret", "; CHECK: ret"] {
         let test = TestFile::new("a.ll", text);
-        assert_eq!(Readings::during(|| _ = test.script()), Readings { run_lines: 1, directives: 0, ir: 0 });
+        assert_eq!(Readings::during(|| _ = test.script()), Readings { run_lines: 1, directives: 0, ir: 0, matches: 0 });
         let ask = || _ = (test.module(), test.prefixes(), test.directives_beside(&Prefixes::default()));
-        assert_eq!(Readings::during(ask), Readings { run_lines: 0, directives: 1, ir: 1 });
+        assert_eq!(Readings::during(ask), Readings { run_lines: 0, directives: 1, ir: 1, matches: 0 });
         assert_eq!(Readings::during(ask), Readings::default());
     }
 }

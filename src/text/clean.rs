@@ -17,7 +17,7 @@ pub fn is_plain(text: &str) -> bool {
 }
 
 /// The mark that opens every line of a quotation, or of what a patch adds.
-fn margin(text: &str) -> Option<char> {
+pub fn margin(text: &str) -> Option<char> {
     let lines = || text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii).filter(|line| !line.is_empty());
     ['>', '+'].into_iter().find(|&mark| lines().all(|line| line.starts_with(mark)) && lines().nth(1).is_some())
 }

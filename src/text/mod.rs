@@ -16,6 +16,7 @@ pub mod regex;
 mod sorting;
 mod source;
 mod span;
+mod splice;
 mod units;
 
 pub use counted::counted;
@@ -27,6 +28,7 @@ pub use readings::Readings;
 pub use sorting::SharedSort;
 pub use source::{Line, Source};
 pub use span::{Problem, Span};
+pub use splice::Splice;
 pub use units::Units;
 
 /// The size of the largest file that is read. Spans rely on it being below 4 GiB.

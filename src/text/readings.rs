@@ -1,4 +1,4 @@
-//! How often this thread has read a text, for the tests that nothing is read twice.
+//! How often this thread has read or matched a whole text, for the tests that nothing is read twice.
 
 use std::cell::Cell;
 
@@ -7,6 +7,7 @@ pub struct Readings {
     pub run_lines: u32,
     pub directives: u32,
     pub ir: u32,
+    pub matches: u32,
 }
 
 thread_local!(static READINGS: Cell<Readings> = Cell::default());

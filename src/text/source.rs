@@ -61,6 +61,11 @@ impl<'a> Source<'a> {
         self.listing.is_some()
     }
 
+    /// Whether each line is read as it stands, whatever the others are: there is no fence, margin or listing.
+    pub fn is_bare(&self) -> bool {
+        self.bodies == [Span::new(0, self.given.len())] && !self.is_listing() && clean::margin(&self.given).is_none()
+    }
+
     /// The query in a listing's heading.
     pub fn listing_query(&self) -> Option<&str> {
         self.listing.map(|listing| self.slice(listing.query)).filter(|query| !query.is_empty())

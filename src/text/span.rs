@@ -10,6 +10,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// All of any text.
+    pub const ALL: Span = Span { start: 0, end: u32::MAX };
+
     pub fn new(start: usize, end: usize) -> Span {
         debug_assert!(start <= end);
         Span { start: start as u32, end: end as u32 }

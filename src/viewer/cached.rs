@@ -12,6 +12,11 @@ impl<K, V> Default for Cached<K, V> {
 }
 
 impl<K: PartialEq, V> Cached<K, V> {
+    /// Lets go of the answer, if it is one of those that `goes` picks.
+    pub fn take_if(&self, goes: impl FnOnce(&K, &V) -> bool) -> Option<Rc<V>> {
+        self.0.borrow_mut().take_if(|(key, value)| goes(key, value)).map(|(_, value)| value)
+    }
+
     /// `key` must hold everything that `compute` depends on.
     pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> Rc<V> {
         // An outdated answer goes before the new one is made, so that two are never held at once.

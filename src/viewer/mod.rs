@@ -106,8 +106,7 @@ impl Viewer {
 
     fn change(&mut self, action: Action) -> Sequel {
         let (output, reopening) = (self.work.calls().output(), self.reopening.take());
-        let pinned = self.selection.pinned().map(|location| location.position(&self.work.analysis()));
-        self.selection = Selection::default();
+        let pinned = take(&mut self.selection).pinned();
         self.panes.forget_marks();
         let sequel = match action {
             Action::Load(work, is_example) => return self.load(*work, is_example),
@@ -115,6 +114,7 @@ impl Viewer {
             Action::Reopen => return self.open(|work| reopening.map(|it| work.reopen(it)).unwrap_or_default()),
             Action::ChooseFailure(failure) => return self.open(|work| work.choose_failure(failure)),
             Action::ChooseItem(item @ (Item::Step(_) | Item::Base(_))) => {
+                let pinned = pinned.map(|location| location.position(&self.work.analysis()));
                 let pinned = pinned.and_then(|(pane, offset)| Some((self.work.step_in(pane)?.1, offset)));
                 self.open(|work| work.choose_item(item));
                 let found = pinned.and_then(|(step, offset)| self.work.find_statement(step, offset));
@@ -123,6 +123,8 @@ impl Viewer {
             Action::ChooseItem(item) => return self.open(|work| work.choose_item(item)),
             Action::CloseLog => return self.open(OpenWork::close_log),
             Action::Edit(file, edit) => {
+                drop(reopening);
+                self.graphs.release(self.work.document(file).revision);
                 self.work.edit(file, &edit);
                 Sequel::Nothing
             }

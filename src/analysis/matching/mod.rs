@@ -44,6 +44,11 @@ fn check_file<'a>(test: &'a Document, check: &Check) -> Option<(Cow<'a, [u8]>, O
     Some((bytes, offsets))
 }
 
+/// Whether FileCheck reads just the editors' texts, so that its offsets are theirs.
+pub fn is_direct(test: &Document, check: &Check, output: &Document) -> bool {
+    *check.check_file() == CheckFile::Test && test.is_as_given() && output.is_as_given()
+}
+
 /// All that is wrong with a call's directives, whatever the output.
 pub fn malformed(test: &Document, check: &Check) -> Vec<Diagnostic> {
     let (Some((bytes, offsets)), Ok(options)) = (check_file(test, check), &check.options) else { return Vec::new() };
@@ -59,14 +64,17 @@ pub fn verdict(test: &Document, check: &Check, output: &Document) -> Option<Verd
 }
 
 impl Matching {
-    /// `None` where the flags cannot be read, or the call's directives are in another file.
-    pub fn run(test: &Document, check: &Check, output: &Document) -> Option<Matching> {
+    /// `None` where the flags cannot be read, or the call's directives are in another file. The outcome may be
+    /// known already.
+    pub fn run(test: &Document, check: &Check, output: &Document, known: Option<Outcome>) -> Option<Matching> {
         let (options, (bytes, offsets)) = (check.options.as_ref().ok()?, check_file(test, check)?);
-        let mut outcome = filecheck::check(&bytes, output.bytes(), options);
+        let mut outcome = known.unwrap_or_else(|| filecheck::check(&bytes, output.bytes(), options));
         let mut explanation = diagnose::explain(&bytes, output.bytes(), options, &outcome);
         let offsets = (&offsets, &OffsetMap::new(output));
-        carry_outcome(&mut outcome, offsets);
-        carry_explanation(&mut explanation, offsets);
+        if !is_direct(test, check, output) {
+            carry_outcome(&mut outcome, offsets);
+            carry_explanation(&mut explanation, offsets);
+        }
         Some(Matching::new(outcome, explanation))
     }
 
@@ -107,9 +115,7 @@ impl Matching {
 
     /// The directives that have text in `span` of the test.
     pub fn directives_in(&self, span: Span) -> impl Iterator<Item = (DirectiveId, &Checked)> {
-        let directives = &self.outcome.directives;
-        let first = directives.raw.partition_point(|it| it.pattern.end.max(it.head.end) < span.start);
-        directives.iter_enumerated().skip(first).take_while(move |(_, it)| it.head.start <= span.end)
+        self.outcome.directives_in(span)
     }
 
     /// The matches that touch `span` of the output.

@@ -39,7 +39,7 @@ mod window;
 
 use serde::Serialize;
 
-use crate::filecheck::engine::{Budget, Input, Matcher, Plan, is_utf16, line_breaks};
+use crate::filecheck::engine::{Blocks, Budget, Input, Matcher, Plan, is_utf16, line_breaks};
 use crate::filecheck::{Options, Outcome, Place, Status, Verdict};
 use crate::text::Span;
 pub use change::{Cause, Change, Fate, Topic};
@@ -136,7 +136,9 @@ fn explain_within(test: &[u8], input: &[u8], options: &Options, outcome: &Outcom
     if has_too_many_lines(input) {
         return Explanation { cut_short_at: Some(0), ..Explanation::default() };
     }
-    let plan = Plan::read(test, options);
+    let is_due = due_blocks(test, outcome);
+    let plan = is_due.as_ref().and_then(|is_due| Plan::read_due(test, options, &outcome.directives.raw, is_due));
+    let plan = plan.unwrap_or_else(|| Plan::read(test, options));
     if plan.refusal.is_some() {
         return Explanation::default();
     }
@@ -145,7 +147,7 @@ fn explain_within(test: &[u8], input: &[u8], options: &Options, outcome: &Outcom
     let matcher = Matcher::new(&folded, plan.definitions.clone(), options, budget.share(2));
     let mut walk = Walk::new(&plan, options, outcome, Reporter::new(matcher, &lines));
     // Whatever the walk does not account for is still told, from FileCheck's own errors.
-    let cut_short_at = if is_utf16(input) { None } else { walk.all_blocks() };
+    let cut_short_at = if is_utf16(input) { None } else { walk.all_blocks(is_due.as_deref()) };
     let (mut reporter, places) = walk.finish();
     let first_unexplained = if reporter.mismatches.is_empty() { 0 } else { cut_short_at.unwrap_or(usize::MAX) };
     *reporter.matcher.budget() = budget.share(16);
@@ -154,6 +156,23 @@ fn explain_within(test: &[u8], input: &[u8], options: &Options, outcome: &Outcom
     let is_open = |index: usize| matches!(outcome.directives[index].status, Status::Failed | Status::Skipped);
     let aligned = places.iter().enumerate().filter_map(|(index, span)| Some((index, span.filter(|_| is_open(index))?)));
     Explanation { cut_short_at, places: places.clone(), ..groups::gather(reporter.mismatches, aligned.collect()) }
+}
+
+/// The label blocks that need a walk: those with a failure, their neighbours, which may share a label's match with
+/// them, and those that variables tie to these. `None` if all do, as when a label is not found.
+fn due_blocks(test: &[u8], outcome: &Outcome) -> Option<Vec<bool>> {
+    let (directives, ends) = (&outcome.directives.raw, &outcome.block_ends);
+    let mut blocks = Blocks::new(test, directives).filter(|blocks| blocks.is_due.len() == ends.len())?;
+    let mut reported = 0;
+    for (block, end) in ends.iter().enumerate() {
+        if std::mem::replace(&mut reported, end.diagnostics) < end.diagnostics {
+            // A label that fails is the next block's first directive.
+            blocks.is_due[block.saturating_sub(1)..ends.len().min(block + 3)].fill(true);
+        }
+    }
+    blocks.add_users(Vec::new());
+    blocks.add_definers();
+    Some(blocks.is_due)
 }
 
 /// Explains the failures that a log records, and no others. Lines that the log leaves out are empty.

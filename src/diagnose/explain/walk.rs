@@ -77,10 +77,22 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Gives the first directive that was not reached, if the budget ran out.
-    pub fn all_blocks(&mut self) -> Option<usize> {
+    /// Gives the first directive that was not reached, if the budget ran out. The directives of a label block that
+    /// is not due are where FileCheck found them.
+    pub fn all_blocks(&mut self, is_due: Option<&[bool]>) -> Option<usize> {
         let Ok(blocks) = self.blocks() else { return Some(0) };
-        blocks.iter().find_map(|block| self.block(block).err())
+        let (input, mut labels) = (self.reporter.matcher.input, 0);
+        blocks.iter().find_map(|block| {
+            let (first, own) = (labels + usize::from(block.label.is_some()), block.directives.clone());
+            labels += self.plan.directives[own.clone()].iter().filter(|it| it.kind == Kind::Label).count();
+            if is_due.is_none_or(|is_due| is_due[first..=labels].contains(&true)) {
+                return self.block(block).err();
+            }
+            own.for_each(|at| {
+                self.aligned[at] = self.outcome.directives[at].matches.last().map(|&it| input.folded(it))
+            });
+            None
+        })
     }
 
     /// The reporter, and what each directive matched or stands for in the input as given.

@@ -76,10 +76,10 @@ impl<'a> Window<'a> {
             plan.directives[0].kind = Kind::Plain;
         }
         let directives = self.directives[first..self.neighbours.end].iter().cloned().collect();
-        let outcome = Outcome { verdict: Verdict::Fail, directives, diagnostics: Vec::new() };
+        let outcome = Outcome::new(Verdict::Fail, directives, Vec::new());
         let lines = Lines::new(input.bytes());
         let mut walk = Walk::new(&plan, &self.options, &outcome, Reporter::new(self.matcher(&plan, &input), &lines));
-        if walk.all_blocks().is_some() {
+        if walk.all_blocks(None).is_some() {
             return None;
         }
         let (Reporter { mut mismatches, .. }, places) = walk.finish();

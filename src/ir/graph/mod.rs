@@ -19,5 +19,5 @@ mod values;
 pub use builder::Builder;
 pub use draft::{Draft, DraftBlock, Reference, Successor};
 pub use limits::Limit;
-pub use unit::Output;
+pub use unit::{MAX_PROBLEMS, Output};
 pub use values::Role;

@@ -8,7 +8,7 @@ use crate::ir::input::{Extent, Program};
 use crate::ir::{BlockId, FunctionId, Language, Module, Parent, Sink};
 use crate::text::{Problem, Span};
 
-const MAX_PROBLEMS: usize = 200;
+pub const MAX_PROBLEMS: usize = 200;
 const MAX_REGION_NAME: usize = 1024;
 
 /// An outermost function and its regions, parents first.

@@ -53,12 +53,19 @@ impl Scopes {
                 continue;
             }
             if role == Role::Close {
-                let kept = scopes.pop().filter(|_| !scopes.is_empty()).map_or(shadowed.len(), |(length, _)| length);
+                let closed = scopes.pop().filter(|_| !scopes.is_empty());
+                let kept = closed.map_or(shadowed.len(), |(length, _)| length);
                 for (span, before) in shadowed.drain(kept..).rev() {
                     match before {
                         Some(value) => visible.insert(program.name(span), value),
                         None => visible.remove(&program.name(span)),
                     };
+                }
+                // Two functions of a file that use a name without defining it do not mean the same value.
+                if let Some((_, first)) = closed.filter(|_| scopes.len() == 1 && program.is_whole()) {
+                    for value in values[first..].iter().filter(|value| value.definition.is_none()) {
+                        visible.remove(&program.name(value.uses[0]));
+                    }
                 }
                 continue;
             }

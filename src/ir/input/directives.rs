@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::holes::{Hole, Shape};
 use super::{Captures, EnclosingFunctions, Line, Program, Spacing};
-use crate::filecheck::{Directives, Kind, MAX_PREFIXES, OutlineId, PieceKind};
+use crate::filecheck::{Directives, Kind, MAX_PREFIXES, OutlineId, Piece, PieceKind};
 use crate::ir::Origin;
 use crate::text::{Problem, Source, Span};
 
@@ -16,11 +16,12 @@ use crate::text::{Problem, Source, Span};
 /// is read alone, which keeps the work linear where thousands of prefixes share one.
 const SHARED_BYTES: usize = 32 << 20;
 
-/// Calls `read` for each prefix that has directives, and says if there are too many for that.
+/// Calls `read` for each prefix that has directives `within`, and says if there are too many for that.
 pub fn for_each_prefix<'a>(
     source: &'a Source,
     directives: &Directives,
-    captures: &'a Captures,
+    within: Span,
+    captures: Option<&'a Captures>,
     enclosing: &EnclosingFunctions,
     read: &mut dyn FnMut(&Program<'a>),
 ) -> Option<Problem> {
@@ -28,7 +29,8 @@ pub fn for_each_prefix<'a>(
     let prefixes = &directives.prefixes[..directives.prefixes.len().min(MAX_PREFIXES)];
     let numbers: FxHashMap<&str, usize> = prefixes.iter().map(String::as_str).zip(0..).collect();
     let mut groups = vec![Group::default(); prefixes.len()];
-    for (index, outline) in directives.outlines.iter_enumerated() {
+    for index in directives.within(within) {
+        let outline = &directives.outlines[index];
         let Some(&number) = numbers.get(source.slice(outline.prefix)) else { continue };
         groups[number].directives.push(index);
         groups[number].bytes += outline.head.len() + outline.pattern.len();
@@ -54,17 +56,24 @@ pub fn for_each_prefix<'a>(
             if budget == 0 {
                 break;
             }
-            let always = !group.runs.is_empty() && group.runs.iter().all(|run| other.runs.binary_search(run).is_ok());
-            let share = if always { Share::All } else { Share::Labels };
+            let share = if group.always_runs_with(other) { Share::All } else { Share::Labels };
             chosen.extend(other.directives.iter().map(|&index| (index, share as u32)));
         }
         chosen.sort_unstable();
         chosen.dedup();
-        let program = program(source, &prefixes[number], directives, &chosen);
+        let is_seen = |&id: &OutlineId| {
+            let outline = &directives.outlines[id];
+            let other = numbers.get(source.slice(outline.prefix)).filter(|_| outline.kind != Kind::Not);
+            other.is_some_and(|&other| other == number || group.always_runs_with(&groups[other]))
+        };
+        let above = directives.within(Span { start: 0, end: within.start }).rev().filter(is_seen);
+        let above = &mut above.flat_map(|id| directives.pieces(source, id).iter().rev());
+        let variables = Variables { numbers: FxHashMap::default(), definitions: Vec::new(), above };
+        let program = program(source, &prefixes[number], directives, &chosen, variables);
         read(&Program {
             lines: enclosing.add_labels(program.lines, program.text),
             code_language: enclosing.language,
-            captures: Some(captures).filter(|captures| !captures.is_empty()),
+            captures,
             ..program
         });
     }
@@ -82,6 +91,12 @@ struct Group {
     runs: Vec<usize>,
 }
 
+impl Group {
+    fn always_runs_with(&self, other: &Group) -> bool {
+        !self.runs.is_empty() && self.runs.iter().all(|run| other.runs.binary_search(run).is_ok())
+    }
+}
+
 /// Which of a prefix's directives a program takes.
 #[derive(Clone, Copy)]
 enum Share {
@@ -90,12 +105,17 @@ enum Share {
     Labels,
 }
 
-fn program<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen: &[(OutlineId, u32)]) -> Program<'a> {
+fn program<'a>(
+    source: &'a Source,
+    prefix: &str,
+    directives: &Directives,
+    chosen: &[(OutlineId, u32)],
+    mut variables: Variables<'a, '_>,
+) -> Program<'a> {
     let (text, is_listing) = (source.text(), source.is_listing());
     let origin = Origin::Checks { prefix: prefix.into() };
     let mut program =
         Program { text, origin, is_listing, code_language: None, lines: Vec::new(), holes: Vec::new(), captures: None };
-    let mut variables = Variables::default();
     let mut previous_number = 0;
     let mut after_omission = false;
     for &(index, share) in chosen {
@@ -130,13 +150,14 @@ fn program<'a>(source: &'a Source, prefix: &str, directives: &Directives, chosen
 }
 
 /// The latest definition of each variable.
-#[derive(Default)]
-struct Variables<'a> {
+struct Variables<'a, 'b> {
     numbers: FxHashMap<&'a str, usize>,
     definitions: Vec<Hole>,
+    /// The pieces before the part of the text that is read, the last first. They are taken as they are needed.
+    above: &'b mut dyn Iterator<Item = &'b Piece>,
 }
 
-impl<'a> Variables<'a> {
+impl<'a> Variables<'a, '_> {
     fn hole(&mut self, text: &'a str, span: Span, kind: &PieceKind) -> Option<Hole> {
         let number = Hole { span, shape: Shape::Narrow, sigil: None, takes_colon: false };
         Some(match kind {
@@ -158,7 +179,14 @@ impl<'a> Variables<'a> {
         *self.definitions.push_mut(Hole { shape, ..regex })
     }
 
-    fn used(&self, text: &str, name: Span, span: Span) -> Hole {
+    fn used(&mut self, text: &'a str, name: Span, span: Span) -> Hole {
+        while !self.numbers.contains_key(&text[name.range()])
+            && let Some(piece) = self.above.next()
+        {
+            if piece.kind.names().0.is_some_and(|defined| !self.numbers.contains_key(&text[defined.range()])) {
+                self.hole(text, piece.span, &piece.kind);
+            }
+        }
         let undefined = Hole { span, shape: Shape::Variable { name, definition: 0 }, sigil: None, takes_colon: false };
         self.numbers.get(&text[name.range()]).map_or(undefined, |&number| Hole { span, ..self.definitions[number] })
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::diff;
 use super::holes::Hole;
 use crate::ir::{Language, Origin};
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, Splice};
 
 /// How a line follows the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,9 +45,15 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn of_code(source: &'a Source) -> Program<'a> {
+        Program::of_code_within(source, Span::ALL)
+    }
+
+    /// Of the lines that start in a part of the text.
+    pub fn of_code_within(source: &'a Source, within: Span) -> Program<'a> {
+        let lines = &source.lines()[Splice::in_place(within).replaced(source.lines(), |line| line.span.start)];
         let is_listing = source.is_listing();
         let mut previous = 0;
-        let lines = source.lines().iter().map(|line| {
+        let lines = lines.iter().map(|line| {
             let skips = line.number.wrapping_sub(std::mem::replace(&mut previous, line.number)) != 1;
             Line {
                 span: line.span,

@@ -76,7 +76,7 @@ fn half_typed_llvm_keeps_its_graph() {
     let text =
         "define void @f() {\na:\n  %x = ad\n  call void @g(\n  br label %c\nb:\n  %y = add i8 1, 1\nd:\n  br label %a";
     assert_eq!(graphs(text), ["@f a>c b d>a c"]);
-    assert_eq!(problem_lines(text), [3, 4, 7, 1, 5]);
+    assert_eq!(problem_lines(text), [1, 3, 4, 5, 7]);
 }
 
 #[test]

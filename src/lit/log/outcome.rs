@@ -94,7 +94,7 @@ impl Failure {
         };
         let diagnostics = self.report.errors.iter().map(diagnose).collect();
         let verdict = if self.report.is_refusal { Verdict::Error } else { Verdict::Fail };
-        Outcome { verdict, directives: directives.into(), diagnostics }
+        Outcome::new(verdict, directives.into(), diagnostics)
     }
 
     fn search_start(&self, error: &LoggedError) -> Option<Span> {

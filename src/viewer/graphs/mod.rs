@@ -98,6 +98,12 @@ impl Graphs {
         Graphs { choice, test_number: self.test_number + 1, ..Graphs::default() }
     }
 
+    /// Lets go of the graphs that an edit of this document outdates, so that what was read of it can be taken over.
+    pub fn release(&self, edited: Revision) {
+        let holds = |graph: &Rc<Graph>| graph.document.revision == edited || graph.followed.is_some();
+        self.laid_out.take_if(|_, (graphs, _)| graphs.iter().any(holds));
+    }
+
     /// The graph that was chosen or, while an edit has made that vanish, the nearest thing to it.
     pub fn chosen<'a>(&self, catalog: &'a Catalog) -> Option<&'a Entry> {
         let nearest = |key: &GraphKey| catalog.version(key, &key.version).or(catalog.versions(key).first().copied());

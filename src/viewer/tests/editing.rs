@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::text::Readings;
 
 const SCRAPS: [&str; 12] =
     ["", "\n", "}", "{", "[[", "🙂", "%x", ": ", "^bb1", "; CHECK-DAG: ", "x:\n", "br label %loop\n"];
@@ -72,16 +71,4 @@ fn a_fix_removes_its_warning() {
     let (_, edits) = screen.problems.shown.iter().find(is_it).unwrap().fix.clone().unwrap();
     screen.edit(Pane::Test, edits[0].clone()).settle();
     assert_eq!(screen.problems.shown.iter().find(is_it), None);
-}
-
-#[test]
-fn a_keystroke_reads_its_own_text_once_and_no_other() {
-    let mut screen = Screen::of([example("count-positive.ll"), example("count-positive.ll.out")]);
-    screen.act(Action::Query("refs:phi defs:loop".into())).compare(Version::Actual);
-    for pane in Pane::BOTH {
-        let at = screen.offset(pane, "ph|i ");
-        let press =
-            || _ = screen.edit(pane, Edit { from: at, to: at, insert: "x".into() }).settle().point(pane, "br |");
-        assert_eq!(Readings::during(press), Readings { run_lines: 1, directives: 1, ir: 1 });
-    }
 }

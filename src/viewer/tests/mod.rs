@@ -4,6 +4,7 @@ mod attributes;
 mod collections;
 mod editing;
 mod graphs;
+mod incremental;
 mod logs;
 mod matching;
 mod mending;

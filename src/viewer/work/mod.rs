@@ -12,9 +12,10 @@ use index_vec::{IndexVec, index_vec};
 
 use super::action::Edit;
 use super::cached::Cached;
-use crate::analysis::{Analysis, Check, Document, File, Mending, Revision, Verdicts};
+use crate::analysis::{Analysis, Check, Document, File, Inheritance, Mending, Revision, Verdicts};
 use crate::lit::{self, Call};
 use crate::storage::{Calls, FIRST_OUTPUT, FileId, Settings, Slot, SlotId, TEST, Work};
+use crate::text::{Span, Splice};
 use collection::OpenCollection;
 pub use log::OpenLog;
 pub use opening::{Guess, Opening, Reopening};
@@ -145,21 +146,22 @@ impl OpenWork {
 
     /// Of the test with the chosen call's output.
     pub fn analysis(&self) -> Rc<Analysis> {
-        let (id, slot) = (self.calls.chosen, self.chosen());
-        let (test, output) = (self.test(), self.document(slot.output));
-        let failure = self.log.as_ref().map(|log| log.run.revision);
-        self.analysis.get(
-            (test.revision, output.revision, id, slot.flags.clone(), slot.ignores_suite, failure, self.is_pair()),
-            || {
-                let verdicts = match &self.log {
-                    Some(log) => Verdicts::Log(log.run.clone()),
-                    None if self.is_pair() => Verdicts::Versions,
-                    None if self.has_call(id) => Verdicts::Matcher,
-                    None => Verdicts::None,
-                };
-                Analysis::new(Rc::clone(test), Rc::clone(output), self.check(id), verdicts)
-            },
-        )
+        self.analysis.get(self.question(), || {
+            let verdicts = match &self.log {
+                Some(log) => Verdicts::Log(log.run.clone()),
+                None if self.is_pair() => Verdicts::Versions,
+                None if self.has_call(self.calls.chosen) => Verdicts::Matcher,
+                None => Verdicts::None,
+            };
+            let (test, output) = (self.test(), self.document(self.calls.output()));
+            Analysis::new(Rc::clone(test), Rc::clone(output), self.check(self.calls.chosen), verdicts)
+        })
+    }
+
+    fn question(&self) -> Question {
+        let (slot, failure) = (self.chosen(), self.log.as_ref().map(|log| log.run.revision));
+        let [test, output] = [TEST, slot.output].map(|id| self.document(id).revision);
+        (test, output, self.calls.chosen, slot.flags.clone(), slot.ignores_suite, failure, self.is_pair())
     }
 
     /// The repairs for the chosen call, or why there are none. An output whose call is in doubt is no evidence.
@@ -179,16 +181,26 @@ impl OpenWork {
         })
     }
 
+    /// What is known of the rest of the text is kept, unless something else still holds the document.
     pub fn edit(&mut self, id: FileId, edit: &Edit) {
-        let old = Rc::clone(self.document(id));
-        let new = old.revised(edit.applied(&old.name, old.text()));
+        self.mending.take_if(|_, _| true);
+        let analysis = self.analysis.take_if(|_, _| true).and_then(Rc::into_inner);
+        let inheritance = analysis.and_then(Inheritance::of);
+        let mut old = Rc::clone(self.document(id));
+        self.put(id, Rc::clone(&self.nothing));
+        let gone = Span { start: old.offset(edit.from), end: old.offset(edit.to) };
+        let (new, reach) = Document::edited(&mut old, gone, &edit.insert);
         if id == TEST {
-            self.emptied = self.emptied.take().or(Some(old)).filter(|_| new.text().trim_start().is_empty());
+            self.emptied = self.emptied.take().or(Some(Rc::clone(&old))).filter(|_| new.text().trim_start().is_empty());
         }
         self.put(id, Rc::new(new));
         self.is_example = false;
         self.align_slots();
         self.recognise_excerpts();
+        if let Some((inheritance, reach)) = inheritance.zip(reach) {
+            let splice = Splice::new(old.text(), gone, edit.insert.len());
+            inheritance.pass_to(&self.analysis(), (&old, self.document(id)), splice, reach);
+        }
     }
 
     pub fn set_flags(&mut self, output: FileId, flags: Option<String>) {
