@@ -3,7 +3,7 @@
 
 import { COMMAND } from "../tests/browser/site.js";
 import { medians, megabytes, milliseconds, report, rounded, scratch } from "./support.js";
-import { driftOf, functionOf, moduleOf, testOf } from "./texts.js";
+import { driftOf, functionOf, loopNestOf, moduleOf, nestedIfsOf, randomEdgesOf, testOf } from "./texts.js";
 
 const file = (size, text) => scratch(`text-${size}.ll`, text);
 
@@ -18,6 +18,9 @@ const WORKS = [
   ["matching, the same test", 1e4, (size) => ["check", ...pair(size, testOf(size))]],
   ["explaining, 5,000 and 50,000 -NEXT", 5e3, (size) => ["explain", ...pair(size, driftOf(size))], 1],
   ["layout, 1,000 and 10,000 blocks", 1e3, (size) => ["cfg", file(size, functionOf(size)), "--svg"]],
+  ...Object.entries({ "a loop nest": loopNestOf, "nested ifs": nestedIfsOf, "random edges": randomEdgesOf }).map(
+    ([name, of]) => [`layout of ${name}, 700 and 7,000 blocks`, 700, (size) => ["cfg", file(size, of(size)), "--svg"]],
+  ),
 ];
 
 function growth() {

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 
 import { miss, open, pane, see } from "../tests/browser/driving.js";
-import { framesDuring, memoryOf, rested, tasksDuring, withPage } from "./probe.js";
+import { framesDuring, memoryOf, rested, tasksDuring, withPage, worked } from "./probe.js";
 import {
   call,
   largeCases,
@@ -181,17 +181,24 @@ async function memory(page) {
 async function released() {
   const site = path.dirname(scratch("index.html", ""));
   execFileSync("tar", ["xf", shared("released/ebc6b9f/site.tar.xz"), "-C", site]);
-  const race = async (pages, lines, count, limit) => {
+  const race = async (pages, lines, count, limits) => {
     for (const page of pages) await openTest(page, lines);
-    const rows = await times(count, async (at) => [await edit(pages[0], at), await edit(pages[1], at)]);
-    const median = (column) =>
-      quantile(
-        rows.map((row) => row[column]),
-        0.5,
-      );
-    reportRatio(`a key in ${lines} lines, until all is drawn`, [0, 1].map(median), "ms", "the release", limit);
+    const key = async (page, at) => {
+      await page.waitForTimeout(KEY_PAUSE_MS);
+      await worked(page);
+      return [await edit(page, at), await worked(page)];
+    };
+    const rows = await times(count, async (at) => [await key(pages[0], at), await key(pages[1], at)]);
+    for (const [part, what] of ["until all is drawn", "the worker's share"].entries()) {
+      const median = (side) =>
+        quantile(
+          rows.map((row) => row[side][part]),
+          0.5,
+        );
+      reportRatio(`a key in ${lines} lines, ${what}`, [0, 1].map(median), "ms", "the release", limits[part]);
+    }
   };
-  const both = async (pages) => (await race(pages, 3000, 40, 0.3), race(pages, 100_000, 6, 0.15));
+  const both = async (pages) => (await race(pages, 3000, 40, [0.3, 0.1]), race(pages, 100_000, 10, [0.15]));
   await withPage((ours) => withPage((theirs) => both([ours, theirs]), site));
 }
 
@@ -202,9 +209,15 @@ async function phis(page) {
     ["a phi of 5,000 operands", cases, `%v = phi i8 ${repeated(5000, () => "[ 0, %a ]", ", ")}\n`],
     ["20,000 phis in a block", "br label %b", repeated(20_000, (at) => `%v${at} = phi i8 [ 0, %a ]\n`)],
   ]) {
-    const files = { [`${what}.ll`]: `define void @f(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n` };
-    const tasks = await tasksDuring(page, () => openAndRest(page, files));
-    report(`the longest main-thread task with ${what}`, Math.max(...tasks), "ms", { limit: 50 });
+    const text = `define void @f(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n`;
+    // Chosen from disk: Playwright would decode a buffer in the page.
+    const file = scratch(`${what}.ll`, text);
+    const longest = async (how, act) =>
+      report(`the longest task with ${what}, ${how}`, Math.max(...(await tasksDuring(page, act))), "ms", { limit: 50 });
+    await longest("opening it", async () => {
+      await page.locator("input[type=file]").first().setInputFiles(file);
+      await see(page, ".file-name", `${what}.ll`);
+    });
   }
 }
 

@@ -15,6 +15,17 @@ function watchWasm() {
   };
 }
 
+/** Runs in the worker. `worked` is the time from each request to the end of its answer, in all. */
+function watchWorker() {
+  const [post, asked] = [postMessage, { at: 0 }];
+  globalThis.worked = 0;
+  addEventListener("message", () => (asked.at = performance.now()));
+  globalThis.postMessage = (reply, ...rest) => {
+    if (reply.isLast) globalThis.worked += performance.now() - asked.at;
+    post(reply, ...rest);
+  };
+}
+
 /** Runs in the page. `probe` has the time of the last event of each kind. */
 function watchPage(workerPreamble) {
   const probe = (globalThis.probe = { pending: 0 });
@@ -35,7 +46,7 @@ function watchPage(workerPreamble) {
   // The worker's script is a blob.
   globalThis.Blob = class extends Blob {
     constructor(parts, options) {
-      super(options?.type === "text/javascript" ? [`(${workerPreamble})();`, ...parts] : parts, options);
+      super(options?.type === "text/javascript" ? [workerPreamble, ...parts] : parts, options);
     }
   };
   globalThis.Worker = class extends Worker {
@@ -67,7 +78,7 @@ export async function withPage(body, site = DIST) {
   try {
     const page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
     await page.addInitScript(watchWasm);
-    await page.addInitScript(watchPage, watchWasm.toString());
+    await page.addInitScript(watchPage, `(${watchWasm})();(${watchWorker})();`);
     page.on("pageerror", (error) => console.error(error));
     await page.goto(await serve(site));
     await see(page, "[data-verdict=pass]");
@@ -80,6 +91,9 @@ export async function withPage(body, site = DIST) {
 
 /** Waits until the worker has answered everything and the answer is drawn, and gives the probe's times. */
 export const rested = (page) => page.evaluate(() => globalThis.rested());
+
+/** The milliseconds that the worker has worked since this was last asked. */
+export const worked = (page) => page.workers()[0].evaluate(() => [globalThis.worked, (globalThis.worked = 0)][0]);
 
 /** The milliseconds of each of the main thread's tasks during `act`, by Chromium's own trace. */
 export async function tasksDuring(page, act) {

@@ -75,6 +75,38 @@ guard${at}:
   return `define void @f(i1 %c) {\nentry:\n  br label %head0\n${repeated(count, loop)}head${count}:\n  ret void\n}\n`;
 }
 
+const functionWith = (blocks) => `define void @f(i1 %c) {\nentry:\n  br label %b0\n${blocks}exit:\n  ret void\n}\n`;
+
+/** Loops, each within the last, to this many blocks. */
+export function loopNestOf(blocks) {
+  const depth = blocks / 2;
+  const loop = (at) => `b${at}:
+  br label %${at + 1 < depth ? `b${at + 1}` : `latch${at}`}
+latch${at}:
+  br i1 %c, label %b${at}, label %${at ? `latch${at - 1}` : "exit"}
+`;
+  return functionWith(repeated(depth, loop));
+}
+
+/** `if`s, each within the last, to this many blocks. */
+export function nestedIfsOf(blocks) {
+  const depth = blocks / 2;
+  const choice = (at) => `b${at}:
+  br ${at + 1 < depth ? `i1 %c, label %b${at + 1}, ` : ""}label %end${at}
+end${at}:
+  br label %${at ? `end${at - 1}` : "exit"}
+`;
+  return functionWith(repeated(depth, choice));
+}
+
+/** Blocks that each lead to the next and to any other. */
+export function randomEdgesOf(blocks) {
+  let state = 1;
+  const any = () => (state = (state * 48271) % 2147483647) % blocks;
+  const block = (at) => `b${at}:\n  br i1 %c, label %${at + 1 < blocks ? `b${at + 1}` : "exit"}, label %b${any()}\n`;
+  return functionWith(repeated(blocks, block));
+}
+
 /** One run of `-NEXT` directives, and an output in which every tenth line is changed, missing or extra. */
 export function driftOf(count) {
   const line = (at) => `  %v${at + 1} = add i32 %v${at}, ${at % 97}\n`;

@@ -19,6 +19,13 @@ export interface Marks {
   unknown: [number, number][];
 }
 
+/** `viewer::panes::MarkChange`: these marks replace those that start from `from` to `to`. */
+export interface MarkChange {
+  from: number;
+  to: number;
+  marks: Marks;
+}
+
 const STATUSES: Record<string, { sign: string; meaning: string } | undefined> = {
   matched: { sign: "✓", meaning: "Matched" },
   absent: { sign: "∅", meaning: "Absent, as it should be" },
@@ -75,7 +82,8 @@ interface Layer {
   statuses: RangeSet<GutterMarker>;
 }
 
-function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<string, string>): Layer {
+function changed(old: Layer, change: MarkChange, text: Text, style: (kind: string) => Record<string, string>): Layer {
+  const { marks } = change;
   const decorations: Range<Decoration>[] = [];
   const statuses = new Map<number, string>();
   for (const { from, to, kind } of marks.ranges) {
@@ -97,22 +105,30 @@ function layerOf(marks: Marks, text: Text, style: (kind: string) => Record<strin
     decorations.push(gap.range(text.line(first).from, text.line(Math.min(last, text.lines)).to));
   }
   const markers = [...statuses].map(([at, kind]) => new Status(kind).range(at));
-  return { decorations: Decoration.set(decorations, true), statuses: RangeSet.of(markers, true) };
+  const others = { filter: (start: number) => start < change.from || start > change.to, sort: true };
+  return {
+    decorations: old.decorations.update({ ...others, add: decorations }),
+    statuses: old.statuses.update({ ...others, add: markers }),
+  };
 }
 
-/** Marks that are replaced as a whole, and that move with the text until they are. */
+/** Marks that move with the text until they are replaced. */
 function layer(style: (kind: string) => Record<string, string>) {
-  const set = StateEffect.define<Marks>();
+  const change = StateEffect.define<MarkChange>();
   const field = StateField.define<Layer>({
     create: () => ({ decorations: Decoration.none, statuses: RangeSet.of<GutterMarker>([]) }),
     update(old, { effects, changes, newDoc }) {
-      const marks = effects.findLast((effect) => effect.is(set))?.value;
-      if (marks) return layerOf(marks, newDoc, style);
-      return changes.empty ? old : { decorations: old.decorations.map(changes), statuses: old.statuses.map(changes) };
+      const moved = changes.empty
+        ? old
+        : { decorations: old.decorations.map(changes), statuses: old.statuses.map(changes) };
+      return effects.reduce(
+        (now, effect) => (effect.is(change) ? changed(now, effect.value, newDoc, style) : now),
+        moved,
+      );
     },
     provide: (field) => EditorView.decorations.from(field, (layer) => layer.decorations),
   });
-  return { set, field };
+  return { change, field };
 }
 
 export const marks = layer((kind) => ({ class: `mark-${kind}` }));

@@ -2,18 +2,17 @@
 // one file at a time, and keeps each file's undo history while another is shown.
 
 import { history, historyField, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
-import { Annotation, Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
-import { EditorView, type ViewUpdate, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Compartment, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 
-import { type Marks, decorations, highlights, marks } from "./decorations";
+import { type MarkChange, type Marks, decorations, highlights, marks } from "./decorations";
 import { type View, maxBytes } from "./generated/phiscope";
 import { offsetAt } from "./pointer";
 import { typing } from "./typing";
 
-/** On a change that the viewer already knows of. */
-const fromViewer = Annotation.define<true>();
 const OWN_STEP = isolateHistory.of("full");
 const NO_MARKS: Marks = { ranges: [], lines: [], unknown: [] };
+const EVERYWHERE = { from: 0, to: Infinity };
 
 /** The caret still moves, but a phone shows no keyboard. */
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
@@ -37,7 +36,9 @@ export class Editor {
   private readonly editing = new Compartment();
   private editable = true;
   private pointed?: number;
-  private readonly unshown: StateEffect<Marks>[] = [];
+  private readonly unshown: StateEffect<MarkChange>[] = [];
+  /** The highlights as JSON, while no edit has moved them. */
+  private lit?: string;
   private file?: number;
   private readonly hidden = new Map<number, EditorState>();
   /** Those of the files that have not been shown since the work was restored. */
@@ -48,7 +49,15 @@ export class Editor {
     private readonly pane: number,
     private readonly owner: Owner,
   ) {
-    this.editor = new EditorView({ root, state: this.stateOf("") });
+    this.editor = new EditorView({
+      root,
+      state: this.stateOf(""),
+      // The worker is told first, so that it works while the editor draws.
+      dispatchTransactions: (transactions, editor) => {
+        transactions.forEach((transaction) => this.report(transaction));
+        editor.update(transactions);
+      },
+    });
     const offset = (event: MouseEvent) => offsetAt(this.editor, event);
     // On the whole editor, so that the gutter counts as part of its line.
     this.dom.addEventListener("pointermove", (event) => this.point(event.buttons ? undefined : offset(event)));
@@ -109,23 +118,28 @@ export class Editor {
     const { doc } = this.editor.state;
     if (doc.length !== text.length || doc.toString() !== text) {
       const changes = { from: 0, to: doc.length, insert: text };
-      this.editor.dispatch({ changes, selection: { anchor: 0 }, annotations: [fromViewer.of(true), OWN_STEP] });
+      // Told of a change, an editor that is hidden would draw every line of the new text.
+      this.editor.setState(
+        this.editor.state.update({ changes, selection: { anchor: 0 }, annotations: OWN_STEP }).state,
+      );
       this.clearMarks();
     }
     this.reportWindow();
   }
 
-  setMarks(value: Marks): void {
-    this.showSoon(marks.set.of(value));
+  changeMarks(change: MarkChange): void {
+    this.showSoon(marks.change.of(change));
   }
 
   setHighlights(value: Marks): void {
-    const isDark = this.editor.state.field(highlights.field).decorations.size === 0 && this.unshown.length === 0;
-    if (!isDark || value.ranges.length + value.lines.length > 0) this.showSoon(highlights.set.of(value));
+    const lit = JSON.stringify(value);
+    if (lit !== this.lit) this.showSoon(highlights.change.of({ ...EVERYWHERE, marks: value }));
+    this.lit = lit;
   }
 
   clearMarks(): void {
-    this.setMarks(NO_MARKS);
+    this.changeMarks({ ...EVERYWHERE, marks: NO_MARKS });
+    this.lit = undefined;
     this.setHighlights(NO_MARKS);
   }
 
@@ -169,7 +183,7 @@ export class Editor {
   }
 
   /** Each dispatch has the browser lay the page out, so the marks and the highlights of one answer share one. */
-  private showSoon(effect: StateEffect<Marks>): void {
+  private showSoon(effect: StateEffect<MarkChange>): void {
     if (this.unshown.push(effect) === 1)
       queueMicrotask(() => this.editor.dispatch({ effects: this.unshown.splice(0) }));
   }
@@ -187,7 +201,7 @@ export class Editor {
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": NAMES[this.pane], tabindex: "0" }),
       EditorState.changeFilter.of((transaction) => this.fits(transaction)),
-      EditorView.updateListener.of((update) => this.report(update)),
+      EditorView.updateListener.of((update) => update.viewportMoved && this.reportWindow()),
       EditorView.scrollHandler.of((editor, { head }, { y }) => y !== "nearest" && scroll(editor, head, y === "center")),
       EditorView.domEventHandlers({
         paste: ({ clipboardData }) => this.bring(clipboardData, this.editor.state.selection.main),
@@ -214,22 +228,21 @@ export class Editor {
     );
   }
 
-  private report(update: ViewUpdate): void {
+  private report(transaction: Transaction): void {
     const { view } = this.owner;
-    const caret = update.state.selection.main.head;
-    const byUser = update.transactions.filter((transaction) => !transaction.annotation(fromViewer));
-    if (byUser.some((transaction) => transaction.docChanged)) {
+    const caret = transaction.newSelection.main.head;
+    if (transaction.docChanged) {
+      this.lit = undefined;
       // Several changes are reported as one, from the first to the last.
       let [from, oldEnd, newEnd] = [Infinity, 0, 0];
-      update.changes.iterChangedRanges(
+      transaction.changes.iterChangedRanges(
         (fromA, toA, _fromB, toB) => ([from, oldEnd, newEnd] = [Math.min(from, fromA), toA, toB]),
       );
-      view.edited(this.pane, from, oldEnd, update.state.sliceDoc(from, newEnd), caret);
+      view.edited(this.pane, from, oldEnd, transaction.newDoc.sliceString(from, newEnd), caret);
       this.owner.changed(this);
-    } else if (byUser.some((transaction) => transaction.annotation(Transaction.userEvent) === "select")) {
+    } else if (transaction.annotation(Transaction.userEvent) === "select") {
       view.caret(this.pane, caret);
     }
-    if (update.viewportChanged) this.reportWindow();
   }
 
   private reportWindow(): void {

@@ -4,8 +4,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Address, Analysis, Entry, GraphKey, Pane, Version};
 use crate::cfg::relations::Element;
 use crate::cfg::{self, Comparison, DirectiveMatch};
@@ -13,10 +11,6 @@ use crate::compare::{Ties, Versions};
 use crate::filecheck::{self, Binding, Mention, Outline, Variable};
 use crate::ir::{Coverage, Origin};
 use crate::text::Span;
-
-/// For each set of prefixes that has been asked about.
-#[derive(Default)]
-pub struct Variables(RefCell<FxHashMap<Vec<String>, Rc<[Variable]>>>);
 
 #[derive(Default)]
 pub struct LastTies(RefCell<Option<([Address; 2], Rc<Ties>)>>);
@@ -29,18 +23,23 @@ impl Analysis {
         after.first().copied().filter(|outline| outline.head.start < row.end)
     }
 
-    /// The variables that a directive sees: those of the prefixes that run with its own.
-    pub fn variables(&self, directive: &Outline) -> Rc<[Variable]> {
-        let (source, directives) = (&self.test.source, self.directives());
-        let prefix = source.slice(directive.prefix).to_owned();
-        let mut groups = [&self.check.prefixes].into_iter().chain(&directives.calls).map(|it| &it.check);
-        let prefixes = groups.find(|group| group.contains(&prefix)).cloned().unwrap_or_else(|| vec![prefix]);
-        let mut known = self.known.variables.0.borrow_mut();
-        Rc::clone(known.entry(prefixes).or_insert_with_key(|prefixes| {
-            let is_seen = |outline: &&Outline| prefixes.iter().any(|it| it == source.slice(outline.prefix));
-            filecheck::variables(source, &directives.outlines.iter().filter(is_seen).copied().collect::<Vec<_>>())
-                .into()
-        }))
+    /// The variables of the names in the `[[...]]` at `offset`, among the prefixes that run with its own.
+    pub fn variables_at(&self, offset: u32) -> Option<Vec<Variable>> {
+        let (source, directives, directive) = (&self.test.source, self.directives(), self.directive_at(offset)?);
+        let own = filecheck::pieces(source.text(), &directive).into_iter().find(|it| it.span.contains(offset))?;
+        let (defines, uses) = own.kind.names();
+        let names: Vec<&str> = defines.iter().chain(uses).map(|&name| source.slice(name)).collect();
+        names.first()?;
+        let prefix = [source.slice(directive.prefix).to_owned()];
+        let mut groups = [&self.check.prefixes].into_iter().chain(&directives.calls).map(|it| &it.check[..]);
+        let prefixes = groups.find(|group| group.contains(&prefix[0])).unwrap_or(&prefix);
+        let seen = directives.outlines.iter_enumerated();
+        let seen = seen.filter(|(_, it)| prefixes.iter().any(|prefix| prefix == source.slice(it.prefix)));
+        let pieces = seen.flat_map(|(id, _)| directives.pieces(source, id)).filter(|piece| {
+            let (defines, uses) = piece.kind.names();
+            defines.iter().chain(uses).any(|&name| names.contains(&source.slice(name)))
+        });
+        Some(filecheck::variables(source, pieces))
     }
 
     /// The value that a variable has where it is mentioned.

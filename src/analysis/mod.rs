@@ -78,7 +78,6 @@ struct Known {
     under_mlir: OnceCell<Option<(String, Verdict)>>,
     review: OnceCell<Review>,
     ties: links::LastTies,
-    variables: links::Variables,
     followed: OnceCell<Option<Rc<Module>>>,
 }
 

@@ -96,15 +96,25 @@ impl Input {
 
 /// How many bytes come before the first tab, carriage return or space that a blank follows.
 fn plain_length(bytes: &[u8]) -> usize {
-    // Testing a whole chunk without a branch lets the compiler use vector instructions.
-    const CHUNK: usize = 16;
-    let is_special = |byte: u8, next: u8| (byte == b'\t') | (byte == b'\r') | ((byte == b' ') & is_blank(next));
-    let mut at = 0;
-    while let Some(chunk) = bytes[at..].first_chunk::<{ CHUNK + 1 }>()
-        && !(0..CHUNK).fold(false, |any, index| any | is_special(chunk[index], chunk[index + 1]))
-    {
-        at += CHUNK;
+    // Eight bytes are tested at once, in a way that needs no vectoriser: the page's build has none.
+    #[inline(always)]
+    fn places_of(word: u64, byte: u8) -> u64 {
+        const ONES: u64 = u64::MAX / 0xFF;
+        let differing = word ^ (ONES * byte as u64);
+        !(((differing & (ONES * 0x7F)) + ONES * 0x7F) | differing) & (ONES * 0x80)
     }
+    let mut at = 0;
+    while let Some(&[first, ref rest @ ..]) = bytes[at..].first_chunk::<9>() {
+        let next = u64::from_le_bytes(*rest);
+        let own = next << 8 | u64::from(first);
+        let before_blank = places_of(own, b' ') & (places_of(next, b' ') | places_of(next, b'\t'));
+        let special = before_blank | places_of(own, b'\t') | places_of(own, b'\r');
+        if special != 0 {
+            return at + special.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    let is_special = |byte: u8, next: u8| byte == b'\t' || byte == b'\r' || (byte == b' ' && is_blank(next));
     (at..bytes.len()).find(|&at| is_special(bytes[at], bytes.get(at + 1).copied().unwrap_or(0))).unwrap_or(bytes.len())
 }
 

@@ -88,10 +88,10 @@ pub fn pieces(text: &str, outline: &Outline) -> Vec<Piece> {
 }
 
 /// A variable for each definition, in order. A use belongs to the latest definition of its name.
-pub fn variables(source: &Source, outlines: &[Outline]) -> Vec<Variable> {
+pub fn variables<'a>(source: &Source, pieces: impl IntoIterator<Item = &'a Piece>) -> Vec<Variable> {
     let mut variables = Vec::new();
     let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
-    for piece in outlines.iter().flat_map(|outline| pieces(source.text(), outline)) {
+    for piece in pieces {
         let (defines, uses) = piece.kind.names();
         for &name in uses {
             let index = *latest.entry(source.slice(name)).or_insert_with(|| {
@@ -124,7 +124,8 @@ mod tests {
     #[test]
     fn a_use_belongs_to_the_latest_definition() {
         let source = Source::new("CHECK: [[A]] [[A:.]] [[A]]\nCHECK: [[A]] [[A:.]] [[#@LINE]] [[#N:N+1]]");
-        let found = variables(&source, &outline(&source, &["CHECK".into()]));
+        let all: Vec<_> = outline(&source, &["CHECK".into()]).iter().flat_map(|it| pieces(source.text(), it)).collect();
+        let found = variables(&source, &all);
         let shapes: Vec<_> = found.iter().map(|one| (one.definition.is_some(), one.uses.len())).collect();
         assert_eq!(shapes, [(false, 1), (true, 2), (true, 0), (false, 1), (true, 0)]);
     }

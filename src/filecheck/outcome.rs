@@ -105,10 +105,6 @@ impl Checked {
         let (matches, searched, dag_order, bindings) = Default::default();
         Checked { head, pattern, kind, status: Status::Skipped, matches, searched, dag_order, bindings }
     }
-
-    pub fn holds(&self) -> bool {
-        matches!(self.status, Status::Matched | Status::Absent)
-    }
 }
 
 /// What a mention of a variable captured or stood for.

@@ -18,10 +18,9 @@ pub fn directives(data: &[u8]) {
     let source = Source::new(String::from_utf8_lossy(test));
     repair(source.given(), &String::from_utf8_lossy(input), options);
     let outlines = filecheck::outline(&source, &filecheck::guess_prefixes(&source));
-    for piece in outlines.iter().flat_map(|outline| filecheck::pieces(source.text(), outline)) {
-        assert_within(source.text(), piece.span);
-    }
-    for mention in filecheck::variables(&source, &outlines).iter().flat_map(|it| it.uses.iter().chain(&it.definition)) {
+    let pieces: Vec<_> = outlines.iter().flat_map(|outline| filecheck::pieces(source.text(), outline)).collect();
+    pieces.iter().for_each(|piece| assert_within(source.text(), piece.span));
+    for mention in filecheck::variables(&source, &pieces).iter().flat_map(|it| it.uses.iter().chain(&it.definition)) {
         assert!(mention.piece.covers(mention.name));
     }
 }

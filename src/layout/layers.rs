@@ -42,13 +42,17 @@ impl Layers {
         let mut of = floors.to_vec();
         of.resize(all.len(), 0);
         let row = (nodes.isqrt() / 3).max(LEAST_ROW);
-        let mut filled: FxHashMap<(Option<BlockId>, usize), usize> = FxHashMap::default();
+        // In a large graph many switches stand side by side, so each gets half of a layer at most.
+        let cases = if row > LEAST_ROW { row.div_ceil(2) } else { row };
+        // For each layer, how many nodes it has of each tree, and how many under each dominator.
+        let mut filled: FxHashMap<(Option<BlockId>, Option<NodeId>, usize), usize> = FxHashMap::default();
         for &upper in bottom_up.iter().rev() {
-            if let Some(root) = graph.nodes.get(upper).filter(|node| node.dominator.is_some()).map(|node| node.root) {
-                while filled.get(&(root, of[upper])) == Some(&row) {
+            if let Some(node) = graph.nodes.get(upper).filter(|node| node.dominator.is_some()) {
+                let quotas = |layer| [((node.root, None, layer), row), ((node.root, node.dominator, layer), cases)];
+                while quotas(of[upper]).iter().any(|(key, most)| filled.get(key) == Some(most)) {
                     of[upper] += 1;
                 }
-                *filled.entry((root, of[upper])).or_default() += 1;
+                quotas(of[upper]).into_iter().for_each(|(key, _)| *filled.entry(key).or_default() += 1);
             }
             for &lower in below.of(upper) {
                 of[lower] = of[lower].max(of[upper] + usize::from(lower < nodes));

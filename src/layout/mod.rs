@@ -20,6 +20,7 @@ mod dot;
 mod edges;
 mod geometry;
 mod graph;
+mod idle;
 mod layers;
 mod level;
 mod marks;

@@ -10,6 +10,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::graph::{Graph, NodeId, WireId};
+use super::idle::Idle;
 use super::layers::Layers;
 use super::slot::Slot;
 use super::{sort_ids, too_large};
@@ -18,6 +19,8 @@ use super::{sort_ids, too_large};
 const MAX_SLOTS: usize = 100_000_000;
 /// How many slots a wire may pass to join a lane to the same node.
 const JOINING_REACH: usize = 6;
+/// The same for a long wire from a full layer, which may also pass nodes.
+const CROWDED_REACH: usize = 200;
 /// Looking ahead takes time in the square of a row's length, so longer rows go without.
 const LONGEST_ROW_TRIED: usize = 48;
 
@@ -41,9 +44,12 @@ impl Order {
         let mut sweep = Sweep::new(graph, layers);
         sweep.mirrored.iter_mut().zip(given).for_each(|(mirrored, given)| *mirrored = *given == Some(true));
         let mut right_of = vec![None; Slot::count(graph)];
-        let (mut row, mut slots) = (Vec::new(), 0);
+        let (mut row, mut idle, mut slots) = (Vec::new(), Idle::default(), 0);
         for layer in 0..layers.count() {
-            sweep.choose_mirrors(&row, layer, given);
+            idle.renew(&mut row, layer, |slot| sweep.end_of(slot));
+            if idle.count == 0 {
+                sweep.choose_mirrors(&row, layer, given);
+            }
             row = sweep.next_row(&row, layer).0;
             for pair in row.windows(2) {
                 if right_of[pair[0].index(graph)].replace(pair[1]) != Some(pair[1]) {
@@ -51,7 +57,7 @@ impl Order {
                 }
             }
             sweep.order.rows.push(nodes_in(&row).collect());
-            slots += row.len();
+            slots += row.len() + idle.count;
             if slots > MAX_SLOTS {
                 return Err(too_large("too many long edges side by side"));
             }
@@ -111,6 +117,16 @@ impl<'a> Sweep<'a> {
             clock: 0,
             next_clock: 1,
             seen,
+        }
+    }
+
+    /// The first layer in which a slot of the row above is gone.
+    fn end_of(&self, slot: Slot) -> usize {
+        match slot {
+            Slot::Node(_) => 0,
+            Slot::Lane(wire) => self.layers.of[self.graph.wires[wire].to],
+            Slot::Return(node) => self.return_end[node].map_or(0, |last| last + 1),
+            Slot::LeftWall(frame) | Slot::RightWall(frame) => self.layers.frame_end[frame] + 1,
         }
     }
 
@@ -263,20 +279,23 @@ impl<'a> Sweep<'a> {
         crossings
     }
 
-    /// A lane to the same node that no node stands in the way of, and how many slots do.
+    /// A lane to the same node that is within reach, and how many slots stand in the way.
     fn lane_to_join(&self, wire: WireId, left: &[Slot], place: usize, layer: usize) -> Option<(WireId, usize)> {
         let graph = self.graph;
+        // Beside wrapped cases, each long lane is a wall that the next cases cannot get under.
+        let is_far = self.layers.is_crowded(graph.wires[wire].from) && self.layers.of[graph.wires[wire].to] > layer + 2;
+        let reach = if is_far { CROWDED_REACH } else { JOINING_REACH };
         let course = |wire: WireId| (graph.wires[wire].to, graph.nodes[graph.wires[wire].from].root);
         let search = |slots: &mut dyn Iterator<Item = &Slot>, new_lanes_too: bool| {
-            slots.take_while(|slot| !matches!(slot, Slot::Node(_))).enumerate().find_map(|(passed, slot)| {
+            slots.take_while(|slot| is_far || !matches!(slot, Slot::Node(_))).enumerate().find_map(|(passed, slot)| {
                 let Slot::Lane(lane) = *slot else { return None };
                 // The top of a fanned wire's lane carries its label, so nothing else may meet it there.
                 let open = !self.starts_above(lane, layer) || (new_lanes_too && !graph.is_fanned(lane));
                 (open && course(lane) == course(wire)).then_some((lane, passed))
             })
         };
-        let on_left = search(&mut left.iter().rev().take(JOINING_REACH), true);
-        let on_right = search(&mut self.strands[place + 1..].iter().take(JOINING_REACH).flatten(), false);
+        let on_left = search(&mut left.iter().rev().take(reach), true);
+        let on_right = search(&mut self.strands[place + 1..].iter().take(reach).flatten(), false);
         on_left.into_iter().chain(on_right).min_by_key(|found| found.1).filter(|_| !graph.is_fanned(wire))
     }
 }

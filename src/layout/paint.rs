@@ -12,6 +12,7 @@ use super::part::Part;
 use super::picture::Picture;
 use super::typeset::LINE_HEIGHT;
 use crate::cfg::FunctionView;
+use crate::ir::EdgeId;
 
 /// Loops deeper than this get no darker.
 const DEEPEST_SHADE: u32 = 4;
@@ -24,6 +25,8 @@ const READABLE_LABEL: i32 = 30;
 const SHORTEST_LABEL: i32 = 7;
 const LABEL_MARGIN: i32 = 12;
 const TOOLTIP_LENGTH: usize = 600;
+/// The edges of one wire lie on each other, so the page gets no more of them than this.
+const MOST_PARALLEL: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -48,6 +51,14 @@ impl Picture {
         let mut items = Vec::new();
         Painter { picture: self, view, marks, detail }.paint(window, &mut |item| items.push(item.to_owned()));
         items
+    }
+
+    /// What is lit for a part: itself, or the last that [`Picture::items`] draws of many edges on one wire.
+    pub fn stand_in(&self, part: Part) -> Part {
+        let Part::Edge(edge) = part else { return part };
+        let wire = self.graph.wire_of.get(edge).copied().flatten();
+        let last = wire.and_then(|wire| self.graph.wires[wire].edges.get(MOST_PARALLEL - 1));
+        Part::Edge(last.map_or(edge, |&last| last.min(edge)))
     }
 
     /// A few paths in the picture's coordinates: loops, blocks, and the blocks that are marked.
@@ -83,7 +94,12 @@ impl Painter<'_> {
             item(&|out| self.frame(out, frame));
         }
         for (wire, _) in placement.routes.iter_enumerated().filter(|(_, route)| route.stretches().any(in_view)) {
-            graph.wires[wire].edges.iter().for_each(|&edge| item(&|out| self.edge(out, wire, edge)));
+            let is_changed = |edge: EdgeId| self.marks.changes.is_some_and(|it| it.edges[edge].change.is_some());
+            let (edges, most) =
+                (&graph.wires[wire].edges, if self.detail == Detail::Print { usize::MAX } else { MOST_PARALLEL });
+            let (first, others) = edges.split_at(edges.len().min(most));
+            let drawn = first.iter().chain(others.iter().filter(|&&edge| is_changed(edge)).take(most));
+            drawn.for_each(|&edge| item(&|out| self.edge(out, wire, edge)));
         }
         for (node, mark) in self.picture.node_marks(self.marks).into_iter_enumerated() {
             if in_view(placement.nodes[node]) {

@@ -190,3 +190,16 @@ fn of_a_tall_block_only_the_lines_in_view_are_painted() {
         assert!(drawn.concat().contains(">%v300<") && drawn.concat().matches("<text").count() < 12);
     });
 }
+
+#[test]
+fn of_many_edges_on_one_wire_a_few_are_painted_and_stand_for_the_rest() {
+    let cases: String = (0..500).map(|at| format!("i16 {at}, label %b\n")).collect();
+    let text = format!("define void @f(i16 %x) {{\n  switch i16 %x, label %b [\n{cases}]\nb:\n  ret void\n}}\n");
+    with_picture(&text, Focus::default(), |picture, view| {
+        let parts = values_of("data-part", &picture.items(view, Marks::default(), None, false));
+        let drawn = |edge: usize| parts.contains(&Part::Edge(edge.into()).to_string());
+        assert!(drawn(0) && !drawn(400));
+        assert!(parts.contains(&picture.stand_in(Part::Edge(400.into())).to_string()));
+        assert_eq!(picture.svg(view, Marks::default(), None).matches("data-edge=").count(), 501);
+    });
+}

@@ -30,7 +30,13 @@ pub fn app(page: Page) -> AnyView {
     let has = move |regions: &[Region]| regions.iter().any(|&region| shows(page, region));
     let editor = |region, share, aim| pane(page, region, share, drop_hint(dragged_over, aim));
     let editors = view! {
-        <div class="editors" hidden=move || !has(EDITORS) style:flex-grow=move || growth(layout.editors_share.get())>
+        <div
+            class="editors"
+            class:beside-two=move || page.scenes[1].read().is_some()
+            class:beside-list=move || has(&[Region::List])
+            hidden=move || !has(EDITORS)
+            style:flex-grow=move || growth(layout.editors_share.get())
+        >
             {editor(Region::Test, layout.test_share.into(), Aim::Test)}
             {when(move || has(&EDITORS[..1]) && has(&EDITORS[1..]), move || divider("Width of the test", layout.test_share, false))}
             {editor(Region::Output, rest(layout.test_share), Aim::Output)}
@@ -51,7 +57,8 @@ pub fn app(page: Page) -> AnyView {
             class:page=page.is_page
             class:alone=layout.alone
             class:busy=page.busy
-            class:outdated=move || page.currency.get() < Currency::Current
+            class:slow=page.slow
+            class:outdated=move || page.slow.get() && page.currency.get() < Currency::Current
             on:keydown=move |event| if !page.is_page { press(event) }
             on:click=dismiss_menus
         >

@@ -66,7 +66,7 @@ impl Page {
 
     fn show(self, content: Content) {
         match content {
-            Content::Marks(pane, marks) => self.editor(pane).set_marks(to_js(&marks)),
+            Content::Marks(pane, change) => self.editor(pane).change_marks(to_js(&change)),
             Content::Highlights(highlights) => self.highlight(*highlights),
             Content::Selected(spelled) => self.host().announce("select", spelled),
             content => {

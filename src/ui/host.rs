@@ -91,8 +91,8 @@ extern "C" {
     /// A file that was shown before keeps its history.
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, file: u32, text: &str);
-    #[wasm_bindgen(method, js_name = setMarks)]
-    pub fn set_marks(this: &Editor, marks: JsValue);
+    #[wasm_bindgen(method, js_name = changeMarks)]
+    pub fn change_marks(this: &Editor, change: JsValue);
     #[wasm_bindgen(method, js_name = setHighlights)]
     pub fn set_highlights(this: &Editor, marks: JsValue);
     #[wasm_bindgen(method, js_name = clearMarks)]

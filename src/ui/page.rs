@@ -1,6 +1,7 @@
 //! What the components share: the viewer's client, and the latest of all that it reported, as signals.
 
 use std::ops::Deref;
+use std::time::Duration;
 
 use leptos::prelude::*;
 
@@ -18,6 +19,9 @@ use crate::viewer::client::{Client, Currency};
 use crate::viewer::panes::Preview;
 use crate::viewer::panes::list::List;
 use crate::viewer::tree::Tree;
+
+/// How long an answer may take before the page shows that it waits.
+const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -38,6 +42,9 @@ pub struct Page {
     pub preview: RwSignal<Option<Preview>>,
     pub currency: RwSignal<Currency>,
     pub busy: RwSignal<bool>,
+    /// Whether it has been busy for long enough to say so, and the wait for that.
+    pub slow: RwSignal<bool>,
+    patience: StoredValue<Option<TimeoutHandle>>,
     pub halted: RwSignal<bool>,
     /// Whether the user has brought nothing yet.
     pub offers_jobs: RwSignal<bool>,
@@ -80,6 +87,8 @@ impl Page {
             currency: RwSignal::new(Currency::Current),
             preview: Default::default(),
             busy: Default::default(),
+            slow: Default::default(),
+            patience: Default::default(),
             halted: Default::default(),
             offers_jobs: Default::default(),
             notices: Default::default(),
@@ -173,10 +182,21 @@ impl Page {
         self.is_settling.set_value(false);
     }
 
+    /// A quick answer restyles nothing.
+    fn show_busy(self, is_busy: bool) {
+        if self.busy.get_untracked() != is_busy {
+            let wait = || set_timeout_with_handle(move || _ = self.slow.try_set(true), PATIENCE).ok();
+            let earlier = std::mem::replace(&mut *self.patience.write_value(), is_busy.then(wait).flatten());
+            earlier.iter().for_each(TimeoutHandle::clear);
+            self.busy.set(is_busy);
+            change(self.slow, false);
+        }
+    }
+
     fn show_progress(self) {
         let client = self.client.read_value();
         change(self.currency, client.currency());
-        change(self.busy, client.is_busy());
+        self.show_busy(client.is_busy());
         change(self.halted, client.is_halted());
         // A folder's files open as examples do. An edit would move the text that is being typed in.
         let is_own_folder = self.tree.with_value(|tree| tree.as_ref().is_some_and(|it| it.name != EXAMPLE_FOLDER));

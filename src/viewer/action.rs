@@ -132,6 +132,7 @@ impl Action {
             (Action::Window(Window::Graph(side, _)), Action::Window(Window::Graph(other, _))) => side == other,
             (Action::Flags(output, _), Action::Flags(other, _)) => output == other,
             (Action::Query(_), Action::Query(_))
+            | (Action::ResendMarks, Action::ResendMarks)
             | (Action::Point(_), Action::Point(_))
             | (Action::Caret(..), Action::Caret(..))
             | (Action::Window(Window::Listing(..)), Action::Window(Window::Listing(..))) => true,
@@ -155,6 +156,17 @@ impl Edit {
             insert: it.text.clone(),
         };
         edits.iter().map(of).collect()
+    }
+
+    /// Where what it inserts ends.
+    pub fn new_end(&self) -> u32 {
+        self.from + self.insert.encode_utf16().count() as u32
+    }
+
+    /// Carries offsets over this edit. One in what it replaces goes to the end of what it inserts.
+    pub fn carrier(&self) -> impl Fn(u32) -> u32 {
+        let new_end = self.new_end();
+        move |offset| if offset <= self.from { offset } else { offset.saturating_sub(self.to).saturating_add(new_end) }
     }
 
     /// The file after this edit. From here on its text is what is matched.

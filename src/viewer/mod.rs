@@ -23,7 +23,7 @@ mod work;
 use std::mem::take;
 
 use crate::analysis::Pane;
-use crate::storage::{Pinned, Settings, Work};
+use crate::storage::{Pinned, Settings, TEST, Work};
 use action::{Action, Export, Item, Step};
 use graphs::Graphs;
 pub use linking::work_of;
@@ -107,7 +107,11 @@ impl Viewer {
     fn change(&mut self, action: Action) -> Sequel {
         let (output, reopening) = (self.work.calls().output(), self.reopening.take());
         let pinned = take(&mut self.selection).pinned();
-        self.panes.forget_marks();
+        match &action {
+            Action::Edit(file, edit) if *file == TEST => self.panes.follow(Pane::Test, edit),
+            Action::Edit(file, edit) if *file == output => self.panes.follow(Pane::Output, edit),
+            _ => self.panes.forget_marks(),
+        }
         let sequel = match action {
             Action::Load(work, is_example) => return self.load(*work, is_example),
             Action::Open(files, aim) => return self.open(|work| work.open(files, aim)),
@@ -152,6 +156,7 @@ impl Viewer {
         };
         if self.work.calls().output() != output {
             self.panes.set_window(Pane::Output, None);
+            self.panes.forget_marks();
         }
         sequel
     }

@@ -3,10 +3,10 @@
 //! A test that expects its tool to fail is invalid on purpose, and none of its functions is judged. Nor is
 //! what looks like IR in a program of another language: a C block starts with `^`, and Python builds IR from strings.
 
-use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::test::Test;
+use crate::cfg::Adjacency;
 use crate::ir::{BlockId, Evidence, Function, Language, Origin};
 use crate::text::{SharedSort, Source, Span};
 
@@ -49,7 +49,7 @@ pub struct Whole<'a> {
     pub source: &'a Source<'a>,
     pub function: &'a Function,
     /// One for each edge.
-    pub sources: IndexVec<BlockId, Vec<BlockId>>,
+    pub sources: Adjacency<BlockId, BlockId>,
 }
 
 pub fn whole_functions<'a>(test: &'a Test) -> impl Iterator<Item = Whole<'a>> {
@@ -58,8 +58,7 @@ pub fn whole_functions<'a>(test: &'a Test) -> impl Iterator<Item = Whole<'a>> {
         !has_problem(function.span) && function.blocks.iter().all(|block| block.evidence == Evidence::Stated)
     };
     functions(test).filter(is_whole).map(|function| {
-        let mut sources = index_vec![Vec::new(); function.blocks.len()];
-        function.edges.iter().for_each(|edge| sources[edge.to].push(edge.from));
+        let sources = Adjacency::new(function.blocks.len(), function.edges.iter().map(|edge| (edge.to, edge.from)));
         Whole { source: test.source, function, sources }
     })
 }
@@ -68,7 +67,7 @@ impl Whole<'_> {
     /// Each once, in the order of the edges.
     pub fn predecessors(&self, block: BlockId) -> Vec<BlockId> {
         let mut known = FxHashSet::default();
-        self.sources[block].iter().copied().filter(|&from| known.insert(from)).collect()
+        self.sources.of(block).iter().copied().filter(|&from| known.insert(from)).collect()
     }
 
     pub fn listed(&self, blocks: &mut dyn Iterator<Item = &BlockId>) -> String {

@@ -21,7 +21,7 @@ pub fn check(test: &Test, findings: &mut Findings) {
 /// One finding, whose fix mends every escape in the regex.
 fn check_regex(test: &Test, span: Span) -> Option<Diagnostic> {
     let (regex, offset) = (test.source.slice(span).as_bytes(), span.range().start);
-    let first = foreign_escapes(regex).next()?;
+    let first = regex.contains(&b'\\').then(|| foreign_escapes(regex).next())??;
     let finding = Diagnostic::new(Rule::EscapedLetter, first.span(offset), first.message());
     let edits: Vec<Edit> = foreign_escapes(regex).filter_map(|it| it.edit(offset)).take(MAX_EDITS + 1).collect();
     Some(match edits.first().filter(|_| edits.len() <= MAX_EDITS) {

@@ -1,5 +1,7 @@
 //! `phi-predecessors`: a phi whose operands are not one for each edge into its block.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::code::{self, Whole};
@@ -11,11 +13,18 @@ use crate::text::Diagnostic;
 pub fn check(test: &Test, findings: &mut Findings) {
     for whole in code::whole_functions(test) {
         for (id, block) in whole.function.blocks.iter_enumerated().filter(|(_, block)| !block.phis.is_empty()) {
-            let (predecessors, edges) = (whole.predecessors(id), whole.sources[id].len());
-            let phis = block.phis.iter().filter(|phi| phi.instruction.is_some());
-            findings.extend(phis.filter_map(|phi| check_phi(&whole, phi, &predecessors, edges)));
+            let (sources, predecessors) = (whole.sources.of(id), LazyCell::new(|| whole.predecessors(id)));
+            let phis = block.phis.iter().filter(|phi| phi.instruction.is_some() && !is_plainly_right(phi, sources));
+            findings.extend(phis.filter_map(|phi| check_phi(&whole, phi, &predecessors, sources.len())));
         }
     }
+}
+
+/// Settles the usual phi, of a few operands, without making sets.
+fn is_plainly_right(phi: &Phi, sources: &[BlockId]) -> bool {
+    let is_named = |from: &BlockId| phi.incoming.iter().any(|operand| operand.block == Some(*from));
+    let has_edges = phi.incoming.iter().all(|operand| operand.edge.and(operand.block).is_some());
+    sources.len() <= 8 && phi.incoming.len() == sources.len() && has_edges && sources.iter().all(is_named)
 }
 
 fn check_phi(whole: &Whole, phi: &Phi, predecessors: &[BlockId], edges: usize) -> Option<Diagnostic> {

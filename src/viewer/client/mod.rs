@@ -15,6 +15,7 @@ use super::panes::Content;
 use super::update::{Guess, Opened, Report, Update};
 use crate::analysis::Pane;
 use crate::storage::{Settings, Work};
+use crate::text::Units;
 pub use pasting::Replacing;
 use queue::{Queue, Revision};
 
@@ -118,7 +119,8 @@ impl Client {
         if new.text.len() == edit.insert.len() && old.text.trim().contains('\n') && !old.is_excerpt {
             self.hand_over(self.work.clone(), true, true);
         }
-        let line = new.text.encode_utf16().take(edit.from as usize).filter(|&unit| unit == u16::from(b'\n')).count();
+        let before = new.text.floor_char_boundary(Units::new(&new.text).to_utf8(edit.from) as usize);
+        let line = memchr::memchr_iter(b'\n', &new.text.as_bytes()[..before]).count();
         self.work.set_file(id, new);
         (self.work.last_edit, self.work.settings.pinned, self.is_users) = (Some((id, line as u32 + 1)), None, true);
         self.effects.push_back(Effect::Save);
@@ -188,7 +190,9 @@ impl Client {
                 Update::Opened(opened) => self.adopt(*opened),
                 Update::Settings(settings) => self.adopt_settings(*settings),
                 Update::Checked => self.checked = revision,
-                Update::Report(report) if is_about_offsets(&report) && revision != self.queue.latest() => {}
+                Update::Report(report) if is_about_offsets(&report) && revision != self.queue.latest() => {
+                    self.queue.push(Action::ResendMarks)
+                }
                 Update::Report(report) => self.effects.push_back(Effect::Report(report)),
             }
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Document, Pane};
 use crate::text::Span;
+use crate::viewer::action::Edit;
 use crate::viewer::search::Search;
 
 /// What is marked before the page has said what is in view.
@@ -108,6 +109,15 @@ pub struct Marker<'a> {
 }
 
 impl Windows {
+    /// The same lines stay in view. After a long insertion the page says anew which are.
+    pub fn follow(&mut self, pane: Pane, edit: &Edit) {
+        if let Some((from, to)) = &mut self.0[pane as usize] {
+            let (carry, longest) = (edit.carrier(), to.saturating_sub(*from).saturating_add(FIRST_WINDOW.1));
+            *from = carry(*from);
+            *to = carry(to.saturating_add(1)).saturating_sub(1).min(from.saturating_add(longest));
+        }
+    }
+
     pub fn marker<'a>(&self, analysis: &'a Analysis, pane: Pane) -> Marker<'a> {
         let (document, (from, to)) = (analysis.document(pane), self.0[pane as usize].unwrap_or(FIRST_WINDOW));
         let window = Span { start: document.offset(from), end: document.offset(to.max(from)) };

@@ -5,6 +5,7 @@ mod calls;
 pub mod colouring;
 mod editor;
 mod graph;
+mod held_marks;
 mod highlights;
 pub mod list;
 mod listing;
@@ -21,11 +22,14 @@ use std::mem::{Discriminant, discriminant};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::action::Edit;
 use super::graphs::Graphs;
 use super::search::Search;
 use super::selection::Selection;
 use super::work::OpenWork;
 use crate::analysis::{Analysis, Pane};
+use held_marks::HeldMarks;
+pub use held_marks::MarkChange;
 use list::{Folding, List};
 pub use {calls::*, colouring::TextRun, editor::TestKind, graph::*, highlights::*, listing::*, marks::*};
 pub use {
@@ -43,7 +47,7 @@ pub enum Content {
     Verdict(Option<Verdict>),
     Remarks(Vec<Remark>),
     Kind(TestKind),
-    Marks(Pane, Marks),
+    Marks(Pane, MarkChange),
     Listing(Listing),
     Problems(Problems),
     Strength(Option<Strength>),
@@ -95,7 +99,8 @@ pub struct Panes {
     windows: Windows,
     problems: ProblemsPane,
     strength: StrengthPane,
-    /// The last content of each kind, and for each editor or picture.
+    marks: [HeldMarks; 2],
+    /// The last content of each other kind, and for each picture.
     sent: FxHashMap<(Discriminant<Content>, usize), Content>,
 }
 
@@ -105,7 +110,7 @@ impl Panes {
         let mut contents = self.contents(stage, state);
         contents.retain(|content| {
             let place = match content {
-                Content::Marks(pane, _) => *pane as usize,
+                Content::Marks(..) => return true,
                 Content::Scene(side, _) | Content::Items(side, _) => *side,
                 _ => 0,
             };
@@ -117,20 +122,16 @@ impl Panes {
         contents
     }
 
-    fn contents(&self, stage: Stage, state: &State) -> Vec<Content> {
+    fn contents(&mut self, stage: Stage, state: &State) -> Vec<Content> {
         let &State { analysis, work, search, graphs, selection, folding } = state;
         match stage {
             Stage::Calls => vec![Content::Calls(Calls::new(work, &analysis.check))],
             Stage::Verdict => vec![Content::Verdict(Verdict::new(analysis, work))],
             Stage::Rest => {
                 let (shown, overlay) = (graphs.shown(analysis), self.overlay(analysis, search));
-                let marks =
-                    |pane| Content::Marks(pane, editor::marks(self.windows.marker(analysis, pane), &shown, overlay));
                 let mut contents = vec![
                     Content::Remarks(remarks(analysis, work)),
                     Content::Kind(TestKind::new(analysis)),
-                    marks(Pane::Test),
-                    marks(Pane::Output),
                     Content::Listing(Listing::new(analysis, search)),
                     Content::Problems(self.problems.present(analysis, work)),
                     Content::Strength(self.strength.present(analysis)),
@@ -146,6 +147,10 @@ impl Panes {
                 for side in 0..2 {
                     contents.push(Content::Scene(side, Scene::new(&shown, graphs, overlay, side)));
                     contents.push(Content::Items(side, items(&shown, graphs.windows[side], overlay, side)));
+                }
+                let marks = Pane::BOTH.map(|pane| editor::marks(self.windows.marker(analysis, pane), &shown, overlay));
+                for ((pane, marks), held) in Pane::BOTH.into_iter().zip(marks).zip(&mut self.marks) {
+                    contents.extend(held.change(marks, analysis.document(pane)).map(|it| Content::Marks(pane, it)));
                 }
                 contents
             }
@@ -179,9 +184,17 @@ impl Panes {
         self.windows.0[pane as usize] = window;
     }
 
-    /// Has the editors' marks sent again, even if they are the same. An editor loses its marks with
-    /// its text, and the page drops those that arrive while it holds a later edit.
+    /// An editor's marks and its window move with its text. The highlights are few, and are sent again.
+    pub fn follow(&mut self, pane: Pane, edit: &Edit) {
+        self.windows.follow(pane, edit);
+        self.marks[pane as usize].follow(edit);
+        self.sent.retain(|_, content| !matches!(content, Content::Highlights(_)));
+    }
+
+    /// Has all the editors' marks sent again. An editor loses its marks with its text, and the page drops those
+    /// that arrive while it holds a later edit.
     pub fn forget_marks(&mut self) {
-        self.sent.retain(|_, content| !matches!(content, Content::Marks(..) | Content::Highlights(_)));
+        self.marks = Default::default();
+        self.sent.retain(|_, content| !matches!(content, Content::Highlights(_)));
     }
 }

@@ -50,6 +50,7 @@ impl Highlight {
         let mut parts: Vec<_> =
             elements.filter_map(|&(_, element, relation)| Some((part_of(element)?, relation))).collect();
         if let Ok(picture) = &graph.picture {
+            parts.iter_mut().for_each(|(part, _)| *part = picture.stand_in(*part));
             let within = graph.function().span;
             for &(_, span, relation) in self.names.iter().filter(|it| it.0 == graph.address.0 && within.overlaps(it.1))
             {

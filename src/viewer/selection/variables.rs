@@ -22,7 +22,7 @@ impl Shown<'_> {
         let analysis = self.analysis;
         let named = || analysis.binding_of_output(offset).map(|binding| binding.name.start);
         let Some(at) = (if pane == Pane::Test { Some(offset) } else { named() }) else { return false };
-        let Some(variables) = analysis.directive_at(at).map(|it| analysis.variables(&it)) else { return false };
+        let Some(variables) = analysis.variables_at(at) else { return false };
         // One `[[#...]]` may name several variables, so the name under the pointer comes first.
         let find = |span: fn(&Mention) -> Span| {
             let mut all = variables.iter();

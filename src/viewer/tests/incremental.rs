@@ -221,3 +221,26 @@ fn edits_of_real_tests_give_what_a_fresh_start_gives() {
     assert!(in_part > 0 && faults.is_empty(), "{} differ, {in_part} in part\n{}", faults.len(), faults.concat());
     println!("{in_part} edits had nothing read or matched whole");
 }
+
+#[test]
+fn a_key_sends_only_the_marks_that_it_changes() {
+    let mut screen = Screen::default();
+    screen.client.load(opened(STYLES[0], 12).to_work(), false);
+    let all = std::mem::take(&mut screen.settle().sent_marks);
+    let at = screen.text(Pane::Test).find("add i32 [[I]], 5").unwrap() as u32;
+    screen.edit(Pane::Test, Edit { from: at, to: at + 3, insert: "sub\n; é".into() }).settle();
+    assert!((1..all / 6).contains(&screen.sent_marks), "{} of {all}", screen.sent_marks);
+    screen.assert_same_as(&screen.shared());
+
+    let mut random = Random::new(7);
+    for _ in 0..60 {
+        let pane = Pane::BOTH[random.below(2)];
+        let from = random.below(screen.text(pane).len() / 2) as u32;
+        let insert = SCRAPS[random.below(SCRAPS.len())].into();
+        screen.edit(pane, Edit { from, to: from + random.below(3).pow(4) as u32, insert }).deliver(random.below(3));
+        if random.below(3) == 0 {
+            screen.settle();
+            assert_eq!(screen.marks, screen.shared().marks);
+        }
+    }
+}

@@ -27,6 +27,8 @@ pub struct Screen {
     pub remarks: Vec<Remark>,
     pub kind: TestKind,
     pub marks: [Marks; 2],
+    /// How many have arrived.
+    pub sent_marks: usize,
     pub listing: Listing,
     pub problems: Problems,
     pub strength: Option<Strength>,
@@ -58,6 +60,12 @@ impl Screen {
 
     pub fn edit(&mut self, pane: Pane, edit: Edit) -> &mut Screen {
         self.editors[pane as usize] = edit.applied("", self.text(pane)).text;
+        // An editor may move an offset that an edit touches to either end of it.
+        let carry =
+            |at: &mut u32| *at = if *at > edit.to { *at - edit.to + edit.new_end() } else { edit.from.min(*at) };
+        let Marks { ranges, lines, .. } = &mut self.marks[pane as usize];
+        ranges.iter_mut().flat_map(|range| [&mut range.from, &mut range.to]).for_each(carry);
+        lines.iter_mut().for_each(|line| carry(&mut line.at));
         let caret = edit.from;
         self.client.edit(pane, edit, caret);
         self
@@ -124,7 +132,9 @@ impl Screen {
                 self.previous = Some(old.work);
             }
             Effect::ShowTexts(_) => {
-                self.editors = Pane::BOTH.map(|it| self.work().file(self.work().id_in(it)).text.clone())
+                let texts = Pane::BOTH.map(|it| self.work().file(self.work().id_in(it)).text.clone());
+                (0..2).filter(|&at| texts[at] != self.editors[at]).for_each(|at| self.marks[at] = Marks::default());
+                self.editors = texts;
             }
             Effect::Guessed(guess) => self.guess = Some(guess),
             Effect::Report(Report::SetAside(work)) => self.recent.push(*work),
@@ -136,13 +146,24 @@ impl Screen {
         }
     }
 
+    fn change_marks(&mut self, pane: Pane, MarkChange { from, to, marks: new }: MarkChange) {
+        self.sent_marks += new.ranges.len() + new.lines.len();
+        let Marks { ranges, lines, unknown } = &mut self.marks[pane as usize];
+        ranges.splice(
+            ranges.partition_point(|it| it.from < from)..ranges.partition_point(|it| it.from <= to),
+            new.ranges,
+        );
+        lines.splice(lines.partition_point(|it| it.at < from)..lines.partition_point(|it| it.at <= to), new.lines);
+        *unknown = new.unknown;
+    }
+
     fn show(&mut self, content: Content) {
         match content {
             Content::Calls(calls) => self.calls = calls,
             Content::Verdict(verdict) => self.verdict = verdict,
             Content::Remarks(remarks) => self.remarks = remarks,
             Content::Kind(kind) => self.kind = kind,
-            Content::Marks(pane, marks) => self.marks[pane as usize] = marks,
+            Content::Marks(pane, change) => self.change_marks(pane, change),
             Content::Listing(listing) => self.listing = listing,
             Content::Problems(problems) => self.problems = problems,
             Content::Strength(strength) => self.strength = strength,
