@@ -211,13 +211,20 @@ async function phis(page) {
   ]) {
     const text = `define void @f(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n`;
     // Chosen from disk: Playwright would decode a buffer in the page.
-    const file = scratch(`${what}.ll`, text);
-    const longest = async (how, act) =>
+    const files = [scratch(`${what}.ll`, text), scratch(`${what}.ll.out`, text.replace("[ 0,", "[ 1,"))];
+    const acts = {
+      opened: async () => {
+        await page.locator("input[type=file]").first().setInputFiles(files);
+        await see(page, ".file-name", `${what}.ll.out`);
+      },
+      compared: async () => {
+        await page.getByLabel("Compare with").selectOption({ index: 1 });
+        await see(page, ".picture + .picture [data-incoming]");
+      },
+    };
+    for (const [how, act] of Object.entries(acts)) {
       report(`the longest task with ${what}, ${how}`, Math.max(...(await tasksDuring(page, act))), "ms", { limit: 50 });
-    await longest("opening it", async () => {
-      await page.locator("input[type=file]").first().setInputFiles(file);
-      await see(page, ".file-name", `${what}.ll`);
-    });
+    }
   }
 }
 

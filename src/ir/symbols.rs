@@ -13,6 +13,8 @@ pub fn demangled(name: &str) -> Option<String> {
     if name.len() > LONGEST_NAME || !name.starts_with("_Z") && !name.starts_with("_R") {
         return None;
     }
+    // The inliner names the block after a call for the callee.
+    let (name, suffix) = name.split_at(name.rfind(".exit").unwrap_or(name.len()));
     let mut out = Bounded(String::new());
     // Rust's older scheme is Itanium's, with a hash as the last part.
     let has_hash = name.contains("17h");
@@ -23,7 +25,7 @@ pub fn demangled(name: &str) -> Option<String> {
             .structured_demangle(&mut out, &DemangleOptions::new().no_params().no_return_type())
             .ok()?,
     }
-    Some(out.0)
+    Some(out.0 + suffix)
 }
 
 struct Bounded(String);
@@ -62,6 +64,7 @@ mod tests {
             ("_ZN5shape4areaEii", "shape::area"),
             ("__Z3maxIiET_S0_S0_", "max<int>"),
             ("\"_ZN4core3ptr13drop_in_place17h0123456789abcdefE\"", "core::ptr::drop_in_place"),
+            ("_ZN5shape4areaEii.exit.i", "shape::area.exit.i"),
             ("_RNvCs1234_5shape4area", "shape::area"),
         ] {
             assert_eq!(demangled(name).as_deref(), Some(expected));

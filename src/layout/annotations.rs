@@ -50,12 +50,16 @@ pub fn folded(line: &str, language: Language) -> Vec<Range<usize>> {
         (open..tokens.len()).find(closes).map_or(tokens.len(), |close| close + 1)
     };
     let is_call = (0..tokens.len().min(8)).any(|at| matches!(word(at), "call" | "invoke" | "callbr"));
-    let (mut folded, mut at) = (Vec::new(), 0);
+    let (mut folded, mut at, mut is_quoted) = (Vec::new(), 0, false);
     while at < tokens.len() {
         let rest = &line[tokens[at].start..];
         let starts =
             |mark: &str, next: fn(char) -> bool| rest.strip_prefix(mark).is_some_and(|it| it.starts_with(next));
+        is_quoted ^= word(at) == "\"";
+        // A word may also be a part of a name, as in `%loop.range`.
+        let is_call = is_call && line[..tokens[at].start].ends_with([' ', '\t', '(', ')']);
         let end = match (language, word(at)) {
+            _ if is_quoted => at,
             (Language::Llvm, ",")
                 if rest[1..].trim_start().strip_prefix('!').is_some_and(|it| it.starts_with(char::is_alphabetic)) =>
             {
@@ -110,6 +114,8 @@ mod tests {
             shown("%a = load i8, ptr %p, align 1, !tbaa !4, !dbg !5", Language::Llvm),
             "%a = load i8, ptr %p, align 1"
         );
+        let named = "call void @f.range(i8 %a.align, i8 %\"a nonnull, !x\") [ \"nonnull\"(ptr %p) ]";
+        assert_eq!(shown(named, Language::Llvm), named);
         assert_eq!(shown("%a = add nsw i8 %x, 1", Language::Llvm), "%a = add nsw i8 %x, 1");
         assert_eq!(
             shown("call void @g(metadata !1, metadata !\"x\")", Language::Llvm),

@@ -3,6 +3,8 @@
 //! A long instruction is wrapped and then cut, and a long block loses its middle. Phis, branches and
 //! operations with regions are never left out. Debug records have no row, unless the picture is verbatim.
 
+use std::borrow::Cow;
+
 use super::annotations::is_debug_record;
 use super::geometry::Rect;
 use super::graph::Graph;
@@ -11,7 +13,7 @@ use super::part::Part;
 use super::typeset::{HANGING_INDENT, LINE_HEIGHT, Row};
 use crate::cfg::FunctionView;
 use crate::ir::colour::Colour;
-use crate::ir::{Block, BlockId, EdgeId, FunctionId, Incoming, Language, Origin, Phi};
+use crate::ir::{Block, BlockId, EdgeId, FunctionId, Incoming, Language, Phi, symbols};
 use crate::text::Span;
 
 pub const TITLE_HEIGHT: i32 = 24;
@@ -58,8 +60,12 @@ pub struct Card {
 }
 
 /// A block's name as it is shown.
-pub fn title(block: &Block) -> std::borrow::Cow<'_, str> {
-    if block.name.is_empty() { "(unnamed)".into() } else { shortened(&block.name, NAME_LENGTH) }
+pub fn title(block: &Block, is_abridged: bool) -> Cow<'_, str> {
+    match symbols::demangled(&block.name).filter(|_| is_abridged) {
+        Some(plain) => shortened(&symbols::without_arguments(&plain, NAME_LENGTH), NAME_LENGTH).into_owned().into(),
+        None if block.name.is_empty() => "(unnamed)".into(),
+        None => shortened(&block.name, NAME_LENGTH),
+    }
 }
 
 /// The regions that a block's operations hold, as (instruction, region), in order.
@@ -109,7 +115,9 @@ impl<'a> Writer<'a> {
     fn titled(view: FunctionView<'a>, graph: &'a Graph, id: BlockId, note: String) -> Writer<'a> {
         let block = &view.graph().blocks[id];
         let mut card = Card::default();
-        let name = title(block);
+        let abridged = graph.is_abridged(view.graph()).then_some(view.graph().language);
+        let name = title(block, abridged.is_some());
+        card.is_abridged = name != title(block, false);
         fitted_text(&mut card.text, "g-name", (GUTTER, 16), COLUMN, &name);
         let mut right = GUTTER + columns(&name) * COLUMN;
         let area = Rect::between((GUTTER - 2, 3), (right + 2, TITLE_HEIGHT - 3));
@@ -122,8 +130,6 @@ impl<'a> Writer<'a> {
         card.size =
             (right + if note.is_empty() { 0 } else { 14 + columns(&note) * SMALL_COLUMN }, TITLE_HEIGHT + BODY_PADDING);
         card.note = note;
-        // What a directive spells out, its author meant.
-        let abridged = (!graph.is_verbatim && view.graph().origin == Origin::Code).then_some(view.graph().language);
         Writer { view, graph, id, block, card, abridged, rows: 0 }
     }
 
@@ -241,7 +247,9 @@ impl<'a> Writer<'a> {
         let written = after.trim_start_matches([',', ' ', '\t']);
         let bracketed = source.slice(incoming.span).starts_with('[');
         let written = written.strip_suffix(']').filter(|_| bracketed).unwrap_or(written).trim_end();
-        let name = incoming.block.map_or(written.into(), |block| title(&self.view.graph().blocks[block]));
+        let name = incoming
+            .block
+            .map_or(written.into(), |block| title(&self.view.graph().blocks[block], self.abridged.is_some()));
         row.words(" from ", Some(Colour::Comment), None);
         let token = (!written.is_empty()).then(|| Span::of(written, source.text()));
         row.words(&shortened(if name.is_empty() { "?" } else { &name }, 24), Some(Colour::Label), token);

@@ -24,7 +24,7 @@ pub fn dot(view: FunctionView, analysis: &Analysis, focus: &Focus) -> String {
     );
     for ((id, block), roles) in function.blocks.iter_enumerated().zip(Roles::all(view, analysis)) {
         let Some(node) = drawn_as(id).filter(|node| node.block == id) else { continue };
-        put!(&mut out, "  b{id} [label=\"{}:", quoted(&title(block)));
+        put!(&mut out, "  b{id} [label=\"{}:", quoted(&title(block, false)));
         if !roles.names().is_empty() {
             put!(&mut out, "  ({})", roles.names().join(", "));
         }

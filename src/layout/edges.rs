@@ -1,6 +1,5 @@
 //! An edge as SVG markup: a line with rounded corners, an arrowhead and a label.
 
-use super::card::title;
 use super::geometry::Point;
 use super::graph::WireId;
 use super::marks::Mark;
@@ -29,7 +28,12 @@ impl Painter<'_> {
         let (from, to) = (&function.blocks[edge.from], &function.blocks[edge.to]);
         put!(out, r#"<g class="g-edge{class}{dashes}{}" data-part="{}" "#, mark.classes(), Part::Edge(id));
         put!(out, r#"data-edge="{} -> {}" "#, Escaped(&attribute_name(&from.name)), Escaped(&attribute_name(&to.name)));
-        put!(out, r#"role="img" aria-label="{kind} from {} to {}{doubt}"#, Escaped(&title(from)), Escaped(&title(to)));
+        put!(
+            out,
+            r#"role="img" aria-label="{kind} from {} to {}{doubt}"#,
+            Escaped(&self.title(from)),
+            Escaped(&self.title(to))
+        );
         if !edge.label.is_empty() {
             put!(out, ", {}", Escaped(&attribute_name(&edge.label)));
         }

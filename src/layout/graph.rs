@@ -9,7 +9,7 @@ use index_vec::{IndexVec, define_index_type, index_vec};
 
 use super::markup::shortened;
 use crate::cfg::{Adjacency, Analysis, Walk};
-use crate::ir::{BlockId, EdgeId, Function};
+use crate::ir::{BlockId, EdgeId, Function, Origin};
 
 define_index_type! { pub struct NodeId = u32; DEFAULT = NodeId::new(0); }
 define_index_type! { pub struct WireId = u32; DEFAULT = WireId::new(0); }
@@ -93,6 +93,11 @@ impl Graph {
         graph.add_wires(function);
         graph.find_upward_wires(function, analysis);
         graph
+    }
+
+    /// Whether annotations are folded and names demangled. What a directive spells out, its author meant.
+    pub fn is_abridged(&self, function: &Function) -> bool {
+        !self.is_verbatim && function.origin == Origin::Code
     }
 
     pub fn leaving(&self, node: NodeId) -> impl Iterator<Item = WireId> {

@@ -3,6 +3,8 @@
 //! What can be pointed at is a shape under the text, which itself takes no pointer. The markup has no
 //! ids and no `style` attributes, so it suits a strict content policy and several pictures on a page.
 
+use std::borrow::Cow;
+
 use super::card::{GUTTER, PartBox, RIGHT_PADDING, TITLE_HEIGHT, title};
 use super::geometry::Rect;
 use super::graph::{FrameId, NodeId};
@@ -12,7 +14,7 @@ use super::part::Part;
 use super::picture::Picture;
 use super::typeset::LINE_HEIGHT;
 use crate::cfg::FunctionView;
-use crate::ir::EdgeId;
+use crate::ir::{Block, EdgeId};
 
 /// Loops deeper than this get no darker.
 const DEEPEST_SHADE: u32 = 4;
@@ -120,6 +122,10 @@ impl Painter<'_> {
         }
     }
 
+    pub fn title<'a>(&self, block: &'a Block) -> Cow<'a, str> {
+        title(block, self.picture.graph.is_abridged(self.view.graph()))
+    }
+
     fn frame(&self, out: &mut String, id: FrameId) {
         let (frame, rect) = (&self.picture.graph.frames[id], self.picture.placement.frames[id]);
         let header = self.picture.graph.nodes[frame.header].block;
@@ -127,7 +133,7 @@ impl Painter<'_> {
         let class = if frame.depth > DEEPEST_SHADE { "g-shade g-deep" } else { "g-shade" };
         put!(out, r#"<rect class="{class}" width="{}" height="{}" rx="10"/>"#, rect.width, rect.height);
         if self.detail == Detail::Interactive {
-            let name = title(&self.view.graph().blocks[header]);
+            let name = self.title(&self.view.graph().blocks[header]);
             put!(out, r#"<g class="g-fold" data-part="{}" role="button" "#, Part::Fold(header));
             put!(out, r#"aria-label="Collapse the loop at {}"><title>Collapse this loop</title>"#, Escaped(&name));
             out.push_str(
@@ -154,7 +160,7 @@ impl Painter<'_> {
         out.extend(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
         put!(out, r#"{}" transform="translate({x} {y})" data-part="{}" "#, mark.classes(), Part::Block(node.block));
         let name = attribute_name(&block.name);
-        put!(out, r#"data-block="{}" role="group" aria-label="Block {}"#, Escaped(&name), Escaped(&title(block)));
+        put!(out, r#"data-block="{}" role="group" aria-label="Block {}"#, Escaped(&name), Escaped(&self.title(block)));
         mark.words().chain([card.note.as_str()]).filter(|word| !word.is_empty()).for_each(|word| put!(out, ", {word}"));
         out.push_str("\">");
         if node.folded_blocks > 0 {
@@ -187,7 +193,7 @@ impl Painter<'_> {
     fn label(&self, out: &mut String, id: NodeId, mark: Mark) {
         let Rect { width, height, .. } = self.picture.placement.nodes[id];
         let block = &self.view.graph().blocks[self.picture.graph.nodes[id].block];
-        let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), title(block));
+        let name = format!("{}{}", mark.sign().map_or("", |sign| sign.1), self.title(block));
         write_label(out, "g-label", &name, Rect { x: 0, y: 0, width, height }, LARGEST_LABEL);
     }
 
@@ -196,7 +202,13 @@ impl Painter<'_> {
         let (graph, rect) = (&self.picture.graph, self.picture.placement.frames[id]);
         let header = &self.view.graph().blocks[graph.nodes[graph.frames[id].header].block];
         let height = (inner_top - rect.y).min(rect.height).min(rect.width / 4);
-        write_label(out, "g-label g-loop-label", &format!("↻ {}", title(header)), Rect { height, ..rect }, i32::MAX);
+        write_label(
+            out,
+            "g-label g-loop-label",
+            &format!("↻ {}", self.title(header)),
+            Rect { height, ..rect },
+            i32::MAX,
+        );
     }
 
     fn part(&self, out: &mut String, shape: &PartBox, node_width: i32) {

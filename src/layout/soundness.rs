@@ -141,6 +141,20 @@ fn random_graphs_are_drawn_soundly() {
 }
 
 #[test]
+fn so_are_graphs_with_long_rows_and_with_full_layers() {
+    let mut random = Random::new(1);
+    let chain = |blocks: usize| (1..blocks).map(|block| (block - 1, block));
+    let nest = chain(202).chain((1..=100).flat_map(|header| [(201 - header, header), (header, 201 - header)]));
+    let tangle: Vec<_> = chain(500).chain((1..500).map(|block| (block, 1 + random.below(499)))).collect();
+    // Switches of twelve cases, each of which leads to one of two long tails.
+    let cases = (1..157).flat_map(|block| [((block - 1) / 12, block), (block, 165 + block % 2)]);
+    let switches = cases.chain([(156, 157)]).chain((157..166).map(|block| (block, block + 1)));
+    for (blocks, edges) in [(202, nest.collect()), (500, tangle), (167, switches.collect())] {
+        assert_eq!(with_view(function_of(blocks, &edges), |view| check(view, &Focus::default())), Ok(()), "{blocks}");
+    }
+}
+
+#[test]
 fn the_sizes_of_blocks_never_reorder_a_picture() {
     let arrangement = |view: FunctionView| {
         let picture = Picture::new(view, &Analysis::new(view.graph()), &Focus::default()).unwrap();

@@ -143,13 +143,16 @@ fn an_operation_with_a_region_has_a_button() {
 #[test]
 fn annotations_are_folded_and_names_demangled_unless_verbatim() {
     let text = "define void @f() {\n  #dbg_value(i8 0, !1, !DIExpression(), !2)\n  \
-        call void @_ZN5shape4drawEv(ptr noundef %p) #1, !dbg !2\n  ret void\n}\n";
+        call void @_ZN5shape4drawEv(ptr noundef %p) #1, !dbg !2\n  br label %_ZN5shape4fillEv.exit\n\
+        _ZN5shape4fillEv.exit:\n  ret void\n}\n";
     let drawn = |is_verbatim| items(text, Focus { is_verbatim, ..Focus::default() }).concat();
-    let shown = |markup: &str, word: &str| markup.split("<text").skip(1).any(|text| text.contains(word));
+    let shown = |markup: &str, word: &str| {
+        markup.split("<text").skip(1).any(|text| text.split("</text>").next().unwrap().contains(word))
+    };
     for word in ["dbg_value", "noundef", "_ZN5shape", "!dbg"] {
         assert!(shown(&drawn(true), word) && !shown(&drawn(false), word), "{word}");
     }
-    assert!(shown(&drawn(false), "@shape::draw"));
+    assert!(shown(&drawn(false), "@shape::draw") && shown(&drawn(false), "%shape::fill.exit"));
 }
 
 #[test]

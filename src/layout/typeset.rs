@@ -175,7 +175,7 @@ impl Row {
 
 /// A symbol demangled, or a long name without its middle.
 fn readable(piece: &str, is_name: bool) -> Option<String> {
-    let start = piece.len() - piece.trim_start_matches([' ', '\t', '@']).len();
+    let start = piece.len() - piece.trim_start_matches([' ', '\t', '@', '%']).len();
     let (sigil, name) = (&piece[..start], piece[start..].trim_end());
     let (name, rest) = name.split_at(name.find(['@', '(', ',', '+']).unwrap_or(name.len()));
     match symbols::demangled(name) {

@@ -177,3 +177,12 @@ pageTest("collapsing the loops leaves the one in the middle of the view where it
     `${before} ${after}`,
   );
 });
+
+pageTest("a PNG that must be smaller than the graph says so", async (page) => {
+  await open(page, { "long.ll": chain(600) });
+  await see(page, ".picture-label", "blocks");
+  await see(page, ".file-name", "long.ll");
+  await settle(page);
+  await downloaded(page, () => choose(page, "Export", "PNG"));
+  await see(page, ".notice", "No PNG can be that large");
+});

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { example, miss, open, openExamples, pane, see, transfer } from "./driving.js";
+import { example, miss, open, openExamples, pane, see, settle, transfer } from "./driving.js";
 import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
@@ -67,4 +67,49 @@ pageTest("a log of several failures gives a list, and shows gaps as unknown", as
   await page.getByLabel("Failed test").selectOption("Suite :: b.ll");
   await see(pane(page, "test"), ".file-name", "b.ll");
   assert.equal(await page.locator(".problem").count(), 1);
+});
+
+pageTest("the marks after some edits are those of a fresh start", async (page) => {
+  const marked = () =>
+    page.locator(".editors :is(.cm-line, .statuses)").evaluateAll((all) =>
+      all.map((it) => {
+        const texts = (selector) => [...it.querySelectorAll(selector)].map((mark) => mark.textContent).join("");
+        const kinds = ["expected", "found", "unchecked", "warning"].map((kind) => texts(`.mark-${kind}`));
+        return [it.classList.contains("line-failed"), texts("[data-status]"), ...kinds];
+      }),
+    );
+  await openExamples(page, "rotate.ll", "rotate.ll.out");
+  await see(page, ".file-name", "rotate.ll.out");
+  await see(page, "[data-verdict=pass]");
+  for (const [name, line, keys] of [
+    ["test", "CHECK", ["End", "Enter", ...";CHECK", "Space", "x"]],
+    ["output", "phi", ["Home", "Shift+ArrowDown", "Delete"]],
+    ["test", "CHECK-LABEL", ["Home", "Backspace", "Control+z", "Control+End", "Enter"]],
+  ]) {
+    await pane(page, name).locator(".cm-line", { hasText: line }).first().click();
+    for (const key of keys) await page.keyboard.press(key);
+  }
+  await see(page, "[data-verdict=fail]");
+  await settle(page);
+  const edited = await marked();
+  assert.ok(edited.some(([isFailed]) => isFailed));
+  await page.reload();
+  await see(page, "[data-verdict=fail]");
+  await settle(page);
+  assert.deepEqual(await marked(), edited);
+});
+
+pageTest("a long output that arrives in a hidden editor is drawn only where it is in view", async (page) => {
+  await open(page, { "f.ll": "define void @f() {\n  ret void\n}\n" });
+  await pane(page, "output").waitFor({ state: "hidden" });
+  await pane(page, "output")
+    .locator(".cm-content")
+    .evaluate((content) => {
+      globalThis.mostLines = 0;
+      const count = () => (globalThis.mostLines = Math.max(globalThis.mostLines, content.childElementCount));
+      new MutationObserver(count).observe(content, { childList: true });
+    });
+  await open(page, { "f.out": `define void @f() {\n${"  fence seq_cst\n".repeat(5000)}  ret void\n}\n` });
+  await see(pane(page, "output"), ".cm-line", "fence");
+  assert.ok((await page.evaluate(() => globalThis.mostLines)) < 500);
 });
