@@ -205,11 +205,11 @@ async function released() {
 async function phis(page) {
   const repeated = (count, piece, joint = "") => Array.from({ length: count }, (_, at) => piece(at)).join(joint);
   const cases = `switch i16 %x, label %b [\n${repeated(4999, (at) => `i16 ${at}, label %b\n`)}]`;
-  for (const [what, branch, body] of [
-    ["a phi of 5,000 operands", cases, `%v = phi i8 ${repeated(5000, () => "[ 0, %a ]", ", ")}\n`],
-    ["20,000 phis in a block", "br label %b", repeated(20_000, (at) => `%v${at} = phi i8 [ 0, %a ]\n`)],
+  for (const [what, name, branch, body] of [
+    ["a phi of 5,000 operands", "wide", cases, `%v = phi i8 ${repeated(5000, () => "[ 0, %a ]", ", ")}\n`],
+    ["20,000 phis in a block", "tall", "br label %b", repeated(20_000, (at) => `%v${at} = phi i8 [ 0, %a ]\n`)],
   ]) {
-    const text = `define void @f(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n`;
+    const text = `define void @${name}(i16 %x) {\na:\n${branch}\nb:\n${body}ret void\n}\n`;
     // Chosen from disk: Playwright would decode a buffer in the page.
     const files = [scratch(`${what}.ll`, text), scratch(`${what}.ll.out`, text.replace("[ 0,", "[ 1,"))];
     const acts = {

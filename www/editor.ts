@@ -106,14 +106,17 @@ export class Editor {
   show(file: number, text: string): void {
     if (file !== this.file) {
       if (this.file !== undefined) this.hidden.set(this.file, this.editor.state);
-      const kept = this.hidden.get(file);
+      const [kept, isScrolled] = [this.hidden.get(file), this.editor.scrollDOM.scrollTop > 0];
       this.editor.setState(kept ?? this.stateOf(text, this.restored[file]));
       this.hidden.delete(file);
-      [this.file, this.restored[file]] = [file, undefined];
+      [this.file, this.restored[file], this.lit] = [file, undefined, undefined];
       this.unshown.length = 0;
-      this.scrollTo(kept?.selection.main.head ?? 0, "center");
-      this.clearMarks();
-      this.setEditable(this.editable);
+      // Each of these has the page laid out at once, and a new state needs none.
+      if (kept || isScrolled) this.scrollTo(kept?.selection.main.head ?? 0, "center");
+      if (kept) {
+        this.clearMarks();
+        this.setEditable(this.editable);
+      }
     }
     const { doc } = this.editor.state;
     if (doc.length !== text.length || doc.toString() !== text) {
@@ -197,7 +200,7 @@ export class Editor {
       keymap.of([{ key: "Mod-z", run: () => this.owner.undoOpening() }]),
       typing,
       placeholder(INVITATIONS[this.pane]),
-      this.editing.of([]),
+      this.editing.of(this.editable ? [] : READ_ONLY),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": NAMES[this.pane], tabindex: "0" }),
       EditorState.changeFilter.of((transaction) => this.fits(transaction)),

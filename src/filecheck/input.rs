@@ -104,8 +104,10 @@ fn plain_length(bytes: &[u8]) -> usize {
         !(((differing & (ONES * 0x7F)) + ONES * 0x7F) | differing) & (ONES * 0x80)
     }
     let mut at = 0;
-    while let Some(&[first, ref rest @ ..]) = bytes[at..].first_chunk::<9>() {
-        let next = u64::from_le_bytes(*rest);
+    while at < bytes.len() {
+        let padded = || std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0));
+        let [first, rest @ ..]: [u8; 9] = bytes[at..].first_chunk().copied().unwrap_or_else(padded);
+        let next = u64::from_le_bytes(rest);
         let own = next << 8 | u64::from(first);
         let before_blank = places_of(own, b' ') & (places_of(next, b' ') | places_of(next, b'\t'));
         let special = before_blank | places_of(own, b'\t') | places_of(own, b'\r');
@@ -114,8 +116,7 @@ fn plain_length(bytes: &[u8]) -> usize {
         }
         at += 8;
     }
-    let is_special = |byte: u8, next: u8| byte == b'\t' || byte == b'\r' || (byte == b' ' && is_blank(next));
-    (at..bytes.len()).find(|&at| is_special(bytes[at], bytes.get(at + 1).copied().unwrap_or(0))).unwrap_or(bytes.len())
+    bytes.len()
 }
 
 /// `text` with each run of blanks as one space.

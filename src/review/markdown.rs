@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Review, extent, symbol};
 use crate::filecheck::quoted;
+use crate::text::path_end;
 
 /// How many rows each list has, and how much of a line an example shows.
 const MAX_ROWS: usize = 20;
@@ -12,7 +13,8 @@ const MAX_CHARS: usize = 160;
 impl Review {
     pub fn markdown(&self) -> String {
         let mut out = self.summary().join(" ") + "\n";
-        let place = |file: usize, number: u32| quoted(format!("{}:{number}", short(&self.files[file].name)).as_bytes());
+        let place =
+            |file: usize, number: u32| quoted(format!("{}:{number}", path_end(&self.files[file].name, 2)).as_bytes());
         let weakenings = self
             .files
             .iter()
@@ -49,15 +51,10 @@ impl Review {
         let skipped = self
             .files
             .iter()
-            .filter_map(|it| Some(format!("{}: {}\n", quoted(short(&it.name).as_bytes()), it.problem.as_ref()?)));
+            .filter_map(|it| Some(format!("{}: {}\n", quoted(path_end(&it.name, 2).as_bytes()), it.problem.as_ref()?)));
         list(&mut out, "Not compared", skipped.collect());
         out
     }
-}
-
-/// A path's last two parts.
-fn short(path: &str) -> &str {
-    path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..])
 }
 
 fn list(out: &mut String, heading: &str, rows: Vec<String>) {

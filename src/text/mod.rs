@@ -40,3 +40,8 @@ pub fn holds(text: &str, part: &str) -> bool {
     let (text, part) = (text.as_bytes(), part.as_bytes());
     part.first().is_none_or(|&first| memchr::memchr_iter(first, text).any(|at| text[at..].starts_with(part)))
 }
+
+/// The last few parts of a path.
+pub fn path_end(path: &str, parts: usize) -> &str {
+    path.rmatch_indices('/').nth(parts - 1).map_or(path, |(at, _)| &path[at + 1..])
+}

@@ -21,6 +21,7 @@ pub mod update;
 mod work;
 
 use std::mem::take;
+use std::rc::Rc;
 
 use crate::analysis::Pane;
 use crate::storage::{Pinned, Settings, TEST, Work};
@@ -163,7 +164,7 @@ impl Viewer {
 
     /// Finds the causes of a recording that is new, showing them as they come, and opens a test of the largest.
     fn triage(&mut self, reply: &mut dyn FnMut(Vec<Update>, bool)) -> Option<Sequel> {
-        let content = std::rc::Rc::clone(&self.work.collection()?.content);
+        let content = Rc::clone(&self.work.collection()?.content);
         let work::collection::Content::Recording(run) = &*content else { return None };
         let causes = run.diagnose(&mut |causes, count| {
             self.report(Report::Show(panes::Content::List(Some(panes::list::of_first_failures(run, causes, count)))));
@@ -210,15 +211,11 @@ impl Viewer {
             }
             let mut work = Work { settings: self.settings(), ..self.work.to_work() };
             let contents = self.work.collection().zip(before.collection());
-            let keeps_collection = contents.is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.content, &old.content));
-            match &mut work.collection {
-                Some(collection) if keeps_collection => collection.files.clear(),
-                None if self
-                    .work
-                    .log()
-                    .zip(before.log())
-                    .is_some_and(|(new, old)| std::rc::Rc::ptr_eq(&new.log, &old.log)) => {}
-                _ => self.folding = Folding::default(),
+            let keeps_collection = contents.is_some_and(|(new, old)| Rc::ptr_eq(&new.content, &old.content));
+            let keeps_log = self.work.log().zip(before.log()).is_some_and(|(new, old)| Rc::ptr_eq(&new.log, &old.log));
+            work.collection.iter_mut().filter(|_| keeps_collection).for_each(|collection| collection.files.clear());
+            if !(keeps_collection || keeps_log && work.collection.is_none()) {
+                self.folding = Folding::default();
             }
             let (guess, is_example) = (reopening.as_ref().map(|it| it.guess.clone()), self.work.is_example());
             self.answers.push(Update::Opened(

@@ -5,7 +5,7 @@ use crate::analysis::Log;
 use crate::filecheck::quoted;
 use crate::lit::FailureKind;
 use crate::repair::fix::Grade;
-use crate::text::counted;
+use crate::text::{counted, path_end};
 use crate::triage::{Cause, Run};
 use crate::viewer::action::{Action, Export, Item};
 use crate::viewer::panes::Tone;
@@ -48,7 +48,7 @@ fn table(
 /// Without its suite's name.
 fn test_name(name: &str) -> String {
     let path = name.rsplit(" :: ").next().unwrap_or(name);
-    quoted(path.rmatch_indices('/').nth(2).map_or(path, |(at, _)| &path[at + 1..]).as_bytes())
+    quoted(path_end(path, 3).as_bytes())
 }
 
 pub fn of_log(log: &Log, chosen: usize, mut rows: Rows) -> List {
@@ -89,34 +89,7 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
     };
     let test = |at: usize| {
         let is_edited = stored.edited.iter().any(|file| file.name == run.tests[at].name);
-        let (kind, detail) = match (!is_edited).then(|| run.repair(at, &choice.accepted)).flatten() {
-            None if is_edited
-                && choice
-                    .accepted
-                    .iter()
-                    .any(|&cause| run.causes().get(cause).is_some_and(|it| it.tests.contains(&at))) =>
-            {
-                (
-                    RowKind::Grave,
-                    "edited, so the patch has your text and not the repair; accept that in Problems".to_owned(),
-                )
-            }
-            None => (RowKind::Plain, if is_edited { "edited" } else { "" }.to_owned()),
-            Some(repair) => {
-                let grade = repair
-                    .grade
-                    .map(|it| if it == Grade::Cosmetic { "cosmetic repair" } else { "repair changes what is tested" });
-                let words: Vec<&str> = grade.into_iter().chain(repair.left.first().map(String::as_str)).collect();
-                (
-                    if repair.grade == Some(Grade::Cosmetic) && repair.left.is_empty() {
-                        RowKind::Plain
-                    } else {
-                        RowKind::Grave
-                    },
-                    words.join("; "),
-                )
-            }
-        };
+        let (kind, detail) = standing(run, at, &choice.accepted, is_edited);
         Row {
             kind,
             is_chosen: at == choice.item,
@@ -137,4 +110,19 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
         buttons.push(("Download the patch".into(), Action::Export(Export::Patch).into()));
     }
     List { title: "Causes".into(), count: Some(run.causes().len()), notes, buttons, rows: rows.all, ..List::default() }
+}
+
+/// What the patch will have of a test.
+fn standing(run: &Run, test: usize, accepted: &[usize], is_edited: bool) -> (RowKind, String) {
+    if is_edited {
+        let is_its_cause = |&cause: &usize| run.causes().get(cause).is_some_and(|it| it.tests.contains(&test));
+        let unrepaired = "edited, so the patch has your text and not the repair; accept that in Problems";
+        let is_accepted = accepted.iter().any(is_its_cause);
+        return if is_accepted { (RowKind::Grave, unrepaired.into()) } else { (RowKind::Plain, "edited".into()) };
+    }
+    let Some(repair) = run.repair(test, accepted) else { return Default::default() };
+    let is_cosmetic = repair.grade == Some(Grade::Cosmetic);
+    let grade = repair.grade.map(|_| if is_cosmetic { "cosmetic repair" } else { "repair changes what is tested" });
+    let words: Vec<&str> = grade.into_iter().chain(repair.left.first().map(String::as_str)).collect();
+    (if is_cosmetic && repair.left.is_empty() { RowKind::Plain } else { RowKind::Grave }, words.join("; "))
 }

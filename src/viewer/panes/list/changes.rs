@@ -4,7 +4,7 @@ use super::{Command, Folding, List, Row, RowKind, Rows};
 use crate::analysis::{Analysis, Pane};
 use crate::compare::{Cause, Change, Differences, HiddenKind};
 use crate::review::{self, Review, extent};
-use crate::text::{Line, Span, counted};
+use crate::text::{Line, Span, counted, path_end};
 use crate::viewer::action::{Action, Export, Item, Step, Target};
 use crate::viewer::panes::{DiffLine, Side, Tone, colouring};
 
@@ -51,7 +51,7 @@ pub fn of_diff(review: &Review, chosen: usize, rows: Rows) -> List {
 
 /// A file's name, as code.
 fn name(path: &str) -> String {
-    let last = path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..]);
+    let last = path_end(path, 2);
     crate::filecheck::quoted(if last.is_empty() { "the diff" } else { last }.as_bytes())
 }
 
