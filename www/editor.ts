@@ -161,9 +161,14 @@ export class Editor {
   reveal(offset: number, takesCaret: boolean): void {
     const at = Math.min(offset, this.editor.state.doc.length);
     if (takesCaret) this.editor.dispatch({ selection: { anchor: at } });
-    const { scrollTop, clientHeight } = this.editor.scrollDOM;
-    const { top, bottom } = this.editor.lineBlockAt(at);
-    if (clientHeight === 0 || top < scrollTop || bottom > scrollTop + clientHeight) this.scrollTo(at, "center");
+    const { doc } = this.editor.state;
+    // The same answer may yet resize the panes.
+    requestAnimationFrame(() => {
+      if (this.editor.state.doc !== doc) return;
+      const { scrollTop, clientHeight } = this.editor.scrollDOM;
+      const { top, bottom } = this.editor.lineBlockAt(at);
+      if (clientHeight === 0 || top < scrollTop || bottom > scrollTop + clientHeight) this.scrollTo(at, "center");
+    });
   }
 
   /** Makes edits, which must be in order, as one step of the user's, and shows the first. */

@@ -129,8 +129,8 @@ impl Arguments {
             let report = api::fix(&texts.test.bytes, &texts.test.name, evidence, accept)?;
             return Ok((texts.test.name, texts.test.bytes, report));
         }
-        let [name] =
-            <[String; 1]>::try_from(words).map_err(|_| "`--log` and `--output` take one test, and no flags")?;
+        let [name] = <[String; 1]>::try_from(words)
+            .map_err(|_| "with `--log` or `--output`, name the test to repair, and give none of FileCheck's flags")?;
         let test = files::read(Path::new(&name))?;
         let report = match &self.log {
             Some(_) if !self.outputs.is_empty() => return Err("give `--log` or `--output`, not both".into()),

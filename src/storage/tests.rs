@@ -71,7 +71,7 @@ fn fuller_work() -> Work {
     let (log, command) = (work.log.as_mut().unwrap(), Command { producer: "opt".into(), flags: vec!["-v".into()] });
     (log.tests[0].edited, log.has_whole_output, work.files[FIRST_OUTPUT].is_excerpt) =
         (Some(file("u.ll", "v")), true, true);
-    let (flags, made_by) = (Some("-DX=1".into()), Some("llc".into()));
+    let (flags, made_by) = (Some("-DX=1".into()), Some(Making { producer: "llc".into(), code: None }));
     work.settings.calls.slots[1] =
         Slot { output: FIRST_OUTPUT, flags, command: Some(command), made_by, is_guess: true, ignores_suite: true };
     work.settings.pinned = Some(Pinned::Element(graph(), PinnedElement::Incoming { block: 1, phi: 2, operand: 3 }));

@@ -116,12 +116,19 @@ pub struct Slot {
     pub flags: Option<String>,
     /// The call as it last stood, by which it is found again after an edit.
     pub command: Option<Command>,
-    /// What the call's producer was when the output came.
-    pub made_by: Option<String>,
+    pub made_by: Option<Making>,
     /// Whether the page chose this call for the output, and the user has not yet agreed.
     pub is_guess: bool,
     /// Whether the user has turned off the flags that the suite adds.
     pub ignores_suite: bool,
+}
+
+/// How things stood when an output came.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Making {
+    pub producer: String,
+    /// The digest of the test's code. `None` until the test first changes.
+    pub code: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

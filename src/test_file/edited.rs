@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::TestFile;
+use super::{TestFile, digest};
 use crate::ir;
 use crate::text::Splice;
 
@@ -19,8 +19,12 @@ impl TestFile<'_> {
         }
         let (source, (calls, guessed)) = (&self.source, self.script().check_prefixes(&self.source, None));
         let mut changed = directives.definitions(&old.source, splice.before());
+        let code = digest::of_code(&old.source, &directives, splice.before());
         let directives = directives.edited(source, calls, guessed, splice)?;
         let directives = self.directives.get_or_init(|| Rc::new(directives));
+        if code == digest::of_code(source, directives, splice.after()) {
+            self.code_digest = old.code_digest.clone();
+        }
         let defined = directives.definitions(source, splice.after());
         changed = if changed == defined { Vec::new() } else { [changed, defined].concat() };
         if changed.len() > MAX_DEFINITIONS {

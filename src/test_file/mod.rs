@@ -1,6 +1,7 @@
 //! One text, and what it says: its calls, its directives and its functions. Each is read on first use,
 //! and once. Everything below this module asks here, and reads nothing itself.
 
+mod digest;
 mod edited;
 mod logged;
 
@@ -13,7 +14,7 @@ use memchr::memmem;
 use crate::filecheck::{Directives, Prefixes};
 use crate::ir::{self, Module};
 use crate::lit::{Script, Suite};
-use crate::text::Source;
+use crate::text::{Source, Span};
 
 /// A test, or any other text that may hold IR. `TestFile<'static>` owns its text.
 #[derive(Debug)]
@@ -28,6 +29,7 @@ pub struct TestFile<'a> {
     given_directives: RefCell<Rc<Directives>>,
     module: OnceCell<Module>,
     code: OnceCell<Module>,
+    code_digest: OnceCell<u64>,
 }
 
 impl<'a> TestFile<'a> {
@@ -37,7 +39,7 @@ impl<'a> TestFile<'a> {
     }
 
     pub fn of_source(name: impl Into<String>, source: Source<'a>) -> TestFile<'a> {
-        let (script, directives, given_directives, module, code) = Default::default();
+        let (script, directives, given_directives, module, code, code_digest) = Default::default();
         TestFile {
             name: name.into(),
             source,
@@ -47,6 +49,7 @@ impl<'a> TestFile<'a> {
             given_directives,
             module,
             code,
+            code_digest,
         }
     }
 
@@ -65,6 +68,11 @@ impl<'a> TestFile<'a> {
             let name = if self.name.is_empty() { pasted_name(self.source.text()) } else { &self.name };
             Script::read_in(&self.suite, &self.source, name)
         })
+    }
+
+    /// The same for two texts that differ only in their directives, comments and RUN lines.
+    pub fn code_digest(&self) -> u64 {
+        *self.code_digest.get_or_init(|| digest::of_code(&self.source, self.directives(), Span::ALL))
     }
 
     /// The check prefixes of all calls, or those that were guessed.

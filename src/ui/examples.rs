@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::page::Page;
 use super::widgets::{all, button, group, span, when};
 use crate::analysis::{File, Version};
-use crate::viewer::action::{Action, Aim, GraphAction};
+use crate::viewer::action::{Action, Aim, GraphAction, Step};
 use crate::viewer::tree::TreeCommand;
 
 pub const EXAMPLE_FOLDER: &str = "Examples";
@@ -78,7 +78,8 @@ impl Page {
                 let (names, texts) = files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).unzip();
                 self.host().open_example_folder(EXAMPLE_FOLDER, names, texts);
                 let first = File::new(&format!("{EXAMPLE_FOLDER}/{}", files[0].0), files[0].1.to_owned(), None);
-                self.send_all([Action::Open(vec![first], Aim::Example), Action::Suggest(query.into())]);
+                let open = Action::Open(vec![first], Aim::Example);
+                self.send_all([open, Action::Suggest(query.into()), Action::StepHit(Step::Next)]);
             }
         }
     }

@@ -82,7 +82,7 @@ pageTest("the marks after some edits are those of a fresh start", async (page) =
   await see(page, ".file-name", "rotate.ll.out");
   await see(page, "[data-verdict=pass]");
   for (const [name, line, keys] of [
-    ["test", "CHECK", ["End", "Enter", ...";CHECK", "Space", "x"]],
+    ["test", "CHECK", ["End", "Enter", ...";CHECK:", "Space", ..."fence", "Enter", ...";CHECK", "Space", "x"]],
     ["output", "phi", ["Home", "Shift+ArrowDown", "Delete"]],
     ["test", "CHECK-LABEL", ["Home", "Backspace", "Control+z", "Control+End", "Enter"]],
   ]) {

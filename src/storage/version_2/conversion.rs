@@ -119,6 +119,7 @@ impl From<File<'_>> for analysis::File {
 impl From<live::Slot> for Slot {
     fn from(live::Slot { output, flags, command, made_by, is_guess, ignores_suite }: live::Slot) -> Self {
         let command = command.map(|it| Command { producer: it.producer, flags: it.flags });
+        let made_by = made_by.map(|it| it.producer + &it.code.map(|code| format!("\0{code:x}")).unwrap_or_default());
         Slot { output: output.raw(), flags, command, made_by, is_guess, ignores_suite }
     }
 }
@@ -126,6 +127,11 @@ impl From<live::Slot> for Slot {
 impl From<Slot> for live::Slot {
     fn from(Slot { output, flags, command, made_by, is_guess, ignores_suite }: Slot) -> Self {
         let command = command.map(|it| live::Command { producer: it.producer, flags: it.flags });
+        let made_by = made_by.map(|text| {
+            let parts =
+                text.rsplit_once('\0').and_then(|(head, code)| Some((head, u64::from_str_radix(code, 16).ok()?)));
+            live::Making { producer: parts.map_or(&*text, |it| it.0).to_owned(), code: parts.map(|it| it.1) }
+        });
         live::Slot { output: FileId::from_raw(output), flags, command, made_by, is_guess, ignores_suite }
     }
 }

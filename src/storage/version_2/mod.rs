@@ -73,6 +73,7 @@ pub struct Slot {
     pub output: u32,
     pub flags: Option<String>,
     pub command: Option<Command>,
+    /// The producer. After it may come a NUL and the digest of the code, in hexadecimal.
     pub made_by: Option<String>,
     pub is_guess: bool,
     pub ignores_suite: bool,

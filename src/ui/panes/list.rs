@@ -7,7 +7,7 @@ use super::{Description, Region};
 use crate::ui::app::{enlarger, results_title};
 use crate::ui::page::Page;
 use crate::ui::preview::diff_line;
-use crate::ui::widgets::{all, button, elements, focus, group, live, nearest, nothing, picker, prose, span};
+use crate::ui::widgets::{Icon, all, button, elements, focus, group, live, nearest, nothing, picker, prose, span};
 use crate::viewer::action::Action;
 use crate::viewer::panes::Tone;
 use crate::viewer::panes::list::{Command, List, Row, RowKind};
@@ -73,8 +73,9 @@ fn buttons(page: Page, region: Region) -> AnyView {
         part(page, region, |it| it.buttons.iter().map(|it| it.0.clone()).collect::<Vec<_>>()),
     );
     let chip = move |(at, name): (usize, String)| {
-        button(name)
-            .class("chip")
+        // The steps between changes share a title with its tabs.
+        let button = button(name);
+        if region == Region::Changes { button.icon([Icon::UP, Icon::DOWN][at % 2]) } else { button.class("chip") }
             .does(move || buttons.get_untracked().get(at).into_iter().for_each(|it| page.obey(region, &it.1)))
     };
     live(move || all(names.get().into_iter().enumerate().map(chip).collect()))

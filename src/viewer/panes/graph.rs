@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::Overlay;
 use crate::analysis::{Pane, Version};
-use crate::ir::{Block, Parent};
+use crate::ir::{Block, Parent, symbols};
 use crate::layout::{self, Marks, Part, Picture, Rect};
 use crate::text::{SharedSort, counted};
 use crate::viewer::action::GraphWindow;
@@ -106,6 +106,9 @@ impl Scene {
         if let Some(parent) = graph.function().parent.filter(|_| entry.key.region > 0) {
             subtitle = format!("{}: {subtitle}", whereabouts(graph, parent));
         }
+        if let Some(centre) = graph.focus.around.and_then(|block| graph.function().blocks.get(block)) {
+            subtitle = format!("around {}, of {subtitle}", centre.name);
+        }
         if shown.graphs.len() == 1
             && (shown.analysis.is_pair() || graphs.choice.beside.is_some())
             && shown.analysis.test.exists()
@@ -156,7 +159,9 @@ pub fn drawing(shown: &Shown, overlay: Overlay, side: usize, dark: Option<bool>)
         }
         None => layout::dot(graph.view(), &graph.analysis, &graph.focus),
     };
-    Ok((if graph.key.name.is_empty() { "graph".to_owned() } else { graph.key.name.clone() }, text))
+    let plain = symbols::demangled(&graph.key.name).map(|it| symbols::without_arguments(&it, 0));
+    let name = plain.as_deref().unwrap_or(&graph.key.name);
+    Ok((if name.is_empty() { "graph" } else { name }.to_owned(), text))
 }
 
 fn start(graph: &Graph, picture: &Picture) -> Rect {

@@ -108,7 +108,9 @@ fn of_output(work: &OpenWork) -> Option<Remark> {
     } else if !work.has_call(chosen) {
         Some(asking("Which call made this output? It is not checked until you say:".into()))
     } else if work.is_stale(chosen) {
-        let stale = remark(Tone::Warning, "This output is stale: its command has changed. This makes it now:");
+        let is_same_command = work.call(chosen).map(|it| &it.producer) == slot.made_by.as_ref().map(|it| &it.producer);
+        let changed = if is_same_command { "the test's code" } else { "its command" };
+        let stale = remark(Tone::Warning, format!("This output is stale: {changed} has changed. This makes it now:"));
         let command = work.call(chosen).map(|call| call.producer.clone()).filter(|it| !it.is_empty());
         Some(Remark { command, ..stale }.offering("Keep this output", Action::MoveOutput(chosen)))
     } else if slot.is_guess && !work.is_example() {

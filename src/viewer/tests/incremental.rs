@@ -116,6 +116,7 @@ fn difference(one: &Analysis, other: &Analysis) -> Option<String> {
         [
             ("directives", format!("{:?}\n{pieces:?}", directives.outlines)),
             ("outcome", format!("{:?}", it.matching().map(|matching| (&matching.outcome, &matching.explanation)))),
+            ("digest", it.test.code_digest().to_string()),
             ("test", spelled(it.test.module())),
             ("followed test", spelled(it.module(Pane::Test))),
             ("output", spelled(it.module(Pane::Output))),

@@ -86,3 +86,18 @@ fn an_output_is_stale_while_its_command_differs() {
     assert!(screen.replace("t -c", "t -a").remarks.is_empty());
     assert!(screen.replace("t -a", "t -d").answer("Keep this output").remarks.is_empty());
 }
+
+#[test]
+fn an_output_is_stale_while_the_code_differs() {
+    let label = |screen: &Screen| screen.verdict.as_ref().unwrap().label.clone();
+    let test = "; RUN: t %s | FileCheck %s\ndefine i8 @f() {\n; CHECK: ret i8 1\n  ret i8 1 ; one\n}\n";
+    let mut screen = Screen::default();
+    screen.client.send(Action::Open(vec![file("t.ll", test), file("t.out", "ret i8 1\n")], Aim::Whole));
+    assert_eq!(label(screen.settle().replace("CHECK: ret i8 1", "CHECK: ret\n\n; A remark.")), "Passes");
+    assert_eq!(label(screen.replace("i8 1 ;", "i8 2 ;")), "Passes, on a stale output");
+    assert!(screen.remarks[0].text.contains("the test's code has changed"));
+    screen.assert_same_as(&screen.shared());
+    assert_eq!(label(screen.replace("i8 2 ;", "i8 1 ;")), "Passes");
+    assert_eq!(label(screen.replace("i8 1 ;", "i8 3 ;").answer("Keep this output")), "Passes");
+    assert_eq!(label(screen.replace("i8 3 ;", "i8 1 ;")), "Passes, on a stale output");
+}

@@ -9,7 +9,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::OpenWork;
-use crate::storage::{Command, FIRST_OUTPUT, FileId, Slot, SlotId};
+use crate::storage::{Command, FIRST_OUTPUT, FileId, Making, Slot, SlotId};
 
 /// A producer and flags, of which a key may leave either out.
 type Key<'a> = (Option<&'a str>, Option<&'a [String]>);
@@ -49,9 +49,9 @@ impl<'a> Pairing<'a> {
         let whole = |it: &'a Command| -> Key { (Some(&it.producer), Some(&it.flags)) };
         let producer = |it: &'a Command| -> Key { (Some(&it.producer), None) };
         let flags = |it: &'a Command| -> Key { (None, Some(&it.flags)) };
-        self.by(|slot| Some((Some(slot.made_by.as_deref()?), Some(&slot.command.as_ref()?.flags))), whole);
+        self.by(|slot| Some((Some(&slot.made_by.as_ref()?.producer), Some(&slot.command.as_ref()?.flags))), whole);
         self.by(|slot| slot.command.as_ref().map(whole), whole);
-        self.by(|slot| Some((Some(slot.made_by.as_deref()?), None)), producer);
+        self.by(|slot| Some((Some(&slot.made_by.as_ref()?.producer), None)), producer);
         self.by(|slot| slot.command.as_ref().map(producer), producer);
         self.by(|slot| slot.command.as_ref().map(flags), flags);
         for (id, slot) in self.slots.iter_enumerated().take(count.min(self.commands.len())) {
@@ -73,9 +73,19 @@ impl OpenWork {
         self.document(self.calls.slots[slot].output).exists()
     }
 
-    /// Whether the call's command has changed since its output came.
+    /// Whether the call's command, or the test's code, has changed since its output came.
     pub fn is_stale(&self, slot: SlotId) -> bool {
-        self.call(slot).zip(self.calls.slots[slot].made_by.as_ref()).is_some_and(|(call, it)| call.producer != *it)
+        self.call(slot).zip(self.calls.slots[slot].made_by.as_ref()).is_some_and(|(call, Making { producer, code })| {
+            call.producer != *producer || code.is_some_and(|code| code != self.test().code_digest())
+        })
+    }
+
+    /// Before the test changes, takes note of the code that the outputs were made from.
+    pub(super) fn note_code(&mut self) {
+        let test = std::rc::Rc::clone(self.test());
+        for making in self.calls.slots.iter_mut().filter_map(|slot| slot.made_by.as_mut()) {
+            making.code.get_or_insert_with(|| test.code_digest());
+        }
     }
 
     /// Those with a call, then those without one that hold an output or are chosen.
@@ -118,7 +128,8 @@ impl OpenWork {
         for id in self.calls.slots.indices() {
             let (has_output, producer) = (self.has_output(id), self.call(id).map(|call| call.producer.clone()));
             let slot = &mut self.calls.slots[id];
-            slot.made_by = slot.made_by.take().or(producer).filter(|_| has_output);
+            slot.made_by =
+                slot.made_by.take().or(producer.map(|producer| Making { producer, code: None })).filter(|_| has_output);
             slot.is_guess &= has_output;
         }
     }

@@ -231,6 +231,9 @@ impl OpenWork {
     }
 
     fn put(&mut self, id: FileId, document: Rc<Document>) {
+        if id == TEST {
+            self.note_code();
+        }
         self.documents.resize(self.documents.len().max(id.index() + 1), Rc::clone(&self.nothing));
         self.documents[id] = document;
     }

@@ -105,8 +105,12 @@ pub fn of_run(run: &Run, OpenCollection { stored, choice, .. }: &OpenCollection,
     let mut buttons: Vec<_> =
         (!all.is_empty()).then(|| accepting(all, "Accept all", "Take all back")).into_iter().collect();
     if !choice.accepted.is_empty() || !stored.edited.is_empty() {
-        let (causes, edited) = (counted(choice.accepted.len(), "cause"), counted(stored.edited.len(), "test"));
-        notes.push((Tone::Plain, format!("For the patch: {causes} accepted, {edited} edited.")));
+        let (causes, edited) = (choice.accepted.len(), stored.edited.len());
+        let repairs = format!("The patch repairs {}. The tests here stay as they ran.", counted(causes, "cause"));
+        notes.extend((causes > 0).then_some((Tone::Plain, repairs)));
+        notes.extend(
+            (edited > 0).then(|| (Tone::Plain, format!("The patch has your edits of {}.", counted(edited, "test")))),
+        );
         buttons.push(("Download the patch".into(), Action::Export(Export::Patch).into()));
     }
     List { title: "Causes".into(), count: Some(run.causes().len()), notes, buttons, rows: rows.all, ..List::default() }
