@@ -45,7 +45,23 @@ pub fn header(page: Page) -> AnyView {
     .into_any()
 }
 
+/// Puts a query that was not typed into the box. If the next key would have replaced all that was there, it still does.
+fn show_query(field: &web_sys::HtmlInputElement, query: &str) {
+    let old = field.value();
+    if old != query {
+        let selection = (field.selection_start().ok().flatten(), field.selection_end().ok().flatten());
+        let is_selected = selection == (Some(0), Some(old.encode_utf16().count() as u32));
+        field.set_value(query);
+        let is_taken = search::suggestions(&old).iter().any(|suggestion| suggestion.0 == query);
+        if is_selected && !is_taken && field.matches(":focus").unwrap_or_default() {
+            field.select();
+        }
+    }
+}
+
 fn search_box(page: Page) -> AnyView {
+    let field = NodeRef::<leptos::html::Input>::new();
+    Effect::new(move || field.get().iter().for_each(|field| show_query(field, &page.query.read())));
     let typed = move |event| {
         let query = event_target_value(&event);
         page.layout.results.set(Region::Listing);
@@ -91,7 +107,7 @@ fn search_box(page: Page) -> AnyView {
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"
-                prop:value=page.query
+                node_ref=field
                 on:input=typed
                 on:keydown=key
             />

@@ -2,7 +2,20 @@
 
 import assert from "node:assert/strict";
 
-import { chain, choose, example, miss, named, open, openExamples, pane, see, settle, transfer } from "./driving.js";
+import {
+  chain,
+  choose,
+  example,
+  miss,
+  named,
+  open,
+  openExamples,
+  pane,
+  press,
+  see,
+  settle,
+  transfer,
+} from "./driving.js";
 import { siteTests } from "./harness.js";
 
 const pageTest = siteTests();
@@ -105,4 +118,16 @@ pageTest("after a jump, every line that is drawn gets its colours", async (page)
   await miss(page, ".cm-line", "b5:");
   await see(page, ".cm-line .flow", "br");
   await miss(page, "[data-pane=test] .cm-line:not(:has(.flow))", "br label");
+});
+
+pageTest("an example's query does not run into one that is about to be typed", async (page) => {
+  const box = page.getByRole("searchbox");
+  await press(page, "Mend it");
+  await see(page, ".file-name", "fill.ll");
+  await settle(page);
+  await box.focus();
+  await page.getByRole("button", { name: "Read a test" }).dispatchEvent("click");
+  await see(page, "[data-hit-count]");
+  await page.keyboard.type("br");
+  assert.equal(await box.inputValue(), "br");
 });

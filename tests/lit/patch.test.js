@@ -53,10 +53,10 @@ siteTests()("a recording becomes a patch that git takes and lit then passes", as
   await open(page, { "a.run": readFileSync(path.join(folder, "a.run")) });
   await see(page, ".entry", "2 tests, the only cause in 2");
   await pane(page, "list").getByRole("button", { name: "Accept", exact: true }).first().click();
-  await see(page, ".list-notes", "1 cause accepted");
+  await see(page, ".list-notes", "repairs 1 cause");
   assert.doesNotMatch((await downloaded(page, () => press(page, "Download the patch"))).toString(), /half\.ll/);
   await press(page, "Accept all");
-  await see(page, ".list-notes", "2 causes accepted");
+  await see(page, ".list-notes", "repairs 2 causes");
   const applied = run("git", ["apply"], await downloaded(page, () => press(page, "Download the patch")));
   assert.equal(applied.status, 0, applied.stderr);
   assert.equal(run(LIT, ["t"]).status, 0);

@@ -19,6 +19,7 @@ const BUILT = {
   PHISCOPE_TOOLS: path.join(ROOT, ".tools"),
   CARGO_TARGET_DIR: path.join(ROOT, "target"),
   WASM_PROFILE: "wasm-quick",
+  CARGO_INCREMENTAL: "0",
 };
 
 function install(source) {
